@@ -1,0 +1,14 @@
+// Command buddhi takes a pull request through its review bots to a merge.
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/buddhi/buddhi/internal/cli"
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+)
+
+func main() {
+	os.Exit(int(cli.Run(context.Background(), cmdutil.SystemStreams(), os.Args[1:])))
+}

@@ -1,0 +1,24 @@
+package review
+
+import "time"
+
+// Policy is the settings that the planner reads.
+type Policy struct {
+	Panel []Reviewer
+	// AutoMerge is the user's opt-in to merging.
+	AutoMerge bool
+	// MergeOnLocalReview lets a local reviewer alone stand behind a merge.
+	MergeOnLocalReview bool
+	// Method is the preferred merge method; another is used where the repository forbids it.
+	Method     MergeMethod
+	KeepBranch bool
+	HoldLabels []string
+	// NoCI declares that the repository has no CI.
+	NoCI bool
+	// TestUntrusted runs the tests of an author without write access, unasked.
+	TestUntrusted bool
+	MaxRounds     int
+	// MaxUSD and MaxTime bound model cost and the time of agents and tests. Zero is no limit.
+	MaxUSD  float64
+	MaxTime time.Duration
+}

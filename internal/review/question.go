@@ -1,0 +1,117 @@
+package review
+
+import "time"
+
+// QuestionID is unique among all of a store's questions. It is also the key of the kernel's ask.
+type QuestionID string
+
+// Question is something that only a person can decide.
+type Question struct {
+	ID   QuestionID   `json:"id"`
+	Kind QuestionKind `json:"kind"`
+	// Ref is zero for AskAgent.
+	Ref Ref `json:"pr,omitzero"`
+	// Source names who raised it: reviewers, a person, an agent, or "buddhi".
+	Source string `json:"source"`
+	Title  string `json:"title"`
+	// Detail says what is at stake.
+	Detail string `json:"detail,omitempty"`
+	Path   string `json:"path,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	// Code is an excerpt or a diff.
+	Code string `json:"code,omitempty"`
+	URL  string `json:"url,omitempty"`
+	Choices
+	Stakes     float64 `json:"stakes"`
+	Confidence float64 `json:"confidence"`
+	// FreeText says whether an answer may be words in place of an option.
+	FreeText bool `json:"free_text"`
+	// Remember makes the answer a ruling for the whole repository.
+	Remember bool `json:"remember,omitempty"`
+}
+
+// QuestionKind says what a question is about.
+type QuestionKind string
+
+// The kinds of question.
+const (
+	AskFinding   QuestionKind = "finding"
+	AskFixFailed QuestionKind = "fix_failed"
+	AskTripwire  QuestionKind = "tripwire"
+	AskReversal  QuestionKind = "reversal"
+	AskReverted  QuestionKind = "reverted"
+	AskTrend     QuestionKind = "trend"
+	AskLimit     QuestionKind = "limit"
+	AskNoCI      QuestionKind = "no_ci"
+	AskTests     QuestionKind = "tests"
+	AskBlocked   QuestionKind = "blocked"
+	AskAgent     QuestionKind = "agent"
+)
+
+// Choices are a question's options, of which one is starred.
+type Choices struct {
+	Options []Option `json:"options,omitempty"`
+	Starred int      `json:"starred"`       // an index into Options
+	Why     string   `json:"why,omitempty"` // the reason for the star
+}
+
+// Option is one possible answer.
+type Option struct {
+	Label  string `json:"label"`
+	Effect Effect `json:"effect"`
+	// Text is the instruction for EffectFix, or the whole new description for EffectDescribe.
+	Text string `json:"text,omitempty"`
+}
+
+// Effect is what the loop does with an answer.
+type Effect string
+
+// The effects.
+const (
+	EffectFix       Effect = "fix"
+	EffectSkip      Effect = "skip"
+	EffectDescribe  Effect = "describe"
+	EffectApprove   Effect = "approve"
+	EffectRethink   Effect = "rethink"
+	EffectRetry     Effect = "retry"
+	EffectWait      Effect = "wait"
+	EffectStop      Effect = "stop"
+	EffectNoCI      Effect = "no_ci"
+	EffectRunTests  Effect = "run_tests"
+	EffectSkipTests Effect = "skip_tests"
+	// EffectReply hands the answer back to the agent that asked.
+	EffectReply Effect = "reply"
+)
+
+// Answer is a person's decision: an option, or else free text.
+type Answer struct {
+	Option int       `json:"option,omitempty"` // counted from 1; 0 with free text
+	Text   string    `json:"text,omitempty"`
+	By     string    `json:"by,omitempty"`
+	At     time.Time `json:"at"`
+}
+
+// Chosen gives the option that an answer stands for. Free text is an instruction to whoever does the work.
+func (q Question) Chosen(a Answer) Option {
+	switch {
+	case a.Option >= 1 && a.Option <= len(q.Options):
+		return q.Options[a.Option-1]
+	case q.Kind == AskAgent:
+		return Option{Label: a.Text, Effect: EffectReply, Text: a.Text}
+	default:
+		return Option{Label: a.Text, Effect: EffectFix, Text: a.Text}
+	}
+}
+
+// Ruling is an answer that holds for a whole repository.
+type Ruling struct {
+	Question Question `json:"question"`
+	Answer   Answer   `json:"answer"`
+}
+
+// Hold reserves something that a user's loops share, such as a reviewer that is out of quota,
+// or the turn to update a branch.
+type Hold struct {
+	Holder string // a pull request's key; empty when nobody may have it
+	Until  time.Time
+}

@@ -1,0 +1,205 @@
+package review
+
+import "time"
+
+// Snapshot is what GitHub says about a pull request now. It is never modified.
+type Snapshot struct {
+	// Gaps says what could not be read. A snapshot with gaps supports no decision.
+	Gaps []string
+	// Viewer is the login that Buddhi posts as.
+	Viewer    string
+	PR        PullRequest
+	Rules     Rules
+	Threads   []Thread
+	Reviews   []Review
+	Comments  []Comment  // top-level, oldest first
+	Reactions []Reaction // on the description
+	Requests  []ReviewRequest
+	Checks    []Check // of PR.Head; only the newest run of each
+	// Queued names the workflow runs on PR.Head that are unfinished, whether or not they list jobs yet.
+	Queued []string
+}
+
+// PullRequest is the pull request's own state.
+type PullRequest struct {
+	Ref       Ref
+	ID        string // GraphQL node
+	URL       string
+	Title     string
+	Body      string
+	Author    Actor
+	CreatedAt time.Time
+	State     PRState
+	Draft     bool
+	Labels    []string
+
+	Head       SHA
+	HeadBranch string
+	HeadURL    string // where to fetch and push HeadBranch; empty if that repository is gone
+	Base       SHA
+	BaseBranch string
+	BaseURL    string
+	Fork       bool
+	CanPush    bool // the viewer may push to HeadBranch
+	CanMerge   bool // the viewer may write to the base repository
+
+	MergeState  MergeState
+	Decision    ReviewDecision
+	AutoMerge   bool // GitHub's own auto-merge is armed
+	InQueue     bool
+	MergeCommit SHA
+	// Below lists the open pull requests that this one is stacked on.
+	Below []int
+	// Above counts the open pull requests whose base is HeadBranch.
+	Above int
+	// BranchGone is true once HeadBranch has been deleted.
+	BranchGone bool
+}
+
+// PRState says whether a pull request is open.
+type PRState string
+
+// The states, spelled as GitHub does.
+const (
+	PROpen   PRState = "OPEN"
+	PRClosed PRState = "CLOSED"
+	PRMerged PRState = "MERGED"
+)
+
+// MergeState is GitHub's mergeStateStatus.
+type MergeState string
+
+// The merge states. HAS_HOOKS counts as MergeClean, and any conflict as MergeDirty.
+const (
+	MergeClean    MergeState = "CLEAN"
+	MergeUnstable MergeState = "UNSTABLE"
+	MergeBlocked  MergeState = "BLOCKED"
+	MergeBehind   MergeState = "BEHIND"
+	MergeDirty    MergeState = "DIRTY"
+	MergeUnknown  MergeState = "UNKNOWN"
+)
+
+// ReviewDecision is what the branch rules make of people's reviews. It is empty where none is required.
+type ReviewDecision string
+
+// The review decisions.
+const (
+	DecisionApproved ReviewDecision = "APPROVED"
+	DecisionChanges  ReviewDecision = "CHANGES_REQUESTED"
+	DecisionRequired ReviewDecision = "REVIEW_REQUIRED"
+)
+
+// MergeMethod is how a pull request joins its base.
+type MergeMethod string
+
+// The merge methods.
+const (
+	Squash      MergeMethod = "squash"
+	MergeCommit MergeMethod = "merge"
+	Rebase      MergeMethod = "rebase"
+)
+
+// Rules is what the repository's settings, rulesets and branch protection say about the base branch.
+type Rules struct {
+	DefaultBranch    string
+	Methods          []MergeMethod // those allowed
+	DeletesBranch    bool          // GitHub deletes a merged branch by itself
+	RequiredChecks   []string
+	ThreadResolution bool
+	MergeQueue       bool
+	CopilotOnOpen    bool
+	CopilotOnPush    bool
+}
+
+// Actor is an account. A bot's login has no "[bot]" suffix. A deleted account has an empty login.
+type Actor struct {
+	Login string
+	Bot   bool
+	// Writer is true for a person with write access to the base repository.
+	Writer bool
+}
+
+// Comment is an inline or top-level comment.
+type Comment struct {
+	ID        string
+	URL       string
+	Author    Actor
+	Editor    *Actor // who edited it last, if anyone did
+	Mine      bool   // the viewer wrote it
+	Body      string
+	CreatedAt time.Time
+	EditedAt  time.Time
+	Commit    SHA    // inline only: the commit it was first written on
+	ReviewID  string // inline only
+	Reactions []Reaction
+}
+
+// Thread is a conversation on a line or file. Its first comment opened it.
+type Thread struct {
+	ID         string
+	Path       string
+	Line       int // the original line once the thread is outdated; 0 for a whole file
+	Outdated   bool
+	Resolved   bool
+	ResolvedBy Actor
+	CanResolve bool
+	Comments   []Comment
+}
+
+// Review is a submitted review. The embedded comment is its body, its time and its commit.
+type Review struct {
+	Comment
+	State ReviewState
+}
+
+// ReviewState is a review's verdict.
+type ReviewState string
+
+// The review states.
+const (
+	ReviewCommented ReviewState = "COMMENTED"
+	ReviewApproved  ReviewState = "APPROVED"
+	ReviewChanges   ReviewState = "CHANGES_REQUESTED"
+	ReviewDismissed ReviewState = "DISMISSED"
+)
+
+// Reaction is an emoji on the description or on a comment.
+type Reaction struct {
+	By      Actor
+	Content string // GitHub's name for it, such as THUMBS_UP
+	At      time.Time
+}
+
+// ReviewRequest is a review-requested event from the timeline.
+type ReviewRequest struct {
+	ID       string
+	Reviewer Actor
+	At       time.Time
+}
+
+// Check is a check run or a commit status.
+type Check struct {
+	ID       string // changes with each re-run
+	Name     string
+	App      string // the slug of the app that runs it, or the login that set the status
+	Result   CheckResult
+	Required bool
+	Title    string
+	Summary  string // a status's description
+	URL      string
+	At       time.Time // when it ended, or else began
+	JobID    int64     // GitHub Actions only
+	RunID    int64     // GitHub Actions only
+}
+
+// CheckResult is where a check stands.
+type CheckResult string
+
+// The check results. Skipped counts as CheckNeutral; cancelled, timed out and stale as CheckFailed.
+const (
+	CheckPending     CheckResult = "pending"
+	CheckPassed      CheckResult = "passed"
+	CheckNeutral     CheckResult = "neutral"
+	CheckFailed      CheckResult = "failed"
+	CheckNeedsAction CheckResult = "needs_action"
+)

@@ -1,0 +1,163 @@
+package review
+
+// PointID identifies a point within its pull request.
+type PointID string
+
+// Effort is the kernel's choice of how hard to think: low, medium or high.
+type Effort string
+
+// The efforts.
+const (
+	EffortLow    Effort = "low"
+	EffortMedium Effort = "medium"
+	EffortHigh   Effort = "high"
+)
+
+// Spend is the model and effort that the kernel chose.
+type Spend struct {
+	Model  string `json:"model,omitempty"`
+	Effort Effort `json:"effort,omitempty"`
+}
+
+// Task is one point for the fixer.
+type Task struct {
+	Point PointID
+	Title string
+	Path  string
+	Line  int
+	// Findings holds every author's text, so that a wrong grouping loses nothing.
+	Findings []Finding
+	// Instruction is the user's decision, if there was one.
+	Instruction string
+	Spend       Spend
+	// Approved is a held change that the user has cleared. It is applied as it is.
+	Approved *Held
+	// Rethink lists earlier fixes that the user wants replaced; undoing them is no reversal.
+	Rethink []SHA
+}
+
+// FixRequest asks for a round's fixes.
+type FixRequest struct {
+	PR PullRequest
+	// From is the commit to build on: the head, or a tip that is not pushed yet.
+	From  SHA
+	Tasks []Task
+	// Earlier lists the loop's own fix commits on this pull request, oldest first.
+	Earlier []SHA
+	Tests   TestConsent
+	// Allowance bounds the work: no launch starts once USD or Time is used up. Zero fields bound nothing.
+	Allowance Usage
+}
+
+// TestConsent says whether the pull request's own code may be run.
+type TestConsent string
+
+// The consents. With TestsAsk, work that would run a test fails with ErrNeedsConsent before it starts.
+const (
+	TestsRun  TestConsent = "run"
+	TestsSkip TestConsent = "skip"
+	TestsAsk  TestConsent = "ask"
+)
+
+// FixReport is the outcome of a FixRequest. A task without a result was not tried.
+type FixReport struct {
+	Tip     SHA         `json:"tip"` // From, plus a commit for each batch that held
+	Results []FixResult `json:"results,omitempty"`
+	// Notes are things that the user should hear, such as a test that was failing already.
+	Notes []string `json:"notes,omitempty"`
+	Usage Usage    `json:"usage,omitzero"`
+}
+
+// FixResult is what became of one task.
+type FixResult struct {
+	Point   PointID    `json:"point"`
+	Outcome FixOutcome `json:"outcome"`
+	Commit  SHA        `json:"commit,omitempty"` // for FixApplied and FixDissolved
+	Detail  string     `json:"detail,omitempty"` // what changed, or why nothing did
+	Held    *Held      `json:"held,omitempty"`   // for FixTripped and FixReverses
+	// Reverses is the earlier commit that FixReverses would undo.
+	Reverses SHA `json:"reverses,omitempty"`
+}
+
+// FixOutcome is judged from the diff, never from the agent's word alone.
+type FixOutcome string
+
+// The outcomes of a task.
+const (
+	FixApplied FixOutcome = "applied"
+	// FixDissolved: an earlier fix, which changed the same file, left nothing to do.
+	FixDissolved FixOutcome = "dissolved"
+	// FixDeclined: the agent says that no change is called for, and made none.
+	FixDeclined FixOutcome = "declined"
+	FixFailed   FixOutcome = "failed"
+	FixTripped  FixOutcome = "tripped"
+	FixReverses FixOutcome = "reverses"
+)
+
+// Held is a change that is kept out of the branch until the user approves it.
+type Held struct {
+	Commit SHA    `json:"commit"` // in Buddhi's clone only
+	Digest string `json:"digest"` // of the changed lines; an approval is for this alone
+	Diff   string `json:"diff"`   // for people: cut to a limit, secrets masked
+}
+
+// UpdateRequest asks for the base to be merged into the head.
+type UpdateRequest struct {
+	PR       PullRequest
+	Spend    Spend // for resolving a conflict
+	Tests    TestConsent
+	Approved *Held
+	// Instruction is the user's word on how to resolve a conflict.
+	Instruction string
+}
+
+// PushResult is what became of a push. Pushing again after a crash gives the same result.
+type PushResult string
+
+// The results of a push.
+const (
+	// PushLanded: the remote branch holds the new commit.
+	PushLanded PushResult = "landed"
+	// PushOvertaken: the remote branch has moved, or is gone. Nothing was pushed.
+	PushOvertaken PushResult = "overtaken"
+	// PushLost: the new commit is no longer in the clone.
+	PushLost PushResult = "lost"
+)
+
+// Landed is a fix that reached the branch.
+type Landed struct {
+	Point  PointID
+	Commit SHA
+	Path   string // where the point is; empty if it names no file
+}
+
+// Vanished is a fix whose change the head no longer has.
+type Vanished struct {
+	Point PointID `json:"point"`
+	// Reverted is true when the fix's commit is still in the history, so that someone took the change out on purpose.
+	Reverted bool `json:"reverted,omitempty"`
+}
+
+// Remark is a finding as a local reviewer or a message's rules give it.
+type Remark struct {
+	Path     string   `json:"path"`
+	Line     int      `json:"line"`
+	Severity Severity `json:"severity"`
+	Text     string   `json:"text"`
+}
+
+// ThreadWrite is a reply, a resolution or both.
+type ThreadWrite struct {
+	Thread  string
+	Body    string // empty for no reply
+	Resolve bool
+	// Fixed tells GitHub why the thread was resolved.
+	Fixed bool
+}
+
+// ThreadWritten says which parts of a ThreadWrite are known to have happened.
+type ThreadWritten struct {
+	Replied  bool
+	Resolved bool
+	Err      error
+}

@@ -1,0 +1,78 @@
+// Package text makes other people's words safe to store, print and post.
+package text
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+var escapeSequence = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))`)
+
+// Plain drops terminal escape sequences, control characters other than newline and tab,
+// and the marks that reorder text on a screen.
+func Plain(s string) string {
+	if strings.Contains(s, "\x1b") {
+		s = escapeSequence.ReplaceAllString(s, "")
+	}
+	return strings.Map(func(r rune) rune {
+		if r != '\n' && r != '\t' && (unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r)) {
+			return -1
+		}
+		return r
+	}, s)
+}
+
+// Clean is what untrusted text goes through before it is stored or shown to a model.
+func Clean(s string) string { return Redact(Plain(s)) }
+
+// Line gives s as one plain line of at most limit bytes.
+func Line(s string, limit int) string {
+	return Cut(strings.Join(strings.Fields(Plain(s)), " "), limit)
+}
+
+const ellipsis = "…"
+
+// Cut keeps the start of s, within limit bytes, and marks the cut.
+func Cut(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	end := max(limit-len(ellipsis), 0)
+	for end > 0 && !utf8.RuneStart(s[end]) {
+		end--
+	}
+	return s[:end] + ellipsis
+}
+
+// Tail keeps the end of s, within limit bytes, and marks the cut.
+func Tail(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	start := min(len(s)-limit+len(ellipsis), len(s))
+	for start < len(s) && !utf8.RuneStart(s[start]) {
+		start++
+	}
+	return ellipsis + s[start:]
+}
+
+// A word joiner is invisible, and keeps GitHub and the bots from seeing a mention or a command.
+const joiner = "\u2060"
+
+var (
+	markup = strings.NewReplacer(
+		"@", "@"+joiner, "&", "&amp;", "<", "&lt;", ">", "&gt;",
+		`\`, `\\`, "[", `\[`, "]", `\]`, "|", `\|`, "`", "\\`", "*", `\*`,
+	)
+	botCommand = regexp.MustCompile(`(?i)(^|\s)(/|bugbot|cursor)(\s*\w)`)
+)
+
+// Inert gives s as one line of Markdown that renders as text: no mention, command, link, image or HTML.
+func Inert(s string, limit int) string { return unsummon(markup.Replace(Line(Redact(s), limit))) }
+
+// Unmention disarms mentions and bot commands in Markdown, and leaves its formatting alone.
+func Unmention(s string) string { return unsummon(strings.ReplaceAll(s, "@", "@"+joiner)) }
+
+func unsummon(s string) string { return botCommand.ReplaceAllString(s, "${1}${2}"+joiner+"${3}") }
