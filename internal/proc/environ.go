@@ -1,0 +1,66 @@
+package proc
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// Audience is who an environment is made for.
+type Audience int
+
+// The audiences. The zero value is the one that is told least.
+const (
+	// ForTests is a pull request's own code, which gets no model keys either.
+	ForTests Audience = iota
+	// ForAgent is an agent program, which needs its model's keys.
+	ForAgent
+)
+
+var (
+	forgeAndStore = []string{
+		"BUDDHI_*", "GH_*", "*GITHUB*TOKEN*", "*GITHUB*SECRET*", "*GITHUB*KEY*", "GITHUB_PAT*", "*_GH_TOKEN", "ACTIONS_*TOKEN*",
+		// A later step of a workflow trusts what is written to these files.
+		"GITHUB_ENV", "GITHUB_PATH", "GITHUB_OUTPUT", "GITHUB_STATE",
+		"GIT_*", "GCM_*", "VSCODE_GIT_*", "SSH_AUTH_SOCK", "SSH_AGENT_PID", "SSH_ASKPASS*", "NETRC",
+		"*DATABASE_URL", "*_DSN", "PGPASSWORD", "PGPASSFILE", "PGSERVICEFILE", "MYSQL_PWD",
+	}
+	modelKeys = []string{
+		"ANTHROPIC_*", "CLAUDE*", "OPENAI_*", "CODEX_*", "GEMINI_*", "AZURE_OPENAI_*", "*_API_KEY",
+		"GOOGLE_APPLICATION_CREDENTIALS", "GOOGLE_CLOUD_ACCESS_TOKEN",
+		"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_BEARER_TOKEN_BEDROCK",
+	}
+	// These give a secret away whatever its variable is called.
+	secretOpenings = []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "postgres://", "postgresql://", "mysql://"}
+	// An empty helper makes git forget those of the user's own configuration.
+	noGitCredentials = []string{
+		"GIT_TERMINAL_PROMPT=0", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=credential.helper", "GIT_CONFIG_VALUE_0=",
+	}
+)
+
+// Environ gives base, usually os.Environ(), without GitHub tokens, git's credentials, the ssh agent,
+// database URLs and Buddhi's own variables. Secrets in files stay readable: hiding those is a sandbox's job.
+func Environ(base []string, audience Audience) []string {
+	env := Without(base, forgeAndStore...)
+	if audience != ForAgent {
+		env = Without(env, modelKeys...)
+	}
+	env = slices.DeleteFunc(env, func(entry string) bool {
+		_, value, _ := strings.Cut(entry, "=")
+		value = strings.TrimSpace(value)
+		return slices.ContainsFunc(secretOpenings, func(opening string) bool { return strings.HasPrefix(value, opening) })
+	})
+	return append(env, noGitCredentials...)
+}
+
+// Without gives a copy of env without the variables whose names, in any letter case, match an upper-case pattern such as "GH_*".
+func Without(env []string, patterns ...string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		name = strings.ToUpper(name)
+		return slices.ContainsFunc(patterns, func(pattern string) bool {
+			matched, _ := path.Match(pattern, name)
+			return matched
+		})
+	})
+}

@@ -1,0 +1,22 @@
+package proc
+
+import (
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+)
+
+func ownGroup() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
+}
+
+func killGroup(leader *os.Process) error {
+	if exec.Command("taskkill", "/T", "/F", "/PID", strconv.Itoa(leader.Pid)).Run() == nil {
+		return nil
+	}
+	return leader.Kill()
+}
+
+// sweepGroup can do nothing: taskkill finds a tree only from a parent that still runs.
+func sweepGroup(*os.Process) {}
