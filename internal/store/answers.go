@@ -1,0 +1,145 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store/internal/dbsql"
+	"github.com/buddhi/buddhi/internal/text"
+)
+
+// SettledError refuses an answer to a question that is answered or closed.
+type SettledError struct {
+	// Question holds the answer that stands, or why it was closed.
+	Question Question
+}
+
+func (e *SettledError) Error() string {
+	const quoted = 200
+	q := e.Question
+	if q.State == Closed {
+		return fmt.Sprintf("question %d is closed: %s", q.Number, text.Line(q.ClosedWhy, quoted))
+	}
+	return fmt.Sprintf("question %d is already answered: %s", q.Number, text.Line(q.Chosen(q.Answer).Label, quoted))
+}
+
+// Answer saves the first answer to a question, wakes its pull request, and keeps a ruling if the
+// question is to be remembered. A later answer gets a *SettledError. Credentials in free text
+// are masked, since it goes on to the journal and to a prompt.
+func (s *Store) Answer(ctx context.Context, id review.QuestionID, answer review.Answer) error {
+	answer.Text = text.Clean(answer.Text)
+	return s.transact(ctx, func(q *dbsql.Queries) error {
+		row, err := q.GetQuestion(ctx, string(id))
+		if err != nil {
+			return about("question "+id, err)
+		}
+		// The pull request's row is always locked first. A refusal below rolls the wake back.
+		if _, err := q.WakePR(ctx, row.PR); err != nil {
+			return err
+		}
+		if row, err = q.LockQuestion(ctx, row.ID); err != nil {
+			return err
+		}
+		question, err := decodeQuestion(row)
+		if err != nil {
+			return err
+		}
+		if !question.State.Open() {
+			return &SettledError{question}
+		}
+		if err := checkAnswer(question.Question, answer); err != nil {
+			return fmt.Errorf("question %d %w", question.Number, err)
+		}
+		return saveAnswer(ctx, q, question, answer)
+	})
+}
+
+func checkAnswer(q review.Question, a review.Answer) error {
+	switch {
+	case a.Option < 0 || a.Option > len(q.Options):
+		return fmt.Errorf("has no option %d", a.Option)
+	case len(a.Text) > review.MaxAnswer:
+		return fmt.Errorf("takes an answer of at most %d bytes", review.MaxAnswer)
+	case a.Option > 0:
+		return nil
+	case !q.FreeText:
+		return errors.New("takes only an option's number")
+	case strings.TrimSpace(a.Text) == "":
+		return errors.New("needs an option's number or some words")
+	}
+	return nil
+}
+
+func saveAnswer(ctx context.Context, q *dbsql.Queries, question Question, answer review.Answer) error {
+	body, err := json.Marshal(answer)
+	if err != nil {
+		return err
+	}
+	err = q.AnswerQuestion(ctx, dbsql.AnswerQuestionParams{ID: string(question.ID), Answer: string(body), Now: nanos(answer.At)})
+	if err != nil || !question.Remember || question.Ref.Repo == (review.Repo{}) {
+		return err
+	}
+	ruling, err := json.Marshal(review.Ruling{Question: question.Question, Answer: answer})
+	if err != nil {
+		return err
+	}
+	return q.InsertRuling(ctx, dbsql.InsertRulingParams{
+		Number: question.Number, Repo: question.Ref.Repo.Key(), Body: string(ruling), At: nanos(answer.At),
+	})
+}
+
+// Answers gives every answer to a pull request's questions.
+func (s *Store) Answers(ctx context.Context, ref review.Ref) (map[review.QuestionID]review.Answer, error) {
+	rows, err := s.q.ListAnswers(ctx, ref.Key())
+	if err != nil {
+		return nil, about(ref, err)
+	}
+	answers := make(map[review.QuestionID]review.Answer, len(rows))
+	for _, row := range rows {
+		var answer review.Answer
+		if err := json.Unmarshal([]byte(row.Answer), &answer); err != nil {
+			return nil, about("question "+row.ID, err)
+		}
+		answers[review.QuestionID(row.ID)] = answer
+	}
+	return answers, nil
+}
+
+// Ruling is a saved ruling. It has the number of the question that it answered.
+type Ruling struct {
+	Number int64 `json:"number"`
+	review.Ruling
+}
+
+// Rulings lists a repository's rulings, oldest first.
+func (s *Store) Rulings(ctx context.Context, repo review.Repo) ([]Ruling, error) {
+	rows, err := s.q.ListRulingsOfRepo(ctx, repo.Key())
+	if err != nil {
+		return nil, about(repo, err)
+	}
+	return decodeAll(rows, decodeRuling)
+}
+
+// AllRulings lists the rulings of every repository, oldest first.
+func (s *Store) AllRulings(ctx context.Context) ([]Ruling, error) {
+	rows, err := s.q.ListRulings(ctx)
+	if err != nil {
+		return nil, about("listing rulings", err)
+	}
+	return decodeAll(rows, decodeRuling)
+}
+
+// Forget removes a ruling. The answer still stands for the pull request that asked.
+func (s *Store) Forget(ctx context.Context, number int64) error {
+	return about(fmt.Sprint("ruling ", number), matched(s.q.DeleteRuling(ctx, number)))
+}
+
+func decodeRuling(row dbsql.Ruling) (Ruling, error) {
+	ruling := Ruling{Number: row.Number}
+	err := json.Unmarshal([]byte(row.Body), &ruling.Ruling)
+	return ruling, about(fmt.Sprint("ruling ", row.Number), err)
+}

@@ -1,0 +1,51 @@
+package store
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"unicode/utf8"
+
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store/internal/dbsql"
+)
+
+// Append adds all the records or none, numbered from afterSeq+1. It fails with ErrLeaseLost
+// unless the lease is good and the journal ends at afterSeq.
+func (s *Store) Append(ctx context.Context, lease Lease, afterSeq int64, records []review.Record) error {
+	key := lease.Ref.Key()
+	return lease.fenced(s.transact(ctx, func(q *dbsql.Queries) error {
+		err := matched(q.AdvanceJournal(ctx, dbsql.AdvanceJournalParams{
+			PR: key, Epoch: lease.Epoch, AfterSeq: afterSeq, LastSeq: afterSeq + int64(len(records)),
+		}))
+		if err != nil {
+			return err
+		}
+		for i, r := range records {
+			// SQLite would keep what PostgreSQL refuses.
+			if !utf8.Valid(r.Body) {
+				return fmt.Errorf("the body of a %s record is not UTF-8", r.Kind)
+			}
+			err := q.InsertRecord(ctx, dbsql.InsertRecordParams{
+				PR: key, Seq: afterSeq + 1 + int64(i), At: nanos(r.At), Kind: r.Kind, Version: int64(r.Version), Body: string(r.Body),
+			})
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}))
+}
+
+// Journal gives the records that follow afterSeq, in order.
+func (s *Store) Journal(ctx context.Context, ref review.Ref, afterSeq int64) ([]review.Record, error) {
+	rows, err := s.q.ListRecords(ctx, dbsql.ListRecordsParams{PR: ref.Key(), AfterSeq: afterSeq})
+	if err != nil {
+		return nil, about(ref, err)
+	}
+	records := make([]review.Record, len(rows))
+	for i, r := range rows {
+		records[i] = review.Record{Seq: r.Seq, At: instant(r.At), Kind: r.Kind, Version: int(r.Version), Body: json.RawMessage(r.Body)}
+	}
+	return records, nil
+}

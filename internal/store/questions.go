@@ -1,0 +1,199 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store/internal/dbsql"
+	"github.com/buddhi/buddhi/internal/text"
+)
+
+// State is where a question stands.
+type State string
+
+// The states. The first three are open: in the inbox, and answerable.
+const (
+	// Asked: the budget admitted it, so the notifiers deliver it.
+	Asked State = "asked"
+	// Deferred: it pings nobody until a later offer is admitted.
+	Deferred State = "deferred"
+	// Held: it pings nobody, and is never offered again.
+	Held     State = "held"
+	Answered State = "answered"
+	// Closed: it no longer needs an answer.
+	Closed State = "closed"
+)
+
+// Open reports whether a question in this state can be answered.
+func (s State) Open() bool { return s == Asked || s == Deferred || s == Held }
+
+// Offer is a question, with what the kernel made of it.
+type Offer struct {
+	Question review.Question
+	Scope    string
+	State    State // an open one
+	Bar      float64
+	Reason   string
+}
+
+// Question is a saved question.
+type Question struct {
+	review.Question
+	// Number is what people type. It is unique in the store and never reused.
+	Number    int64     `json:"number"`
+	Person    string    `json:"person"`
+	Scope     string    `json:"scope,omitempty"`
+	State     State     `json:"state"`
+	Bar       float64   `json:"bar"`
+	Reason    string    `json:"reason,omitempty"`
+	CreatedAt time.Time `json:"created_at"`
+	AskedAt   time.Time `json:"asked_at,omitzero"`
+	// EndedAt is when it was answered or closed.
+	EndedAt   time.Time     `json:"ended_at,omitzero"`
+	Answer    review.Answer `json:"answer,omitzero"`
+	ClosedWhy string        `json:"closed_why,omitempty"`
+}
+
+// QuestionFilter narrows Questions. Zero fields let everything through.
+type QuestionFilter struct {
+	Person string
+	Ref    review.Ref
+	Open   bool
+	State  State
+}
+
+func (f QuestionFilter) rejects(row dbsql.Question) bool {
+	return f.Person != "" && row.Person != f.Person || f.Open && !row.Open || f.State != "" && State(row.State) != f.State
+}
+
+// Transactions that write several questions hold this sequence, so they cannot deadlock.
+const questionNumbers = "questions"
+
+// SaveQuestions saves all the offers or none, numbering new questions in order. An open question
+// takes the new wording, but only a deferred one takes the new state, bar and reason.
+// An answered or closed one is left as it is.
+func (s *Store) SaveQuestions(ctx context.Context, person string, now time.Time, offers []Offer) error {
+	if len(offers) == 0 {
+		return nil
+	}
+	return about("saving questions", s.transact(ctx, func(q *dbsql.Queries) error {
+		last, err := q.AdvanceSequence(ctx, dbsql.AdvanceSequenceParams{Name: questionNumbers})
+		if err != nil {
+			return err
+		}
+		var added int64
+		for _, offer := range offers {
+			params, err := encodeOffer(offer, person, last+added+1, now)
+			if err != nil {
+				return err
+			}
+			number, err := q.UpsertQuestion(ctx, params)
+			if err != nil && !errors.Is(err, sql.ErrNoRows) {
+				return err
+			}
+			if number == params.Number {
+				added++
+			}
+		}
+		_, err = q.AdvanceSequence(ctx, dbsql.AdvanceSequenceParams{Name: questionNumbers, Step: added})
+		return err
+	}))
+}
+
+func encodeOffer(offer Offer, person string, number int64, now time.Time) (dbsql.UpsertQuestionParams, error) {
+	question := offer.Question
+	if question.ID == "" || !offer.State.Open() {
+		return dbsql.UpsertQuestionParams{}, fmt.Errorf("an offer needs an ID and an open state, but has %q and %q", question.ID, offer.State)
+	}
+	body, err := json.Marshal(question)
+	params := dbsql.UpsertQuestionParams{
+		ID: string(question.ID), Number: number, Person: person, Body: string(body),
+		Scope: offer.Scope, State: string(offer.State), Bar: offer.Bar, Reason: text.Plain(offer.Reason), CreatedAt: nanos(now),
+	}
+	if question.Ref != (review.Ref{}) {
+		params.PR = question.Ref.Key()
+	}
+	if offer.State == Asked {
+		params.AskedAt = nanos(now)
+	}
+	return params, err
+}
+
+// CloseQuestions withdraws those of the questions that are still open.
+func (s *Store) CloseQuestions(ctx context.Context, ids []review.QuestionID, why string, now time.Time) error {
+	if len(ids) == 0 {
+		return nil
+	}
+	return about("closing questions", s.transact(ctx, func(q *dbsql.Queries) error {
+		if err := lock(ctx, q, questionNumbers); err != nil {
+			return err
+		}
+		for _, id := range ids {
+			if err := q.CloseQuestion(ctx, dbsql.CloseQuestionParams{ID: string(id), Why: text.Plain(why), Now: nanos(now)}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}))
+}
+
+// Question gives one question, or ErrNotFound.
+func (s *Store) Question(ctx context.Context, id review.QuestionID) (Question, error) {
+	row, err := s.q.GetQuestion(ctx, string(id))
+	if err != nil {
+		return Question{}, about("question "+id, err)
+	}
+	return decodeQuestion(row)
+}
+
+// QuestionByNumber gives one question, or ErrNotFound.
+func (s *Store) QuestionByNumber(ctx context.Context, number int64) (Question, error) {
+	row, err := s.q.GetQuestionByNumber(ctx, number)
+	if err != nil {
+		return Question{}, about(fmt.Sprint("question ", number), err)
+	}
+	return decodeQuestion(row)
+}
+
+// Questions lists questions by falling stakes, then by ID.
+func (s *Store) Questions(ctx context.Context, filter QuestionFilter) ([]Question, error) {
+	var rows []dbsql.Question
+	var err error
+	switch {
+	case filter.Ref != review.Ref{}:
+		rows, err = s.q.ListQuestionsOfPR(ctx, filter.Ref.Key())
+	case filter.Open || filter.State.Open():
+		rows, err = s.q.ListOpenQuestions(ctx, filter.Person)
+	default:
+		rows, err = s.q.ListQuestions(ctx, filter.Person)
+	}
+	if err != nil {
+		return nil, about("listing questions", err)
+	}
+	return byStakes(slices.DeleteFunc(rows, filter.rejects))
+}
+
+// byStakes sorts here because the two databases collate IDs differently.
+func byStakes(rows []dbsql.Question) ([]Question, error) {
+	questions, err := decodeAll(rows, decodeQuestion)
+	slices.SortFunc(questions, func(a, b Question) int {
+		return cmp.Or(cmp.Compare(b.Stakes, a.Stakes), cmp.Compare(a.ID, b.ID))
+	})
+	return questions, err
+}
+
+func decodeQuestion(row dbsql.Question) (Question, error) {
+	q := Question{
+		Number: row.Number, Person: row.Person, Scope: row.Scope, State: State(row.State), Bar: row.Bar, Reason: row.Reason,
+		CreatedAt: instant(row.CreatedAt), AskedAt: instant(row.AskedAt), EndedAt: instant(row.EndedAt), ClosedWhy: row.ClosedWhy,
+	}
+	err := errors.Join(json.Unmarshal([]byte(row.Body), &q.Question), json.Unmarshal([]byte(row.Answer), &q.Answer))
+	return q, about("question "+row.ID, err)
+}
