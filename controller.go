@@ -1,0 +1,223 @@
+package buddhi
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Config is a controller's five seams and its clock.
+type Config struct {
+	// Pack, Router and Store are required.
+	Pack   PolicyPack
+	Router Router
+	Store  Store
+	// Transport may be nil if the caller takes the asks from the outcomes.
+	Transport EscalationTransport
+	// OOB may be nil: nothing is then resolved out of band.
+	OOB OOBSource
+	// Now is time.Now if nil.
+	Now func() time.Time
+}
+
+// Controller takes items through the seven decisions. It is cheap to build, keeps no state
+// outside its [Store], and is safe for concurrent use if its seams are.
+type Controller struct {
+	cfg    Config
+	policy string
+	budget budget
+}
+
+// New checks the configuration and builds a controller.
+func New(cfg Config) (*Controller, error) {
+	if err := cfg.Pack.Validate(); err != nil {
+		return nil, fmt.Errorf("policy pack: %w", err)
+	}
+	if cfg.Router == nil || cfg.Store == nil {
+		return nil, errors.New("a controller needs a Router and a Store")
+	}
+	if cfg.Now == nil {
+		cfg.Now = time.Now
+	}
+	c := &Controller{cfg: cfg, policy: cfg.Pack.Name + "@" + cfg.Pack.Version}
+	c.budget = newBudget(&c.cfg.Pack)
+	return c, nil
+}
+
+// ErrDelivery is wrapped, beside the transport's own error, when asks were admitted and
+// charged but not delivered. The outcome that comes with it is valid and holds them.
+// Evaluating a keyed item again delivers it with no second charge; an [Outbox] retries any ask.
+var ErrDelivery = errors.New("delivery failed")
+
+// Evaluate decides one item and, if it is a stream left to the model, each of its children
+// in turn, to any depth. Each ask is admitted as it comes, so their order matters.
+//
+// A failed delivery stops nothing. Any other error does: the outcome then holds what had
+// been decided, and the rest has no disposition.
+func (c *Controller) Evaluate(ctx context.Context, item Item, grant Grant) (Outcome, error) {
+	var out Outcome
+	if err := c.decide(ctx, &item, grant, &out); err != nil {
+		return Outcome{}, err
+	}
+	if out.awaitsAdmission() {
+		step := newAdmission(c, 1)
+		step.offers = append(step.offers, offer{ask: out.Ask})
+		if err := step.commit(ctx); err != nil {
+			return Outcome{}, err
+		}
+		step.offers[0].report(&out)
+		return out, c.deliver(ctx, step.offers)
+	}
+	if out.Disposition != ModelHandled || item.Children == nil {
+		return out, nil
+	}
+	out.Children = make([]Outcome, len(item.Children))
+	grant = c.grantBelow(&out, grant)
+	var undelivered []error
+	for i, child := range item.Children {
+		var err error
+		if out.Children[i], err = c.Evaluate(ctx, child, grant); errors.Is(err, ErrDelivery) {
+			undelivered = append(undelivered, err)
+		} else if err != nil {
+			return out, err
+		}
+	}
+	return out, errors.Join(undelivered...)
+}
+
+// EvaluateBatch decides items as [Controller.Evaluate] does, but admits all their asks, at
+// every depth, in one atomic step and best first. So no item's outcome depends on the order
+// of the items or of any stream's children. The outcomes are in the items' order.
+//
+// After any error but [ErrDelivery] there are no outcomes and nothing was charged.
+func (c *Controller) EvaluateBatch(ctx context.Context, items []Item, grant Grant) ([]Outcome, error) {
+	var waiting []*Outcome
+	outcomes, err := c.decideAll(ctx, items, grant, &waiting)
+	if err != nil || len(waiting) == 0 {
+		return outcomes, err
+	}
+	c.sortBestFirst(waiting)
+	step := newAdmission(c, len(waiting))
+	for _, out := range waiting {
+		step.offers = append(step.offers, offer{ask: out.Ask})
+	}
+	if err := step.commit(ctx); err != nil {
+		return nil, err
+	}
+	for i, out := range waiting {
+		step.offers[i].report(out)
+	}
+	return outcomes, c.deliver(ctx, step.offers)
+}
+
+func (c *Controller) decideAll(ctx context.Context, items []Item, grant Grant, waiting *[]*Outcome) ([]Outcome, error) {
+	outcomes := make([]Outcome, len(items))
+	for i := range items {
+		item, out := &items[i], &outcomes[i]
+		err := c.decide(ctx, item, grant, out)
+		if err == nil && out.Disposition == ModelHandled && item.Children != nil {
+			out.Children, err = c.decideAll(ctx, item.Children, c.grantBelow(out, grant), waiting)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if out.awaitsAdmission() {
+			*waiting = append(*waiting, out)
+		}
+	}
+	return outcomes, nil
+}
+
+func (o *Outcome) awaitsAdmission() bool { return o.Disposition == 0 }
+
+func (c *Controller) grantBelow(stream *Outcome, grant Grant) Grant {
+	if c.cfg.Pack.Partition {
+		grant.Scope = grant.Scope.Child(stream.ID)
+	}
+	if c.cfg.Pack.GrantsFlowDown {
+		grant.Effort = stream.Effort
+	}
+	return grant
+}
+
+func (c *Controller) deliver(ctx context.Context, offers []offer) error {
+	if c.cfg.Transport == nil {
+		return nil
+	}
+	var asks []Ask
+	for i := range offers {
+		if o := &offers[i]; o.disposition == Escalated && !o.duplicate {
+			asks = append(asks, *o.ask)
+		}
+	}
+	if len(asks) == 0 {
+		return nil
+	}
+	if err := c.cfg.Transport.Deliver(ctx, asks); err != nil {
+		return fmt.Errorf("%w: %w", ErrDelivery, err)
+	}
+	return nil
+}
+
+// Exclude raises a source to a tier. It never lowers one.
+func (c *Controller) Exclude(ctx context.Context, source string, tier Exclusion) error {
+	if tier != Transient && tier != Permanent {
+		return fmt.Errorf("excluding %q: the tier must be Transient or Permanent", source)
+	}
+	return c.cfg.Store.Update(ctx, func(tx Tx) error {
+		current, err := tx.Exclusion(ctx, source)
+		if err != nil || current >= tier {
+			return err
+		}
+		return tx.SetExclusion(ctx, source, tier)
+	})
+}
+
+// Retract lifts a transient exclusion. A permanent one stays.
+func (c *Controller) Retract(ctx context.Context, source string) error {
+	return c.cfg.Store.Update(ctx, func(tx Tx) error {
+		current, err := tx.Exclusion(ctx, source)
+		if err != nil || current != Transient {
+			return err
+		}
+		return tx.SetExclusion(ctx, source, NotExcluded)
+	})
+}
+
+// Standing is where a scope is in its day.
+type Standing struct {
+	Day Day
+	// Spent can pass Ceiling unless the pack has a hard cap.
+	Spent, Ceiling int
+	// Bar is what a new ask in this scope would have to reach now.
+	Bar float64
+	// Capped says that the hard cap would deny it in any case.
+	Capped bool
+	// Why says what set the bar or the cap. It is empty for the plain ramp.
+	Why string
+}
+
+// Standing reads a scope's standing now, and changes nothing.
+func (c *Controller) Standing(ctx context.Context, scope Scope) (Standing, error) {
+	scope = scope.orRoot()
+	day, clock := wallClock(c.cfg.Now(), c.cfg.Pack.Zone)
+	var standing Standing
+	err := c.cfg.Store.View(ctx, func(tx Tx) error {
+		l := ledger{day: day, clock: clock}
+		if err := l.load(ctx, tx, &c.budget, scope); err != nil {
+			return err
+		}
+		pace := l.pacers[scope.pool()]
+		if pace != nil {
+			pace.arrivals++
+		}
+		g := c.budget.gate(scope, &l.spent, pace)
+		standing = Standing{Day: day, Spent: l.spent.of(scope), Ceiling: c.budget.ceiling(scope), Bar: g.bar, Capped: g.capped, Why: g.why}
+		return nil
+	})
+	if err != nil {
+		return Standing{}, fmt.Errorf("reading the budget: %w", err)
+	}
+	return standing, nil
+}

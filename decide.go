@@ -1,0 +1,140 @@
+package buddhi
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// decide takes the first six decisions, which change nothing. If none of them ends the
+// evaluation, out has an ask and no disposition.
+func (c *Controller) decide(ctx context.Context, item *Item, grant Grant, out *Outcome) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	if err := item.validate(); err != nil {
+		return err
+	}
+	pack := &c.cfg.Pack
+	out.ID, out.Policy = item.ID, c.policy
+
+	for i, discard := range pack.Discard {
+		if discard(*item) {
+			out.Disposition, out.Reason = Discarded, Reason{rule: ruleDiscarded, index: i}
+			return nil
+		}
+	}
+
+	route, err := c.cfg.Router.Recommend(ctx, *item)
+	if err != nil {
+		return fmt.Errorf("routing %q: %w", item.ID, err)
+	}
+	if err := pack.spend(route, grant, out); err != nil {
+		return err
+	}
+
+	if pack.converged(item.Changes) {
+		out.Disposition, out.Reason = Converged, Reason{rule: ruleConverged}
+		return nil
+	}
+
+	if item.Confidence >= pack.JudgmentThreshold {
+		out.Disposition = ModelHandled
+		out.Reason = Reason{rule: ruleConfident, value: item.Confidence, limit: pack.JudgmentThreshold}
+		return nil
+	}
+
+	var flaw Reason
+	if out.Ask, flaw = pack.ask(item, grant.Scope.orRoot()); out.Ask == nil {
+		out.Disposition, out.Reason = InvalidAsk, flaw
+		return nil
+	}
+
+	if c.cfg.OOB == nil {
+		return nil
+	}
+	resolved, err := c.cfg.OOB.Resolved(ctx, *item)
+	if err != nil {
+		return fmt.Errorf("checking whether %q is resolved: %w", item.ID, err)
+	}
+	if resolved {
+		out.Disposition, out.Reason = ResolvedOOB, Reason{rule: ruleResolved}
+	}
+	return nil
+}
+
+func (p *PolicyPack) spend(route Route, grant Grant, out *Outcome) error {
+	out.Routing = Routing{advised: route.Effort, ceiling: p.EffortCeiling, rationale: route.Rationale}
+	rank := p.rank(p.EffortCeiling)
+	if advised := p.rank(route.Effort); advised >= 0 {
+		rank = min(rank, advised)
+	}
+	if grant.RoundsRemaining <= 1 && rank > 0 {
+		rank--
+		out.Routing.lastRound = true
+	}
+	// The grant comes last: a stream's effort has already paid for the last round.
+	if grant.Effort != "" {
+		granted := p.rank(grant.Effort)
+		if granted < 0 {
+			return fmt.Errorf("the granted effort %q is not one of the pack's levels", grant.Effort)
+		}
+		rank, out.Routing.bounded = min(rank, granted), granted < rank
+	}
+	out.Effort, out.Model = p.Levels[rank].Effort, cmp.Or(p.Levels[rank].Model, route.Model)
+	return nil
+}
+
+func (p *PolicyPack) converged(changes []Change) bool {
+	for _, change := range slices.Backward(changes) {
+		if !slices.Contains(p.TransientChanges, change) {
+			return slices.Contains(p.CosmeticChanges, change)
+		}
+	}
+	return false
+}
+
+// ask builds the item's question, or says why it cannot be put to a person.
+func (p *PolicyPack) ask(item *Item, scope Scope) (*Ask, Reason) {
+	ask := Ask{
+		Key: item.Key, ItemID: item.ID, Source: item.Source, Scope: scope,
+		Question: item.Question, Payload: item.Payload, Options: p.Options, Recommended: p.Recommended,
+		Stakes: item.Stakes,
+		// The conversions forbid a fused multiply-add, which would move ties with the bar.
+		Confidence: float64(0.5*item.Stakes) + float64(0.5*(1-item.Confidence)),
+	}
+	if len(item.Options) > 0 {
+		if !usableOptions(item.Options, item.Recommended) {
+			return nil, Reason{rule: ruleBadOptions}
+		}
+		ask.Options, ask.Recommended = item.Options, item.Recommended
+	}
+	if ask.Question == "" {
+		ask.Question = "How should item '" + item.ID + "' be handled?"
+	}
+	if ask.Payload == "" && item.Children != nil {
+		ask.Payload = fmt.Sprintf("<stream %s: %d item(s)>", item.ID, len(item.Children))
+	}
+	for i, valid := range p.Validity {
+		if !valid(ask) {
+			return nil, Reason{rule: ruleInvalid, index: i}
+		}
+	}
+	// The ask and its own copy of the options share one allocation.
+	owned := &struct {
+		Ask
+		options [maxOptions]string
+	}{Ask: ask}
+	owned.Options = owned.options[:copy(owned.options[:], ask.Options)]
+	return &owned.Ask, Reason{}
+}
+
+const minOptions, maxOptions = 2, 4
+
+func usableOptions(options []string, recommended int) bool {
+	blank := func(option string) bool { return strings.TrimSpace(option) == "" }
+	return len(options) >= minOptions && len(options) <= maxOptions &&
+		recommended >= 0 && recommended < len(options) && !slices.ContainsFunc(options, blank)
+}

@@ -1,0 +1,94 @@
+package buddhi
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Change is the kind of one past change to an item. A [PolicyPack] says what each kind means.
+type Change string
+
+// The usual kinds of change. A pack may name others.
+const (
+	Substantive      Change = "substantive"
+	Cosmetic         Change = "cosmetic"
+	TransientFailure Change = "transient_failure"
+)
+
+// Item is one piece of work, or a stream of them. The kernel never modifies it.
+type Item struct {
+	ID      string
+	Payload string
+	// Source is who raised the item. Exclusions match it exactly.
+	Source string
+	// Stakes is the cost of a wrong decision, from 0 to 1.
+	Stakes float64
+	// Confidence is how sure the model is that it can decide, from 0 to 1.
+	// Left unset, it is 0, so the item goes to a person.
+	Confidence float64
+	// Changes is the item's history, oldest first.
+	Changes []Change
+	// Meta is for the pack's predicates.
+	Meta map[string]any
+	// Triggered is set by [PolicyPack.Condition].
+	Triggered bool
+
+	// Key names the item's ask across calls, days and processes: one key is charged once.
+	// Without a key, each evaluation is a new ask and the store remembers nothing of it.
+	Key string
+	// Question replaces the default wording of the ask.
+	Question string
+	// Options replace the pack's. Anything but two to four, none blank, is an [InvalidAsk].
+	Options []string
+	// Recommended is the index in Options of the starred one.
+	Recommended int
+
+	// Children makes the item a stream when it is not nil. Nothing is derived from them,
+	// but a stream with no payload is described by their number.
+	Children []Item
+}
+
+// ErrInvalidItem is wrapped by the error for stakes or confidence outside 0 to 1.
+var ErrInvalidItem = errors.New("invalid item")
+
+func (it *Item) validate() error {
+	if !inUnit(it.Stakes) {
+		return fmt.Errorf("%w %q: stakes must be from 0 to 1, not %v", ErrInvalidItem, it.ID, it.Stakes)
+	}
+	if !inUnit(it.Confidence) {
+		return fmt.Errorf("%w %q: confidence must be from 0 to 1, not %v", ErrInvalidItem, it.ID, it.Confidence)
+	}
+	return nil
+}
+
+// inUnit is false for NaN.
+func inUnit(x float64) bool { return x >= 0 && x <= 1 }
+
+// Grant is what a caller, or a stream, gives the items below it.
+type Grant struct {
+	// Scope is where their asks are charged. Empty means [Root].
+	Scope Scope
+	// RoundsRemaining counts this round. At 1 or less, effort goes down one level.
+	RoundsRemaining int
+	// Effort, if set, is the most that any of them gets.
+	Effort Effort
+}
+
+// Ask is a question for a person.
+type Ask struct {
+	Key      string
+	ItemID   string
+	Source   string
+	Scope    Scope
+	Question string
+	Payload  string
+	// Options has two to four entries, and Recommended is the index of the starred one.
+	Options     []string
+	Recommended int
+	Stakes      float64
+	// Confidence is how sure the kernel is that a person is needed: the mean of the
+	// stakes and the model's doubt. It is what the bar is compared with.
+	Confidence float64
+	// Repeat says that the key had been admitted before, so nothing was charged.
+	Repeat bool
+}

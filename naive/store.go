@@ -1,0 +1,159 @@
+package naive
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"sync"
+
+	"github.com/buddhi/buddhi"
+)
+
+// Store is a [buddhi.Store] in memory. The zero value is ready, and safe for concurrent use.
+type Store struct {
+	mu sync.Mutex
+	tx tx
+}
+
+// Update implements [buddhi.Store].
+func (s *Store) Update(ctx context.Context, step func(buddhi.Tx) error) error {
+	return s.run(ctx, step, true)
+}
+
+// View implements [buddhi.Store].
+func (s *Store) View(ctx context.Context, step func(buddhi.Tx) error) error {
+	return s.run(ctx, step, false)
+}
+
+func (s *Store) run(ctx context.Context, step func(buddhi.Tx) error, writable bool) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	keep := false
+	// Deferred, so that a step that panics is rolled back too.
+	defer func() { s.tx.end(keep) }()
+	err := step(&s.tx)
+	if err == nil && !writable && s.tx.wrote() {
+		err = errors.New("a View step wrote to the store")
+	}
+	keep = err == nil
+	return err
+}
+
+type dayScope struct {
+	day   buddhi.Day
+	scope buddhi.Scope
+}
+
+type tx struct {
+	spent      table[dayScope, int]
+	history    table[dayScope, []byte]
+	asks       table[string, buddhi.AskState]
+	exclusions table[string, buddhi.Exclusion]
+}
+
+func (t *tx) wrote() bool {
+	return len(t.spent.undo)+len(t.history.undo)+len(t.asks.undo)+len(t.exclusions.undo) > 0
+}
+
+func (t *tx) end(keep bool) {
+	if t.wrote() {
+		t.spent.end(keep)
+		t.history.end(keep)
+		t.asks.end(keep)
+		t.exclusions.end(keep)
+	}
+}
+
+func (t *tx) Spent(_ context.Context, day buddhi.Day, scope buddhi.Scope) (int, error) {
+	return t.spent.rows[dayScope{day, scope}], nil
+}
+
+func (t *tx) SetSpent(_ context.Context, day buddhi.Day, scope buddhi.Scope, spent int) error {
+	t.spent.set(dayScope{day, scope}, spent)
+	return nil
+}
+
+func (t *tx) AskState(_ context.Context, key string) (buddhi.AskState, error) {
+	return t.asks.rows[key], nil
+}
+
+func (t *tx) SetAskState(_ context.Context, key string, state buddhi.AskState) error {
+	t.asks.set(key, state)
+	return nil
+}
+
+func (t *tx) Exclusion(_ context.Context, source string) (buddhi.Exclusion, error) {
+	return t.exclusions.rows[source], nil
+}
+
+func (t *tx) SetExclusion(_ context.Context, source string, tier buddhi.Exclusion) error {
+	t.exclusions.set(source, tier)
+	return nil
+}
+
+func (t *tx) History(_ context.Context, pool buddhi.Scope, first, last buddhi.Day) ([][]byte, error) {
+	var records [][]byte
+	for day := first; day <= last; day++ {
+		if record, ok := t.history.rows[dayScope{day, pool}]; ok {
+			records = append(records, record)
+		}
+	}
+	return records, nil
+}
+
+func (t *tx) SetHistory(_ context.Context, pool buddhi.Scope, day buddhi.Day, record []byte) error {
+	t.history.set(dayScope{day, pool}, record)
+	return nil
+}
+
+func (t *tx) Forget(_ context.Context, before buddhi.Day) error {
+	old := func(key dayScope) bool { return key.day < before }
+	t.spent.remove(old)
+	t.history.remove(old)
+	return nil
+}
+
+// table is a map that can take back the writes of the current step.
+type table[K comparable, V any] struct {
+	rows map[K]V
+	undo []previous[K, V]
+}
+
+type previous[K comparable, V any] struct {
+	key     K
+	value   V
+	existed bool
+}
+
+func (t *table[K, V]) set(key K, value V) {
+	if t.rows == nil {
+		t.rows = map[K]V{}
+	}
+	old, existed := t.rows[key]
+	t.undo = append(t.undo, previous[K, V]{key, old, existed})
+	t.rows[key] = value
+}
+
+func (t *table[K, V]) remove(match func(K) bool) {
+	maps.DeleteFunc(t.rows, func(key K, value V) bool {
+		if !match(key) {
+			return false
+		}
+		t.undo = append(t.undo, previous[K, V]{key, value, true})
+		return true
+	})
+}
+
+func (t *table[K, V]) end(keep bool) {
+	for i := len(t.undo) - 1; i >= 0 && !keep; i-- {
+		if p := t.undo[i]; p.existed {
+			t.rows[p.key] = p.value
+		} else {
+			delete(t.rows, p.key)
+		}
+	}
+	t.undo = t.undo[:0]
+}

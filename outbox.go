@@ -1,0 +1,77 @@
+package buddhi
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Outbox is a transport in front of another. It holds asks through quiet hours and failed
+// deliveries, and passes each key on once. It is safe for concurrent use.
+//
+// It holds them in memory and has no timer: call Flush when quiet hours end and after a
+// failure. After a restart, evaluate the open items again; their keys are not charged twice.
+type Outbox struct {
+	next  EscalationTransport
+	quiet QuietHours
+	now   func() time.Time
+
+	// sending lets one delivery run at a time without blocking those who only queue.
+	sending chan struct{}
+	mu      sync.Mutex
+	held    []Ask
+	seen    map[string]bool
+}
+
+// NewOutbox puts an outbox in front of next. If now is nil, it is time.Now.
+func NewOutbox(next EscalationTransport, quiet QuietHours, now func() time.Time) *Outbox {
+	if now == nil {
+		now = time.Now
+	}
+	return &Outbox{next: next, quiet: quiet, now: now, sending: make(chan struct{}, 1), seen: map[string]bool{}}
+}
+
+// Deliver queues the asks whose keys are new to it, and flushes. After an error they are still held.
+func (o *Outbox) Deliver(ctx context.Context, asks []Ask) error {
+	o.mu.Lock()
+	for _, ask := range asks {
+		if ask.Key == "" || !o.seen[ask.Key] {
+			o.seen[ask.Key] = true
+			o.held = append(o.held, ask)
+		}
+	}
+	o.mu.Unlock()
+	return o.Flush(ctx)
+}
+
+// Flush passes on all that is held, as one delivery, unless it is quiet hours.
+func (o *Outbox) Flush(ctx context.Context) error {
+	if o.quiet.Contains(o.now()) {
+		return nil
+	}
+	select {
+	case o.sending <- struct{}{}:
+		defer func() { <-o.sending }()
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	asks := o.Held()
+	if len(asks) == 0 {
+		return nil
+	}
+	if err := o.next.Deliver(ctx, asks); err != nil {
+		return err
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	o.held = slices.Delete(o.held, 0, len(asks))
+	return nil
+}
+
+// Held gives the asks that have not been passed on, oldest first.
+func (o *Outbox) Held() []Ask {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return slices.Clone(o.held)
+}

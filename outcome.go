@@ -1,0 +1,165 @@
+package buddhi
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Disposition is how an evaluation ended. The zero value means that it did not.
+type Disposition uint8
+
+// The seven dispositions.
+const (
+	// Discarded is not worth acting on.
+	Discarded Disposition = iota + 1
+	// Converged has stopped changing in substance.
+	Converged
+	// ModelHandled is left to the model. For a stream, its children are evaluated.
+	ModelHandled
+	// InvalidAsk needs a person, but its question cannot be answered as it stands.
+	InvalidAsk
+	// ResolvedOOB was settled out of band.
+	ResolvedOOB
+	// Escalated is charged to the budget and handed to the transport.
+	Escalated
+	// Denied needs a person, but may not interrupt one now. It can be offered again.
+	Denied
+)
+
+var dispositionNames = [...]string{
+	Discarded: "DISCARDED", Converged: "CONVERGED", ModelHandled: "MODEL_HANDLED", InvalidAsk: "INVALID_ASK",
+	ResolvedOOB: "RESOLVED_OOB", Escalated: "ESCALATED", Denied: "DENIED",
+}
+
+// String gives a name such as MODEL_HANDLED, or nothing for the zero value.
+func (d Disposition) String() string {
+	if int(d) >= len(dispositionNames) {
+		return fmt.Sprintf("Disposition(%d)", uint8(d))
+	}
+	return dispositionNames[d]
+}
+
+// MarshalText gives the disposition's name.
+func (d Disposition) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText reads a disposition's name.
+func (d *Disposition) UnmarshalText(text []byte) error {
+	i := slices.Index(dispositionNames[:], string(text))
+	if i < 0 {
+		return fmt.Errorf("unknown disposition %q", text)
+	}
+	*d = Disposition(i)
+	return nil
+}
+
+// Outcome is what the kernel decided about one item.
+type Outcome struct {
+	ID          string
+	Disposition Disposition
+	Reason      Reason
+	// Model, Effort and Routing are set unless the item was discarded.
+	Model   string
+	Effort  Effort
+	Routing Routing
+	// Bar is what the ask's confidence had to reach, before its own charge.
+	// It is 0 unless the item was escalated or denied, and for an excluded source.
+	Bar float64
+	// Ask is set for ResolvedOOB, Escalated and Denied.
+	Ask *Ask
+	// Policy is the NAME@VERSION of the pack that decided.
+	Policy string
+	// Children has one outcome for each child of a ModelHandled stream, in the children's order.
+	Children []Outcome
+}
+
+type rule uint8
+
+const (
+	ruleDiscarded rule = iota + 1
+	ruleConverged
+	ruleConfident
+	ruleInvalid
+	ruleBadOptions
+	ruleResolved
+	ruleExcluded
+	ruleRepeat
+	ruleCapped
+	ruleBypass
+	ruleAboveBar
+	ruleBelowBar
+)
+
+// Reason says why an item got its disposition. It is put into words only when asked.
+type Reason struct {
+	rule         rule
+	index        int
+	value, limit float64
+	// note is the excluded source, or what set the bar when the plain ramp did not.
+	note string
+}
+
+func (r Reason) String() string {
+	var words string
+	switch r.rule {
+	case ruleDiscarded:
+		return fmt.Sprintf("discarded by predicate[%d]", r.index)
+	case ruleConverged:
+		return "only cosmetic change remains"
+	case ruleConfident:
+		return fmt.Sprintf("confidence %.2f >= %.2f", r.value, r.limit)
+	case ruleInvalid:
+		return fmt.Sprintf("failed validity rule[%d]", r.index)
+	case ruleBadOptions:
+		return "an ask needs two to four options, none blank, one of them starred"
+	case ruleResolved:
+		return "resolved out of band"
+	case ruleExcluded:
+		return "source '" + r.note + "' excluded"
+	case ruleRepeat:
+		return "already admitted, not charged again"
+	case ruleCapped:
+		words = "hard cap"
+	case ruleBypass:
+		words = "high-stakes bypass"
+	case ruleAboveBar:
+		words = fmt.Sprintf("confidence %.2f >= bar %.2f", r.value, r.limit)
+	case ruleBelowBar:
+		words = fmt.Sprintf("confidence %.2f < bar %.2f", r.value, r.limit)
+	}
+	if r.note != "" {
+		words += " (" + r.note + ")"
+	}
+	return words
+}
+
+// MarshalText gives the reason in words.
+func (r Reason) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// Routing says how the router's advice became the effort. It is put into words only when asked.
+type Routing struct {
+	advised, ceiling Effort
+	rationale        string
+	lastRound        bool
+	bounded          bool
+}
+
+func (r Routing) String() string {
+	if r.ceiling == "" {
+		return ""
+	}
+	parts := []string{"router=" + string(r.advised), "ceiling=" + string(r.ceiling)}
+	if r.lastRound {
+		parts = append(parts, "downgraded: last round")
+	}
+	if r.bounded {
+		parts = append(parts, "bounded by the grant")
+	}
+	if r.rationale != "" {
+		parts = append(parts, r.rationale)
+	}
+	return strings.Join(parts, "; ")
+}
+
+// MarshalText gives the routing in words.
+func (r Routing) MarshalText() ([]byte, error) { return []byte(r.String()), nil }

@@ -1,0 +1,70 @@
+package buddhi
+
+import "context"
+
+// Store keeps the kernel's state. It holds no policy: it only reads and writes values,
+// atomically. Package storetest checks an implementation.
+type Store interface {
+	// Update runs step as if no other Update, in any process, ran at the same time.
+	// Its writes are saved together, or not at all if it returns an error, which Update
+	// then returns. The store may roll back and run step again. A step is short, and
+	// calls nothing but its Tx.
+	Update(ctx context.Context, step func(Tx) error) error
+	// View runs a step that only reads.
+	View(ctx context.Context, step func(Tx) error) error
+}
+
+// Tx is the state within one step. A read sees the step's own writes, and gives the zero
+// value for what was never written.
+type Tx interface {
+	// Spent gives one scope's counter for a day.
+	Spent(ctx context.Context, day Day, scope Scope) (int, error)
+	// SetSpent replaces that one counter; the kernel sets the ancestors' itself.
+	SetSpent(ctx context.Context, day Day, scope Scope, spent int) error
+
+	// AskState gives what is known of a key. It belongs to no day and is never forgotten.
+	AskState(ctx context.Context, key string) (AskState, error)
+	SetAskState(ctx context.Context, key string, state AskState) error
+
+	// Exclusion gives a source's tier.
+	Exclusion(ctx context.Context, source string) (Exclusion, error)
+	SetExclusion(ctx context.Context, source string, tier Exclusion) error
+
+	// History gives a pool's pacing records for the days from first to last inclusive,
+	// oldest first. A record is opaque binary, typically a few hundred bytes and at most 4 KB.
+	// Neither side modifies one after handing it over.
+	History(ctx context.Context, pool Scope, first, last Day) ([][]byte, error)
+	// SetHistory replaces a pool's record for one day.
+	SetHistory(ctx context.Context, pool Scope, day Day, record []byte) error
+
+	// Forget deletes the counters and pacing records of all days before the given one.
+	Forget(ctx context.Context, before Day) error
+}
+
+// RetainedDays is how many days before today a [Store] keeps counters and pacing records for.
+const RetainedDays = 28
+
+// AskState is what a [Store] knows of an ask's key. The numbers are stable and may be stored.
+type AskState uint8
+
+const (
+	// Unseen was never offered.
+	Unseen AskState = iota
+	// Offered was denied, and is already counted in the pacing history.
+	Offered
+	// Admitted has been charged.
+	Admitted
+)
+
+// Exclusion is a source's place in the two-tier lattice. An excluded source interrupts
+// nobody, whatever the stakes. The numbers are stable and may be stored.
+type Exclusion uint8
+
+const (
+	// NotExcluded may interrupt.
+	NotExcluded Exclusion = iota
+	// Transient is lifted by [Controller.Retract].
+	Transient
+	// Permanent is never lifted.
+	Permanent
+)
