@@ -1,0 +1,58 @@
+package tripwire
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/buddhi/buddhi/internal/patch"
+	"github.com/buddhi/buddhi/internal/text"
+)
+
+const secretName = `(?:passw(?:or)?d|passphrase|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|auth)[_-]?key)`
+
+var (
+	// In each of these, the first group is the value.
+	quoted = anyOf(`(?i)` + secretName + `["'\]]*(?:\s*:\s*&?\w+|\s+string)?\s*(?::=|=>|[:=])\s*["'\x60]([^\s"'\x60]{8,})["'\x60]`)
+	bare   = anyOf(`(?im)^[-+ ]?\s*(?:export\s+)?[\w.-]*` + secretName + `(?:=|:\s+)([\w+/=!@#%^*-]{8,})\s*$`)
+	inURL  = anyOf(`\w://[^\s:/@]+:([^\s@/]{6,})@`)
+	bearer = anyOf(`\b(?:Bearer|Basic) ([\w.+/=-]{20,})`)
+
+	placeholder = anyOf(`(?i)example|dummy|fake|sample|placeholder|changeme|redacted|your[_-]|test|xxx|\*\*\*|\$[{(a-z]|\{|^<|%[sv]|://|\[secret\]`, `^[A-Z]+(_[A-Z0-9]+)+$`)
+)
+
+// Mask hides well-known credentials, and literal values given to names such as "password".
+func Mask(s string) string {
+	s = text.Redact(s)
+	for _, pattern := range []*regexp.Regexp{quoted(), bare(), inURL(), bearer()} {
+		s = pattern.ReplaceAllStringFunc(s, func(match string) string {
+			at := pattern.FindStringSubmatchIndex(match)
+			if at == nil || !looksSecret(match[at[2]:at[3]]) {
+				return match
+			}
+			return match[:at[2]] + "[secret]" + match[at[3]:]
+		})
+	}
+	return s
+}
+
+// looksSecret tells a value from a name: names seldom mix letters with digits.
+func looksSecret(value string) bool {
+	return strings.ContainsFunc(value, unicode.IsLetter) && strings.ContainsAny(value, "0123456789!#") && !placeholder().MatchString(value)
+}
+
+func addedSecret(f patch.File, hunks []patch.Hunk) (int, bool) {
+	before := patch.Count(trimAll(patch.Lines(f.Before)))
+	return firstAdded(hunks, func(_ int, line string) bool {
+		return before[strings.TrimSpace(line)] == 0 && Mask(line) != line
+	})
+}
+
+func trimAll(lines []string) []string {
+	lines = slices.Clone(lines)
+	for i := range lines {
+		lines[i] = strings.TrimSpace(lines[i])
+	}
+	return lines
+}
