@@ -1,0 +1,109 @@
+package guard
+
+import "strings"
+
+// wrapper describes a program that runs the rest of its command line.
+type wrapper struct {
+	options grammar
+	skip    int      // operands before the command
+	verb    string   // the first operand, where only one subcommand runs anything
+	dir     []string // options that name the folder to run in
+	script  []string // options whose value is shell text
+	lookup  []string // options with which the command is only looked up
+	joins   bool     // the operands are joined and given to a shell
+	inShell bool     // the command runs in the calling shell, so a cd lasts
+}
+
+func wrapperNamed(name string) (wrapper, bool) {
+	switch name {
+	case "nohup", "setsid", "chronic", "unbuffer", "busybox", "winpty":
+		return wrapper{}, true
+	case "builtin", "noglob", "nocorrect":
+		return wrapper{inShell: true}, true
+	case "command":
+		return wrapper{lookup: []string{"v", "V"}, inShell: true}, true
+	case "exec":
+		return wrapper{options: "a="}, true
+	case "sudo", "doas":
+		return wrapper{
+			options: "C= D= g= h= p= R= r= T= t= U= u= chdir= chroot= close-from= command-timeout= group= host= prompt= role= type= user= list",
+			dir:     []string{"D", "chdir"}, lookup: []string{"l", "list"},
+		}, true
+	case "su":
+		return wrapper{options: "c= g= G= s= command= group= shell=", skip: 1, script: []string{"c", "command"}}, true
+	case "env":
+		return wrapper{
+			options: "a= C= P= S= u= argv0= chdir= split-string= unset=",
+			dir:     []string{"C", "chdir"}, script: []string{"S", "split-string"},
+		}, true
+	case "time":
+		return wrapper{options: "f= o= format= output="}, true
+	case "nice", "ionice":
+		return wrapper{options: "c= n= adjustment= class= classdata="}, true
+	case "stdbuf":
+		return wrapper{options: "e= i= o= error= input= output="}, true
+	case "timeout", "gtimeout":
+		return wrapper{options: "k= s= kill-after= signal=", skip: 1}, true
+	case "chrt", "taskset":
+		return wrapper{skip: 1}, true
+	case "caffeinate":
+		return wrapper{options: "t= w="}, true
+	case "strace", "ltrace":
+		return wrapper{options: "e= E= o= P= p= s= u="}, true
+	case "flock":
+		return wrapper{options: "c= E= w= command= conflict-exit-code= timeout= wait=", skip: 1, script: []string{"c", "command"}}, true
+	case "script":
+		return wrapper{options: "c= command=", skip: 1, script: []string{"c", "command"}}, true
+	case "watch":
+		return wrapper{options: "n= interval=", joins: true}, true
+	case "direnv":
+		return wrapper{verb: "exec", skip: 1}, true
+	case "bundle", "pnpm", "yarn":
+		return wrapper{verb: "exec"}, true
+	case "uv", "poetry", "pipenv":
+		return wrapper{verb: "run"}, true
+	}
+	return wrapper{}, false
+}
+
+func (sh *shell) wrapped(w wrapper, args []string, in string) string {
+	if w.verb != "" {
+		if len(args) == 0 || args[0] != w.verb {
+			return unknown
+		}
+		args = args[1:]
+	}
+	if len(args) > 0 && args[0] == "-" { // "su -" and "env -"
+		args = args[1:]
+	}
+	a := w.options.readLeading(args)
+	if a.has(w.lookup...) {
+		return strings.Join(a.operands, "\n")
+	}
+	if !w.inShell {
+		sh = sh.subshell()
+	}
+	if dir, ok := a.last(w.dir...); ok {
+		sh.dir = resolve(sh.dir, dir.value)
+	}
+	if script, ok := a.last(w.script...); ok {
+		return sh.script(script.value+" "+strings.Join(a.operands, " "), in)
+	}
+	command := a.operands[min(w.skip, len(a.operands)):]
+	for len(command) > 0 && isAssignment(command[0]) {
+		name, value, _ := strings.Cut(command[0], "=")
+		sh.set(name, value)
+		sh.noteEnvironment(command[0])
+		command = command[1:]
+	}
+	// su and flock also take their script after the user or the file.
+	if script, ok := w.options.readLeading(command).last(w.script...); ok {
+		return sh.script(script.value, in)
+	}
+	if w.joins {
+		return sh.script(strings.Join(command, " "), in)
+	}
+	return sh.run(command, in)
+}
+
+func isAssignment(word string) bool { return strings.IndexByte(word, '=') > 0 && word[0] != '-' }
