@@ -1,0 +1,127 @@
+package review
+
+import (
+	"slices"
+	"time"
+)
+
+// Fixed is the result of working on a round's fixes. Nothing is on GitHub yet.
+type Fixed struct {
+	Tip     SHA         `json:"tip"`
+	Results []FixResult `json:"results"`
+}
+
+func (Fixed) kind() string { return "fixed" }
+func (e Fixed) apply(st *State, _ time.Time) {
+	if e.Tip != "" && e.Tip != st.Head {
+		st.Unpushed = &Unpushed{From: st.Head, Tip: e.Tip}
+	}
+	for _, result := range e.Results {
+		point := st.points[result.Point]
+		if point == nil {
+			continue
+		}
+		switch {
+		case result.Outcome == FixDissolved && slices.Contains(st.Commits, result.Commit):
+			point.Stage, point.Commit, point.Outcome = StageFixed, result.Commit, result.Detail
+		case st.Unpushed != nil && (result.Outcome == FixApplied || result.Outcome == FixDissolved):
+			point.Stage, point.Commit, point.Outcome = StageUnpushed, result.Commit, result.Detail
+		case result.Outcome == FixDeclined && point.answeredInWords():
+			// Words such as "leave it" reach the fixer as an instruction, and obeying them changes nothing.
+			point.Stage, point.Outcome = StageSkipped, "Decided by "+point.RuledBy+": "+point.Ruling.Label
+		default:
+			point.Stage, point.Trouble, point.Approved = StageUndecided, &result, nil
+		}
+	}
+}
+
+func (p *Point) answeredInWords() bool { return p.Ruling != nil && p.Ruling.Label == p.Ruling.Text }
+
+// Updated is the result of merging the base into the head. Nothing is on GitHub yet.
+type Updated struct {
+	Tip    SHA       `json:"tip"`
+	Result FixResult `json:"result"`
+}
+
+func (Updated) kind() string { return "updated" }
+func (e Updated) apply(st *State, at time.Time) {
+	st.Update.At = at
+	switch e.Result.Outcome {
+	case FixApplied:
+		st.Unpushed = &Unpushed{From: st.Head, Tip: e.Tip, Update: true}
+	case FixDissolved:
+		st.Update.Count++
+	default:
+		st.Update.Trouble = &e.Result
+	}
+}
+
+// Pushed is what became of the unpushed work.
+type Pushed struct {
+	Result PushResult `json:"result"`
+}
+
+func (Pushed) kind() string { return "pushed" }
+func (e Pushed) apply(st *State, at time.Time) {
+	work := st.Unpushed
+	if work == nil {
+		return
+	}
+	if e.Result != PushLanded {
+		st.discardUnpushed()
+		return
+	}
+	st.Unpushed = nil
+	st.moveHead(work.Tip, true, at)
+	if work.Update {
+		st.Update.Count++
+		return
+	}
+	cosmetic := true
+	for _, point := range st.At(StageUnpushed) {
+		point.Stage = StageFixed
+		cosmetic = cosmetic && point.Label == Cosmetic
+		if !slices.Contains(st.Commits, point.Commit) {
+			st.Commits = append(st.Commits, point.Commit)
+		}
+	}
+	st.History = append(st.History, cosmetic)
+	st.Round++
+}
+
+func (st *State) discardUnpushed() {
+	st.Unpushed = nil
+	for _, point := range st.At(StageUnpushed) {
+		point.Stage, point.Commit, point.Outcome = StageToFix, "", ""
+	}
+}
+
+// Audited lists the fixes that someone else's push took away.
+type Audited struct {
+	Vanished []Vanished `json:"vanished,omitempty"`
+}
+
+func (Audited) kind() string { return "audited" }
+func (e Audited) apply(st *State, _ time.Time) {
+	st.AuditFrom = ""
+	for _, gone := range e.Vanished {
+		point := st.points[gone.Point]
+		if point == nil {
+			continue
+		}
+		if !gone.Reverted {
+			st.Commits = slices.DeleteFunc(st.Commits, func(c SHA) bool { return c == point.Commit })
+		}
+		point.Stage, point.Commit, point.Outcome = StageToFix, "", ""
+		if gone.Reverted {
+			// Doing it again unasked would be a fight with a colleague.
+			point.Stage, point.Reverted = StageUndecided, true
+		}
+	}
+}
+
+// ConsentNeeded says that the author's tests would run next, and that the user has not allowed it.
+type ConsentNeeded struct{}
+
+func (ConsentNeeded) kind() string                 { return "consent_needed" }
+func (ConsentNeeded) apply(st *State, _ time.Time) { st.ConsentNeeded = true }

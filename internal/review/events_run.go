@@ -1,0 +1,219 @@
+package review
+
+import (
+	"slices"
+	"time"
+)
+
+// ActionKind names a kind of action.
+type ActionKind string
+
+// The kinds of action that are journalled before they begin.
+const (
+	ActSummon       ActionKind = "summon"
+	ActLocalReview  ActionKind = "review"
+	ActClassify     ActionKind = "classify"
+	ActDecide       ActionKind = "decide"
+	ActFix          ActionKind = "fix"
+	ActUpdate       ActionKind = "update"
+	ActPush         ActionKind = "push"
+	ActAudit        ActionKind = "audit"
+	ActDescribe     ActionKind = "describe"
+	ActReply        ActionKind = "reply"
+	ActSummarize    ActionKind = "summarize"
+	ActReadLogs     ActionKind = "read-logs"
+	ActRerun        ActionKind = "re-run"
+	ActDisarm       ActionKind = "disarm"
+	ActMerge        ActionKind = "merge"
+	ActDeleteBranch ActionKind = "delete-branch"
+)
+
+// Resumed is the user starting the loop again, which lifts a stop and forgives failures.
+type Resumed struct {
+	// Resummon also brings back every reviewer that is excluded or timed out.
+	Resummon bool `json:"resummon,omitempty"`
+}
+
+func (Resumed) kind() string { return "resumed" }
+func (e Resumed) apply(st *State, _ time.Time) {
+	st.Stopped = false
+	st.forgiveFailures()
+	if e.Resummon {
+		st.reinstatePanel()
+	}
+}
+
+func (st *State) forgiveFailures() {
+	for kind := range st.Tries {
+		// One try stays on record: a push that began may have landed.
+		st.Tries[kind] = Try{Count: 1}
+	}
+}
+
+// Began is the intent to act, saved before the act.
+type Began struct {
+	Action ActionKind `json:"action"`
+	What   string     `json:"what"`
+	Why    string     `json:"why"`
+}
+
+func (Began) kind() string { return "began" }
+func (e Began) apply(st *State, at time.Time) {
+	st.Tries[e.Action] = Try{Count: st.Tries[e.Action].Count + 1, At: at}
+	if e.Action == ActMerge {
+		st.Merge.Tried = st.Head
+	}
+}
+
+// Ended closes an intent that went well.
+type Ended struct {
+	Action ActionKind `json:"action"`
+}
+
+func (Ended) kind() string                   { return "ended" }
+func (e Ended) apply(st *State, _ time.Time) { delete(st.Tries, e.Action) }
+
+// Failed closes an intent that did not go well. Unless Refused, the act may still have happened.
+type Failed struct {
+	Action  ActionKind `json:"action"`
+	Error   string     `json:"error"`
+	Refused bool       `json:"refused,omitempty"`
+	// Until is the end of a usage or rate limit.
+	Until time.Time `json:"until,omitzero"`
+}
+
+func (Failed) kind() string { return "failed" }
+func (e Failed) apply(st *State, at time.Time) {
+	try := Try{Count: st.Tries[e.Action].Count, Failure: &e, At: at}
+	if !e.Until.IsZero() {
+		try.Count = 1 // a limit is no fault of the action
+	}
+	st.Tries[e.Action] = try
+}
+
+// Spent is the cost of an action, whether or not it went well.
+type Spent struct{ Usage }
+
+func (Spent) kind() string                   { return "spent" }
+func (e Spent) apply(st *State, _ time.Time) { st.Usage = st.Usage.Plus(e.Usage) }
+
+// Noted is something that the user should hear, and that changes nothing.
+type Noted struct {
+	Text string `json:"text"`
+}
+
+func (Noted) kind() string            { return "noted" }
+func (Noted) apply(*State, time.Time) {}
+
+// Ignored lists accounts whose text is not read.
+type Ignored struct {
+	Logins []string `json:"logins"`
+}
+
+func (Ignored) kind() string { return "ignored" }
+func (e Ignored) apply(st *State, _ time.Time) {
+	st.Ignored = slices.Concat(st.Ignored, e.Logins)
+	slices.Sort(st.Ignored)
+}
+
+// HeadSeen is a head that the loop did not push.
+type HeadSeen struct {
+	Head SHA `json:"head"`
+}
+
+func (HeadSeen) kind() string { return "head_seen" }
+func (e HeadSeen) apply(st *State, at time.Time) {
+	if st.AuditFrom == "" && len(st.Commits) > 0 {
+		st.AuditFrom = st.Head
+	}
+	if st.Head != "" {
+		st.History = append(st.History, false)
+	}
+	if st.Tests == TestsRun {
+		st.Tests = ""
+	}
+	st.discardUnpushed()
+	st.moveHead(e.Head, false, at)
+}
+
+// StateSeen is the pull request being merged, closed or reopened, as read from GitHub.
+type StateSeen struct {
+	State  PRState `json:"state"`
+	Commit SHA     `json:"commit,omitempty"`
+}
+
+func (StateSeen) kind() string { return "state_seen" }
+func (e StateSeen) apply(st *State, _ time.Time) {
+	st.PRState, st.Merge.Commit = e.State, e.Commit
+}
+
+// LogRead is the end of a failed check's log.
+type LogRead struct {
+	Check string `json:"check"`
+	Name  string `json:"name"`
+	Head  SHA    `json:"head"`
+	Log   string `json:"log"`
+}
+
+func (LogRead) kind() string                   { return "log_read" }
+func (e LogRead) apply(st *State, _ time.Time) { st.Logs[e.Check] = &CheckLog{LogRead: e} }
+
+// Reran says that failed checks were started again, or that GitHub would not start them.
+type Reran struct {
+	Checks []string `json:"checks"`
+}
+
+func (Reran) kind() string { return "reran" }
+func (e Reran) apply(st *State, at time.Time) {
+	for _, id := range e.Checks {
+		if log := st.Logs[id]; log != nil {
+			log.ReranAt = at
+		}
+	}
+}
+
+// Disarmed says that GitHub will no longer merge the head by itself.
+type Disarmed struct{}
+
+func (Disarmed) kind() string { return "disarmed" }
+func (Disarmed) apply(st *State, _ time.Time) {
+	st.Disarmed, st.Merge = true, MergeProgress{}
+}
+
+// MergeAsked says that GitHub accepted a merge or a place in the queue. It does not say merged.
+type MergeAsked struct{}
+
+func (MergeAsked) kind() string                  { return "merge_asked" }
+func (MergeAsked) apply(st *State, at time.Time) { st.Merge.At = at }
+
+// BranchSettled says that the merged branch was deleted, or why it was kept.
+type BranchSettled struct {
+	Kept string `json:"kept,omitempty"`
+}
+
+func (BranchSettled) kind() string                 { return "branch_settled" }
+func (BranchSettled) apply(st *State, _ time.Time) { st.BranchSettled = true }
+
+// Replied lists the replies and resolutions that GitHub confirmed.
+type Replied struct {
+	Keys     []string `json:"keys,omitempty"`
+	Resolved []string `json:"resolved,omitempty"`
+}
+
+func (Replied) kind() string { return "replied" }
+func (e Replied) apply(st *State, _ time.Time) {
+	for _, key := range e.Keys {
+		st.Replies[key] = true
+	}
+	for _, thread := range e.Resolved {
+		st.Resolved[thread] = true
+	}
+}
+
+// Summarized says that the summary comment has the text with this digest.
+type Summarized struct {
+	Digest string `json:"digest"`
+}
+
+func (Summarized) kind() string                   { return "summarized" }
+func (e Summarized) apply(st *State, _ time.Time) { st.SummaryDigest = e.Digest }

@@ -1,0 +1,158 @@
+package review
+
+import "slices"
+
+// Tracked is a finding that the loop has seen.
+type Tracked struct {
+	Finding
+	// Seq is the journal entry in which it was first seen.
+	Seq     int64
+	Reading Reading
+	Points  []*Point
+	// Note is why it was dismissed, and Tell whether its thread should hear that.
+	Note string
+	Tell bool
+}
+
+// Reading is what a finding turned out to hold.
+type Reading string
+
+// The readings.
+const (
+	Unread        Reading = ""
+	ReadPoints    Reading = "points"
+	ReadClean     Reading = "clean"
+	ReadNothing   Reading = "nothing"
+	ReadDismissed Reading = "dismissed"
+)
+
+// Settled reports whether nothing more is to be done about the finding.
+func (t *Tracked) Settled() bool {
+	return t.Reading != Unread && !slices.ContainsFunc(t.Points, func(p *Point) bool { return !p.Stage.Settled() })
+}
+
+// Point is one defect or one matter to decide, with every finding that raised it.
+type Point struct {
+	ID PointID
+	Verdict
+	Excerpt Excerpt
+	Round   int
+	// Description is the digest of the pull request's description when the point was read.
+	Description string
+	Stage       Stage
+
+	// Trouble is why the point is back before the kernel after a decision to fix it.
+	Trouble *FixResult
+	// Reverted is true when someone took its fix out again.
+	Reverted bool
+	// Ruling is the user's word on it, given here or on the same point before.
+	Ruling *Option
+	// RuledBy says where the ruling came from, in words.
+	RuledBy   string
+	Decisions []Decision
+	Asking    *Asking
+	Approved  *Held
+	Rethink   []SHA
+	// Guidance is the user's word on the whole round.
+	Guidance string
+
+	Commit SHA
+	// Outcome says what changed, or why nothing did.
+	Outcome string
+}
+
+// Stage is how far a point has come.
+type Stage string
+
+// The stages.
+const (
+	StageUndecided  Stage = "undecided"
+	StageAsking     Stage = "asking"
+	StageToFix      Stage = "to_fix"
+	StageToDescribe Stage = "to_describe"
+	StageUnpushed   Stage = "unpushed"
+	StageFixed      Stage = "fixed"
+	StageSkipped    Stage = "skipped"
+)
+
+// Settled reports whether the stage is an ending.
+func (s Stage) Settled() bool { return s == StageFixed || s == StageSkipped }
+
+// Decision gives the kernel's latest decision on the point, or the zero value.
+func (p *Point) Decision() Decision {
+	if len(p.Decisions) == 0 {
+		return Decision{}
+	}
+	return p.Decisions[len(p.Decisions)-1]
+}
+
+// Case is something put before the kernel: a point, or a block on the whole pull request.
+type Case struct {
+	Point      PointID
+	Label      Label
+	Severity   Severity
+	Confidence float64
+	// Ruled is the effect of an earlier answer that covers the point.
+	Ruled Effect
+	// NeedsPerson is true when the loop cannot go on alone, whatever the label says.
+	NeedsPerson bool
+	// Settled is true when someone has dealt with it outside the loop.
+	Settled bool
+	// Question is what will be asked, should the kernel want a person.
+	Question Question
+}
+
+// Docket is a round's cases.
+type Docket struct {
+	Ref   Ref
+	Cases []Case
+	// History says, for each earlier change of the pull request, whether it was cosmetic alone.
+	History []bool
+	// Busy is true when a fix that is not cosmetic is pending already.
+	Busy       bool
+	RoundsLeft int
+}
+
+// Decision is the kernel's call on a case.
+type Decision struct {
+	Point PointID `json:"point,omitempty"`
+	// Disposition is the kernel's own word, and Action what the loop makes of it.
+	Disposition string  `json:"disposition"`
+	Action      Action  `json:"action"`
+	Spend       Spend   `json:"spend,omitzero"`
+	Bar         float64 `json:"bar,omitempty"`
+	Reason      string  `json:"reason"`
+	// Question is set when the action leaves one open.
+	Question *Question `json:"question,omitempty"`
+}
+
+// Action is what the loop does with a disposition.
+type Action string
+
+// The actions.
+const (
+	ActionFix      Action = "fix"
+	ActionSkip     Action = "skip"
+	ActionEscalate Action = "escalate"
+	ActionDefer    Action = "defer"
+)
+
+// The dispositions whose skips need a reason of their own.
+const (
+	dispositionConverged = "CONVERGED"
+	dispositionResolved  = "RESOLVED_OOB"
+)
+
+// Asking is a question as the journal knows it.
+type Asking struct {
+	Question
+	Point *Point // nil for a block
+	// Block names what stands in the way, for a question about the whole pull request.
+	Block     string
+	Seq       int64
+	Answer    *Answer
+	Withdrawn bool
+}
+
+// Open reports whether the question still wants an answer.
+func (a *Asking) Open() bool { return a.Answer == nil && !a.Withdrawn }

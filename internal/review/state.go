@@ -1,0 +1,191 @@
+package review
+
+import (
+	"slices"
+	"time"
+)
+
+// State is the fold of a pull request's journal. Only Apply changes it.
+type State struct {
+	Seq     int64
+	FirstAt time.Time
+	LastAt  time.Time
+
+	PRState PRState
+	Head    SHA
+	// Before is the head that came before Head.
+	Before    SHA
+	HeadSince time.Time
+	OwnHead   bool // the loop pushed Head
+	// AuditFrom is a head whose fixes have not yet been looked for in Head.
+	AuditFrom SHA
+	// Round is one more than the number of pushes of fixes.
+	Round int
+	// History says, for each change of head, whether it was cosmetic alone.
+	History []bool
+	// Commits are the loop's own fixes on the branch, oldest first.
+	Commits []SHA
+	heads   []SHA
+
+	Members map[string]*Member
+	Signals map[string]bool
+	Calls   map[string]SHA // each summons, and the head that it was for, if that is known
+	Ignored []string
+
+	Findings map[FindingID]*Tracked
+	Tracked  []*Tracked // in the order seen
+	Points   []*Point
+	points   map[PointID]*Point
+
+	Questions map[QuestionID]*Asking
+	// Block is the one open question that is about the pull request as a whole.
+	Block *Asking
+	// Accepted holds the blocks that the user has agreed to wait out.
+	Accepted map[string]bool
+	Stopped  bool
+
+	Unpushed *Unpushed
+	Update   UpdateState
+	// Tests is the user's word on running the author's code. It lapses when someone else pushes.
+	Tests         TestConsent
+	ConsentNeeded bool
+
+	Replies       map[string]bool
+	Resolved      map[string]bool // threads that the loop has resolved
+	SummaryDigest string
+	Logs          map[string]*CheckLog // by check ID
+	Disarmed      bool                 // for Head
+
+	Merge         MergeProgress
+	BranchSettled bool
+
+	// Tries holds each kind of action that has begun and not yet ended well.
+	Tries map[ActionKind]Try
+	Usage Usage
+	// Granted is the round and usage from which the limits count; an answer to go on moves it.
+	Granted struct {
+		Round int
+		Usage Usage
+	}
+	// TrendFrom is the first round that a trend may look at.
+	TrendFrom int
+}
+
+// Unpushed is work that exists only in Buddhi's clone.
+type Unpushed struct {
+	From, Tip SHA
+	Update    bool // a merge of the base, not a round of fixes
+}
+
+// UpdateState is the progress of merging the base into the branch.
+type UpdateState struct {
+	Count int
+	At    time.Time
+	// Trouble is why the last attempt on Head came to nothing.
+	Trouble     *FixResult
+	Approved    *Held
+	Instruction string
+}
+
+// MergeProgress is what the loop has asked GitHub to merge.
+type MergeProgress struct {
+	Tried  SHA       // the head of the last merge that began
+	At     time.Time // when GitHub accepted it; zero if it has not
+	Commit SHA       // read back from GitHub
+}
+
+// CheckLog is a failed check whose log has been read.
+type CheckLog struct {
+	LogRead
+	ReranAt time.Time
+}
+
+// Try counts the attempts at one kind of action since it last ended well. A crash counts as one.
+type Try struct {
+	Count   int
+	Failure *Failed
+	At      time.Time
+}
+
+// Fold gives the state after a journal.
+func Fold(entries []Entry) *State {
+	st := &State{
+		PRState: PROpen, Round: 1, TrendFrom: 1,
+		Members: map[string]*Member{}, Signals: map[string]bool{}, Calls: map[string]SHA{},
+		Findings: map[FindingID]*Tracked{}, points: map[PointID]*Point{},
+		Questions: map[QuestionID]*Asking{}, Accepted: map[string]bool{},
+		Replies: map[string]bool{}, Resolved: map[string]bool{}, Logs: map[string]*CheckLog{},
+		Tries: map[ActionKind]Try{},
+	}
+	st.Granted.Round = 1
+	for _, entry := range entries {
+		st.Apply(entry)
+	}
+	return st
+}
+
+// Apply folds one more entry in.
+func (st *State) Apply(entry Entry) {
+	if st.Seq == 0 {
+		st.FirstAt = entry.At
+	}
+	st.Seq++
+	st.LastAt = entry.At
+	entry.Event.apply(st, entry.At)
+}
+
+// Point finds a point, or gives nil.
+func (st *State) Point(id PointID) *Point { return st.points[id] }
+
+// At lists the points at one stage.
+func (st *State) At(stage Stage) []*Point {
+	var points []*Point
+	for _, point := range st.Points {
+		if point.Stage == stage {
+			points = append(points, point)
+		}
+	}
+	return points
+}
+
+// OpenFindings counts the findings that are not settled.
+func (st *State) OpenFindings() int {
+	open := 0
+	for _, finding := range st.Tracked {
+		if !finding.Settled() {
+			open++
+		}
+	}
+	return open
+}
+
+// ReviewedBy lists the reviewers that have finished the head.
+func (st *State) ReviewedBy() []string {
+	var names []string
+	for name, member := range st.Members {
+		if member.Pass(st.Head).Finished() {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// moveHead forgets whatever was true of the old head alone.
+func (st *State) moveHead(head SHA, own bool, at time.Time) {
+	st.Before, st.Head, st.HeadSince, st.OwnHead = st.Head, head, at, own
+	st.heads = append(st.heads, head)
+	st.Update = UpdateState{Count: st.Update.Count}
+	st.Merge, st.Disarmed = MergeProgress{}, false
+	delete(st.Tries, ActMerge)
+	delete(st.Tries, ActPush)
+}
+
+// fullName expands an abbreviation. The oldest match wins, so that a later commit
+// made to share a prefix cannot inherit a review.
+func (st *State) fullName(commit SHA) SHA {
+	if i := slices.IndexFunc(st.heads, commit.Names); i >= 0 {
+		return st.heads[i]
+	}
+	return commit
+}
