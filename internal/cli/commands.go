@@ -5,12 +5,15 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/buddhi/buddhi/internal/bots"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/guardrail"
+	"github.com/buddhi/buddhi/internal/cli/reviewers"
 )
 
 func commands(streams *cmdutil.Streams) []*cobra.Command {
 	return []*cobra.Command{
 		guardrail.New(streams, os.Getenv),
+		reviewers.New(streams, func() (map[string]bots.Spec, error) { return nil, nil }),
 	}
 }

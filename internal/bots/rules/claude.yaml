@@ -1,0 +1,52 @@
+# Claude as a workflow in the repository (anthropics/claude-code-action).
+logins: [claude]
+summons: {comment: "@claude review"}
+timeout: 20m
+quiet: 90s
+quota: the API key or subscription in the repository's secrets
+# Each inline comment arrives as a review of its own.
+piecemeal: true
+
+signals:
+  - {kind: error, from: github-actions, last: 'buddhi-review: sha=(?P<commit>[0-9a-f]{7,64})?'}
+  - {kind: error, last: 'buddhi-review: sha=(?P<commit>[0-9a-f]{7,64})?\S* error\W*$'}
+  - {kind: clean, last: 'buddhi-review: sha=(?P<commit>[0-9a-f]{7,64}) findings=0\W*$'}
+  - {kind: finished, last: 'buddhi-review: sha=(?P<commit>[0-9a-f]{7,64}) findings=(?P<count>0*[1-9]\d*)\W*$'}
+  - kind: quota
+    opens:
+      - 'Code review skipped[^.]*(?:limit|credits)'
+      - "Claude (?:AI )?usage limit reached|You've (?:hit|reached) your (?:\\w+ )?limit|Credit balance is too low"
+  - {kind: error, opens: 'Claude encountered an error'}
+  - {kind: working, opens: 'Claude (?:Code )?is working'}
+  # While it works, the tracking comment is a checklist over a link to the job.
+  - {kind: working, has: '^\[View job run\]\(', unless: '^\*\*Claude finished'}
+  - kind: clean
+    opens: '(?:Claude finished [^\[]*(?:\[View job\]\(\S*\) )?)?(?:(?:code |PR )?review(?: complete)?:? )*No issues found\.?(?: Checked for bugs and [\w. ]+ compliance\.)?$'
+  # Longer text is clean only with a verdict at both ends and no reservation between them.
+  - kind: clean
+    has: '^#+ (?:Review|Verdict): \W*Approved\W*$'
+    last: 'No issues(?: found| to raise)?\.'
+    unless: '\b(?:nits?|nitpicks?|minor|suggest\w*|consider|recommend\w*|however|should|optional|non-blocking)\b|^\W*(?:issue|bug|warning)\b'
+
+strip:
+  text:
+    - '^- \[[ x]\] .*'
+    - '^(?:-{3} )?[|•] \[(?:Branch|Create (?:a )?PR)[^\]]*\]\(.*'
+    - '\[Fix this →\]\(https://claude\.ai/\S*\)'
+    - '^🤖 Generated with \[Claude Code\].*'
+
+severity:
+  critical: '^\W*critical\b[^\w ]'
+  high: ['^\W*high\b[^\w ]', '^\W*🔴']
+  medium: '^\W*medium\b[^\w ]'
+  low: ['^\W*(?:low|nit)\b[^\w ]', '^\W*(?:🟡|🟣)']
+
+reactions: {EYES: working}
+
+checks:
+  names: [claude-review]
+  apps: [github-actions]
+  signals:
+    - {kind: working, result: pending}
+    - {kind: error, result: failed}
+workflows: [Claude review, Claude Code Review, Claude Code]
