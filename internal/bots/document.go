@@ -131,9 +131,9 @@ func (s *scanner) scanMarkup(raw string) {
 		seen.Reset()
 		start, rank = next, 0
 	}
-	tokens := tokenizer{rest: raw}
+	tokens, indent := tokenizer{rest: raw}, len(raw)-len(strings.TrimLeft(raw, " \t"))
 	for at := 0; at < len(raw); {
-		if strings.HasPrefix(tokens.rest, "<!--") && s.closable && strings.TrimSpace(raw[:at]) == "" && !strings.Contains(tokens.rest, "-->") {
+		if at == indent && s.closable && strings.HasPrefix(tokens.rest, "<!--") && !strings.Contains(tokens.rest, "-->") {
 			s.inComment = true
 			break
 		}
@@ -212,7 +212,7 @@ func (l line) words() string {
 }
 
 func (l line) blank() bool {
-	return !l.code && strings.Trim(l.text, " \t-_*>") == ""
+	return !l.code && (strings.Trim(l.text, " \t-_*>") == "" || strings.TrimSpace(l.text) == "&nbsp;")
 }
 
 // render joins the lines that keep accepts, without rules and blank lines at the ends or in a row.

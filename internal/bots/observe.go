@@ -23,7 +23,7 @@ func (c *Catalog) Observe(snap review.Snapshot, panel []review.Reviewer) review.
 	for _, member := range panel {
 		if b := c.named(member.Name); b != nil && !member.Local() && o.seats[b] == nil {
 			o.panel = append(o.panel, b)
-			o.seats[b] = &seat{reviewer: member, byCommit: map[string]int{}}
+			o.seats[b] = &seat{reviewer: member}
 		}
 	}
 	o.readRequests()
@@ -43,7 +43,7 @@ func (c *Catalog) Observe(snap review.Snapshot, panel []review.Reviewer) review.
 	o.readChecks()
 
 	for _, b := range o.panel {
-		o.out.Signals = append(o.out.Signals, o.seats[b].signals()...)
+		o.conclude(o.seats[b])
 	}
 	// GitHub's times are whole seconds. Within one, an ending is later than the progress that led to it.
 	slices.SortStableFunc(o.out.Signals, func(a, b review.Signal) int {
@@ -112,7 +112,9 @@ func (o *observer) readOpener(owners []*bot, c review.Comment, finding review.Fi
 	finding.Author, finding.Origin, finding.Severity = b.name, review.FromReviewer, remark.Severity
 	o.addFinding(c, finding, remark.Text)
 	o.inline[c.ReviewID]++
-	o.count(owners, c.Commit, c.CreatedAt)
+	for _, s := range o.seatsOf(owners) {
+		s.inline.add(c.Commit, c.CreatedAt)
+	}
 	if own {
 		o.note(b, report{source: c.ID, at: c.CreatedAt, verdict: verdict{kind: review.KindFindings, commit: c.Commit}, within: c.ReviewID})
 	}
@@ -151,7 +153,7 @@ func (o *observer) readReview(r review.Review) {
 		return
 	case found && m.kind != review.KindSummary && m.kind != review.KindWorking:
 		rep.kind = KindFinished
-	case m.prose != "":
+	case m.prose != "" && m.inline == 0:
 		rep.kind = review.KindProse
 	}
 	o.note(m.by, rep)
@@ -180,7 +182,7 @@ func (o *observer) readComment(c review.Comment) {
 	switch {
 	case !own:
 		return
-	case m.kind == KindFinished && (rep.found || m.prose == ""):
+	case m.kind == KindFinished && (rep.found || m.inline > 0 || m.prose == ""):
 	case m.prose != "":
 		rep.kind = review.KindProse
 	case rep.found:
@@ -227,15 +229,17 @@ func (o *observer) record(owners []*bot, c review.Comment, m message) report {
 		rep.meaning = append(rep.meaning, string(o.addFinding(c, finding, remark.Text)))
 	}
 	if rep.found {
-		for _, b := range owners {
-			if s := o.seats[b]; s != nil {
-				s.folded = append(s.folded, sighting{m.commit, rep.at})
-			}
+		for _, s := range o.seatsOf(owners) {
+			s.folded.add(m.commit, rep.at)
 		}
 	}
 	if m.prose != "" {
 		base.Prose = true
 		rep.prose = o.addFinding(c, base, m.prose)
+	}
+	if m.doubt && m.prose == "" && strings.Contains(m.words, "\n") {
+		base.Prose = true
+		rep.ifShort = func() { o.addFinding(c, base, m.words) }
 	}
 	if m.commit == "" && m.kind != review.KindWorking {
 		// Only its headline tells one run's verdict from the next in a comment that is used again.
@@ -263,14 +267,15 @@ func (o *observer) addFinding(c review.Comment, finding review.Finding, words st
 	return finding.ID
 }
 
-// count credits an inline finding to each reviewer that it may be from.
-func (o *observer) count(owners []*bot, commit review.SHA, at time.Time) {
+// seatsOf gives the seats that a finding counts for: reviewers who share an account cannot be told apart.
+func (o *observer) seatsOf(owners []*bot) []*seat {
+	var seats []*seat
 	for _, b := range owners {
 		if s := o.seats[b]; s != nil {
-			s.byCommit[commit.Short()]++
-			s.inline = append(s.inline, at)
+			seats = append(seats, s)
 		}
 	}
+	return seats
 }
 
 func (o *observer) note(b *bot, rep report) {

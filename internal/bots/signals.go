@@ -14,15 +14,22 @@ type seat struct {
 	reviewer review.Reviewer
 	reports  []report
 	calls    []time.Time
-	// Its inline findings, by time and by short commit, and its bodies that hold findings.
-	inline   []time.Time
-	byCommit map[string]int
-	folded   []sighting
+	// folded counts the bodies that hold findings.
+	inline, folded tally
 }
 
-type sighting struct {
-	commit review.SHA
-	at     time.Time
+// tally counts findings by time and by short commit.
+type tally struct {
+	times    []time.Time
+	byCommit map[string]int
+}
+
+func (t *tally) add(commit review.SHA, at time.Time) {
+	if t.byCommit == nil {
+		t.byCommit = map[string]int{}
+	}
+	t.byCommit[commit.Short()]++
+	t.times = append(t.times, at)
 }
 
 // report is a signal as its message states it, before it is checked against the findings in view.
@@ -42,18 +49,15 @@ type report struct {
 	visible int
 	// found is true where the message itself holds findings.
 	found bool
+	// ifShort adds the message's words as prose, for when fewer findings are in view than it announces.
+	ifShort func()
 }
 
-func (s *seat) signals() []review.Signal {
+// conclude turns a seat's reports into signals.
+func (o *observer) conclude(s *seat) {
 	slices.SortFunc(s.calls, time.Time.Compare)
-	slices.SortFunc(s.inline, time.Time.Compare)
-	foldedFor := map[string]bool{}
-	var foldedAt []time.Time
-	for _, body := range s.folded {
-		foldedFor[body.commit.Short()] = true
-		foldedAt = append(foldedAt, body.at)
-	}
-	slices.SortFunc(foldedAt, time.Time.Compare)
+	slices.SortFunc(s.inline.times, time.Time.Compare)
+	slices.SortFunc(s.folded.times, time.Time.Compare)
 	reviews, held := map[string]bool{}, map[string]bool{}
 	for _, rep := range s.reports {
 		if rep.review {
@@ -63,29 +67,48 @@ func (s *seat) signals() []review.Signal {
 			held[rep.commit.Short()] = true
 		}
 	}
-
-	var signals []review.Signal
 	for _, rep := range s.reports {
 		if reviews[rep.within] {
 			continue
 		}
-		inline, folded := s.inRound(s.inline, rep.at), s.inRound(foldedAt, rep.at) > 0
-		if commit := rep.commit.Short(); commit != "" {
-			folded = foldedFor[commit]
-			// A workflow's inline comments land on the newest commit, which need not be the one that it read.
-			if rep.review || rep.inline == 0 || len(s.calls) == 0 {
-				inline = 0
-			}
-			inline = max(inline, s.byCommit[commit], rep.visible)
+		inline := max(s.behind(rep, s.inline), rep.visible)
+		if inline < rep.inline && rep.ifShort != nil {
+			rep.ifShort()
 		}
-		kind, final := rep.settle(max(inline, rep.visible), folded)
+		kind, final := rep.settle(inline, s.behind(rep, s.folded) > 0)
 		running := held[""] || held[rep.commit.Short()] || rep.commit == "" && len(held) > 0
-		if kind == "" || running && kind != review.KindWorking && !kind.Refusal() {
-			continue
+		if kind == review.KindWorking || kind.Refusal() || kind != "" && !running {
+			o.out.Signals = append(o.out.Signals, s.signal(rep, kind, final))
 		}
-		signals = append(signals, s.signal(rep, kind, final))
 	}
-	return signals
+}
+
+// behind counts the findings that a report can be speaking of.
+func (s *seat) behind(rep report, findings tally) int {
+	next := countUpTo(s.calls, rep.at)
+	from := 0
+	if next > 0 {
+		from, _ = slices.BinarySearchFunc(findings.times, s.calls[next-1], time.Time.Compare)
+	}
+	if rep.commit == "" && rep.inline == 0 {
+		return countUpTo(findings.times, rep.at) - from
+	}
+	to := len(findings.times)
+	if next < len(s.calls) {
+		to, _ = slices.BinarySearchFunc(findings.times, s.calls[next], time.Time.Compare)
+	}
+	switch {
+	case rep.commit == "":
+		return to - from
+	case rep.inline > 0 && !rep.review && next > 0:
+		// A workflow's inline comments land on the newest commit, which need not be the one that it read.
+		return max(to-from, findings.byCommit[rep.commit.Short()])
+	}
+	return findings.byCommit[rep.commit.Short()]
+}
+
+func countUpTo(sorted []time.Time, at time.Time) int {
+	return sort.Search(len(sorted), func(i int) bool { return sorted[i].After(at) })
 }
 
 // settle gives what a report amounts to beside the findings in view. No kind means no signal.
@@ -103,19 +126,6 @@ func (rep report) settle(inline int, folded bool) (kind review.Kind, final bool)
 		return review.KindWorking, false
 	}
 	return "", false
-}
-
-// inRound counts the sorted times that lie between the summonses before and after at.
-func (s *seat) inRound(times []time.Time, at time.Time) int {
-	next := sort.Search(len(s.calls), func(i int) bool { return s.calls[i].After(at) })
-	from, to := 0, len(times)
-	if next > 0 {
-		from, _ = slices.BinarySearchFunc(times, s.calls[next-1], time.Time.Compare)
-	}
-	if next < len(s.calls) {
-		to, _ = slices.BinarySearchFunc(times, s.calls[next], time.Time.Compare)
-	}
-	return to - from
 }
 
 func (s *seat) signal(rep report, kind review.Kind, final bool) review.Signal {

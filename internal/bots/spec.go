@@ -65,7 +65,7 @@ type SignalSpec struct {
 	// AtLeast and Each announce inline comments where no pattern captures a count.
 	AtLeast int  `yaml:"at_least,omitempty"`
 	Each    List `yaml:"each,omitempty"`
-	// Prose has a model read the message, unless it holds findings or announces inline ones.
+	// Prose has a model read the message, unless the findings that it stands for are in view.
 	Prose bool `yaml:"prose,omitempty"`
 	// Holds keeps the reviewer unfinished for as long as the message matches.
 	Holds bool `yaml:"holds,omitempty"`

@@ -28,9 +28,9 @@ sections:
 strip:
   text:
     - '^\W*Fix (?:all )?in (?:Cursor|Web)\b.*'
-    - '^\W*Was this report helpful\?.*'
+    - '^[\W_]*Was this report helpful\?.*'
     - '^(?:Reviewed|Written) by \[Cursor Bugbot\].*'
-    - '^\W*(?:Bugbot Autofix is|Bugbot free trial|Comment `?(?:@?cursor review|bugbot run)).*'
+    - '^[\W_]*(?:Bugbot Autofix is|Bugbot free trial|Comment `?(?:@?cursor review|bugbot run)).*'
     - '^Learn more in the \[Cursor dashboard\].*'
 
 severity:
@@ -48,6 +48,7 @@ checks:
     - {kind: working, result: pending}
     - {kind: finished, says: 'found (?P<count>[1-9]\d*) (?:potential |new )*(?:issue|bug)'}
     - {kind: quota, says: '(?:usage|spend|rate) limit'}
+    - {kind: clean, result: passed, says: 'no (?:new )?(?:issues|bugs)'}
     - {kind: too_large, says: 'too large'}
     - {kind: skipped, says: 'skipp(?:ed|ing)|disabled|cancel'}
     - {kind: error, says: "couldn't run|error|failed"}

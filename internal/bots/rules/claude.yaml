@@ -11,7 +11,8 @@ signals:
   - {kind: error, from: github-actions, last: 'buddhi-review: sha=(?P<commit>[0-9a-f]{7,64})?'}
   - {kind: error, last: 'buddhi-review: sha=(?P<commit>[0-9a-f]{7,64})?\S* error\W*$'}
   - {kind: clean, last: 'buddhi-review: sha=(?P<commit>[0-9a-f]{7,64}) findings=0\W*$'}
-  - {kind: finished, last: 'buddhi-review: sha=(?P<commit>[0-9a-f]{7,64}) findings=(?P<count>0*[1-9]\d*)\W*$'}
+  # A finding that could not be posted inline may be in the comment itself.
+  - {kind: finished, last: 'buddhi-review: sha=(?P<commit>[0-9a-f]{7,64}) findings=(?P<count>0*[1-9]\d*)\W*$', prose: true}
   - kind: quota
     opens:
       - 'Code review skipped[^.]*(?:limit|credits)'
