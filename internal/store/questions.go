@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -95,7 +94,7 @@ func (s *Store) SaveQuestions(ctx context.Context, person string, now time.Time,
 				return err
 			}
 			number, err := q.UpsertQuestion(ctx, params)
-			if err != nil && !errors.Is(err, sql.ErrNoRows) {
+			if allowMissing(err) != nil {
 				return err
 			}
 			if number == params.Number {

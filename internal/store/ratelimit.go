@@ -2,8 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/store/internal/dbsql"
@@ -27,8 +25,5 @@ func (s *Store) Pause(ctx context.Context, key string, until time.Time) error {
 // PausedUntil gives the end of the latest pause, or zero if there has been none.
 func (s *Store) PausedUntil(ctx context.Context, key string) (time.Time, error) {
 	until, err := s.q.GetPause(ctx, key)
-	if errors.Is(err, sql.ErrNoRows) {
-		return time.Time{}, nil
-	}
-	return instant(until), about("reading a pause", err)
+	return instant(until), about("reading a pause", allowMissing(err))
 }

@@ -55,10 +55,10 @@ func (s *Store) Close() error {
 }
 
 // Prune removes sign-ins, counters and deliveries that were over before the given time.
-// It never removes a journal, a question or a ruling.
+// It keeps the days that pacing still reads, and never removes a journal, a question or a ruling.
 func (s *Store) Prune(ctx context.Context, before time.Time) error {
 	for _, prune := range []func(context.Context, int64) error{
-		s.q.PruneCredentials, s.q.PruneLimits, s.q.PruneDeliveries,
+		s.q.PruneCredentials, s.q.PruneLimits, s.q.PruneDeliveries, s.pruneBudgets,
 	} {
 		if err := prune(ctx, nanos(before)); err != nil {
 			return fmt.Errorf("pruning the database: %w", err)
@@ -98,6 +98,13 @@ func about(subject any, err error) error {
 		err = ErrNotFound
 	}
 	return fmt.Errorf("%v: %w", subject, err)
+}
+
+func allowMissing(err error) error {
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	}
+	return err
 }
 
 // matched turns a write that changed no row into sql.ErrNoRows.
