@@ -217,3 +217,32 @@ func (c *Clone) Blame(ctx context.Context, base, head review.SHA, path string) (
 	}
 	return authors, err
 }
+
+// Touched gives the paths that some commits changed. It passes over commits that the clone lacks.
+func (c *Clone) Touched(ctx context.Context, commits ...review.SHA) (map[string]bool, error) {
+	if err := valid(commits...); err != nil || len(commits) == 0 {
+		return nil, err
+	}
+	var names strings.Builder
+	for _, sha := range commits {
+		names.WriteString(string(sha) + "\n")
+	}
+	return c.paths(ctx, names.String(), "--stdin")
+}
+
+// Changed gives the paths that differ between two commits.
+func (c *Clone) Changed(ctx context.Context, from, to review.SHA) (map[string]bool, error) {
+	if err := valid(from, to); err != nil {
+		return nil, err
+	}
+	return c.paths(ctx, "", string(from), string(to))
+}
+
+func (c *Clone) paths(ctx context.Context, stdin string, args ...string) (map[string]bool, error) {
+	out, err := c.run(ctx, call{args: append([]string{"diff-tree", "-r", "-z", "--name-only", "--no-commit-id"}, args...), stdin: stdin})
+	paths := map[string]bool{}
+	for _, path := range fields(out) {
+		paths[path] = true
+	}
+	return paths, err
+}
