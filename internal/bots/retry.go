@@ -24,7 +24,7 @@ func (r retry) from(said time.Time) time.Time {
 }
 
 const (
-	amountWords = `(\d{1,6}(?:\.\d+)?|an?|one) ?(days?|hours?|hrs?|minutes?|mins?|seconds?|secs?|[dhms])`
+	amountWords = `(\d{1,6}(?:\.\d+)?|\ban? |\bone ) ?(days?|hours?|hrs?|minutes?|mins?|seconds?|secs?|[dhms])`
 	noticeSize  = 2 << 10
 )
 

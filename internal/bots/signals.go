@@ -58,13 +58,10 @@ func (o *observer) conclude(s *seat) {
 	slices.SortFunc(s.calls, time.Time.Compare)
 	slices.SortFunc(s.inline.times, time.Time.Compare)
 	slices.SortFunc(s.folded.times, time.Time.Compare)
-	reviews, held := map[string]bool{}, map[string]bool{}
+	reviews, held := map[string]bool{}, s.held()
 	for _, rep := range s.reports {
 		if rep.review {
 			reviews[rep.source] = true
-		}
-		if rep.holds {
-			held[rep.commit.Short()] = true
 		}
 	}
 	for _, rep := range s.reports {
@@ -81,6 +78,23 @@ func (o *observer) conclude(s *seat) {
 			o.out.Signals = append(o.out.Signals, s.signal(rep, kind, final))
 		}
 	}
+}
+
+// held gives the short commits on which a pass still runs. A pass that was refused may never be marked as over.
+func (s *seat) held() map[string]bool {
+	var refused time.Time
+	for _, rep := range s.reports {
+		if rep.kind.Refusal() && rep.at.After(refused) {
+			refused = rep.at
+		}
+	}
+	held := map[string]bool{}
+	for _, rep := range s.reports {
+		if rep.holds && !refused.After(rep.at) {
+			held[rep.commit.Short()] = true
+		}
+	}
+	return held
 }
 
 // behind counts the findings that a report can be speaking of.
