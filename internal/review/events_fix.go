@@ -67,6 +67,9 @@ func (e Pushed) apply(st *State, at time.Time) {
 	if work == nil {
 		return
 	}
+	if e.Result == PushOvertaken {
+		st.Overtaken = at
+	}
 	if e.Result != PushLanded {
 		st.discardUnpushed()
 		return

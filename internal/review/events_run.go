@@ -13,7 +13,6 @@ const (
 	ActSummon       ActionKind = "summon"
 	ActLocalReview  ActionKind = "review"
 	ActClassify     ActionKind = "classify"
-	ActDecide       ActionKind = "decide"
 	ActFix          ActionKind = "fix"
 	ActUpdate       ActionKind = "update"
 	ActPush         ActionKind = "push"

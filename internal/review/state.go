@@ -45,7 +45,9 @@ type State struct {
 	Stopped  bool
 
 	Unpushed *Unpushed
-	Update   UpdateState
+	// Overtaken is when a push found that the branch had moved on from Head.
+	Overtaken time.Time
+	Update    UpdateState
 	// Tests is the user's word on running the author's code. It lapses when someone else pushes.
 	Tests         TestConsent
 	ConsentNeeded bool
@@ -176,7 +178,7 @@ func (st *State) moveHead(head SHA, own bool, at time.Time) {
 	st.Before, st.Head, st.HeadSince, st.OwnHead = st.Head, head, at, own
 	st.heads = append(st.heads, head)
 	st.Update = UpdateState{Count: st.Update.Count}
-	st.Merge, st.Disarmed = MergeProgress{}, false
+	st.Merge, st.Disarmed, st.Overtaken = MergeProgress{}, false, time.Time{}
 	delete(st.Tries, ActMerge)
 	delete(st.Tries, ActPush)
 }

@@ -1,0 +1,66 @@
+package plan
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+const (
+	// maxTries, with the backoff below, rides out an outage of about an hour before anyone is asked.
+	maxTries     = 10
+	firstBackoff = 5 * time.Second
+	maxBackoff   = 20 * time.Minute
+	// maxOptionalTries bounds an act that the pull request can do without.
+	maxOptionalTries = 4
+)
+
+// act proposes work, unless its last failure calls for a wait or for a person.
+func (p *planner) act(work Work, what, why string) *step {
+	try := p.st.Tries[work.kind()]
+	if try.Failure != nil && try.Failure.Refused || try.Count >= maxTries {
+		return p.failing(work.kind(), what, try)
+	}
+	if try.Failure != nil {
+		if until := retryAt(try); until.After(p.Now) {
+			return pause(fmt.Sprintf("will try again to %s: %s", what, try.Failure.Error), until)
+		}
+	}
+	phase := review.PhaseWorking
+	if work.kind() == review.ActMerge {
+		phase = review.PhaseMerging
+	}
+	return &step{do: Act{review.Began{Action: work.kind(), What: what, Why: why}, work}, phase: phase, why: what}
+}
+
+// optional is act for work that is not worth a question: after a few failures it is left out for a while.
+func (p *planner) optional(work Work, what, why string) *step {
+	try := p.st.Tries[work.kind()]
+	hopeless := try.Failure != nil && try.Failure.Refused || try.Count >= maxTries
+	if hopeless || try.Count >= maxOptionalTries && p.Now.Before(try.At.Add(maxBackoff)) {
+		return nil
+	}
+	return p.act(work, what, why)
+}
+
+func retryAt(try review.Try) time.Time {
+	if !try.Failure.Until.IsZero() {
+		return try.Failure.Until
+	}
+	return try.At.Add(min(firstBackoff<<max(try.Count-1, 0), maxBackoff))
+}
+
+func (p *planner) failing(kind review.ActionKind, what string, try review.Try) *step {
+	problem := fmt.Sprintf("It was interrupted %d times.", try.Count)
+	if try.Failure != nil {
+		problem = try.Failure.Error
+	}
+	return ask(review.PhaseNotReady, "could not "+what+": "+problem, &block{
+		key: "failing/" + string(kind),
+		Question: review.Question{
+			Kind: review.AskBlocked, Title: "Buddhi could not " + what, Detail: problem,
+			Choices: retryOrStop("Try again", "Nothing was lost; once the cause is mended the loop goes on from here."),
+		},
+	})
+}

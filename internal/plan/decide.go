@@ -1,0 +1,90 @@
+package plan
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// decide puts before the kernel every point that awaits a disposition, and every open question
+// that someone may have settled elsewhere.
+func (p *planner) decide() *step {
+	var cases []review.Case
+	for _, point := range p.st.Points {
+		if point.Stage == review.StageUndecided || point.Stage == review.StageAsking && p.settled(point) {
+			cases = append(cases, p.caseOf(point))
+		}
+	}
+	if len(cases) == 0 {
+		return nil
+	}
+	return keepBooks(Decide{Docket: p.docket(cases...)})
+}
+
+func (p *planner) docket(cases ...review.Case) review.Docket {
+	return review.Docket{
+		Ref: p.pr.Ref, Cases: cases, History: p.st.History, RoundsLeft: p.roundsLeft(),
+		Busy: slices.ContainsFunc(p.st.Points, func(pt *review.Point) bool {
+			return pt.Label != review.Cosmetic && (pt.Stage == review.StageToFix || pt.Stage == review.StageUnpushed)
+		}),
+	}
+}
+
+func (p *planner) caseOf(point *review.Point) review.Case {
+	c := review.Case{
+		Point: point.ID, Label: point.Label, Severity: point.Severity, Confidence: point.Confidence,
+		NeedsPerson: point.Trouble != nil || point.Reverted || point.Stage == review.StageAsking,
+		Settled:     p.settled(point), Question: p.questionAbout(point),
+	}
+	if point.Ruling != nil {
+		c.Ruled = point.Ruling.Effect
+	}
+	for _, finding := range p.findingsOf(point) {
+		// The classifier may be as unsure of the severity as of the label, so the author's mark counts too.
+		if finding.Severity != "" && finding.Severity.Stakes() > c.Severity.Stakes() && point.Label != review.Cosmetic {
+			c.Severity = finding.Severity
+		}
+		// A person who has no thread to object in is not overruled by a model.
+		if finding.Origin == review.FromPerson && finding.Thread == "" && point.Label == review.Invalid && point.Ruling == nil {
+			c.NeedsPerson = true
+		}
+	}
+	return c
+}
+
+func (p *planner) findingsOf(point *review.Point) []review.Finding {
+	var findings []review.Finding
+	for _, id := range point.Findings {
+		if finding := p.st.Findings[id]; finding != nil {
+			findings = append(findings, finding.Finding)
+		}
+	}
+	return findings
+}
+
+// settled reports whether every thread or check of a point has been dealt with outside the loop.
+func (p *planner) settled(point *review.Point) bool {
+	settled := false
+	for _, id := range point.Findings {
+		finding := p.st.Findings[id]
+		if finding == nil || finding.Thread == "" && finding.Origin != review.FromCI {
+			continue
+		}
+		if p.settledElsewhere(finding) == "" {
+			return false
+		}
+		settled = true
+	}
+	return settled
+}
+
+// questionID gives the first ID for a subject that the journal has not used, so a repeat after a crash gets the same one.
+func (p *planner) questionID(subject string) review.QuestionID {
+	for n := 0; ; n++ {
+		id := review.QuestionID("q" + review.Digest(p.pr.Ref.Key(), subject, strconv.Itoa(n)))
+		if p.st.Questions[id] == nil {
+			return id
+		}
+	}
+}

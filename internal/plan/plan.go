@@ -1,0 +1,177 @@
+// Package plan decides the review loop's next step. It is pure: given the same snapshot,
+// state, settings and time it gives the same plan, so a restart is just the next step.
+package plan
+
+import (
+	"time"
+
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// Inputs is everything that a plan depends on.
+type Inputs struct {
+	Snapshot    review.Snapshot
+	Observation review.Observation
+	State       *review.State
+	Policy      review.Policy
+	Now         time.Time
+
+	// Answers and Inbox are the store's view of this pull request's questions.
+	Answers map[review.QuestionID]review.Answer
+	// Inbox holds the open ones: true for those that were admitted.
+	Inbox map[review.QuestionID]bool
+	// Rulings are the repository's, oldest first.
+	Rulings []review.Ruling
+	Holds   map[string]review.Hold
+}
+
+// Plan is one step. It has events to record, or one action, or neither: then the loop rests.
+type Plan struct {
+	Record []review.Event
+	Do     Action
+	// WakeAt is when to look again after resting. It is zero once the pull request is merged or closed.
+	WakeAt time.Time
+	// Idle says that nothing is expected soon, so that a cheap check for changes will do until WakeAt.
+	Idle   bool
+	Status review.Status
+}
+
+// Rests reports whether there is nothing to do now.
+func (p Plan) Rests() bool { return len(p.Record) == 0 && p.Do == nil }
+
+const (
+	// githubLag is how long GitHub may take to show a write.
+	githubLag = 2 * time.Minute
+	idlePoll  = 5 * time.Minute
+	quickPoll = 5 * time.Second
+	slowPoll  = time.Minute
+)
+
+type planner struct {
+	Inputs
+	st      *review.State
+	pr      review.PullRequest
+	threads map[string]*review.Thread
+	seats   []seat
+	// threadFindings is built on first use; see byThread.
+	threadFindings map[string][]*review.Tracked
+}
+
+// A step is what one rule proposes. A rule that does not apply gives nil.
+type step struct {
+	record []review.Event
+	do     Action
+	phase  review.Phase
+	why    string
+	// wake is the latest time to look again; zero leaves it to the polling rhythm.
+	wake  time.Time
+	block *block
+	// unsure marks a wait that says nothing about whether an earlier block still stands.
+	unsure bool
+}
+
+// Next gives the next step. The first rule that applies wins.
+func Next(in Inputs) Plan {
+	p := &planner{Inputs: in, st: in.State, pr: in.Snapshot.PR, threads: map[string]*review.Thread{}}
+	for i := range in.Snapshot.Threads {
+		p.threads[in.Snapshot.Threads[i].ID] = &in.Snapshot.Threads[i]
+	}
+	p.seats = p.seatPanel()
+
+	next := first(
+		p.incomplete,
+		p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.seeMessages,
+		p.takeAnswers, p.dismissSettled, p.closeQuestions, p.shareQuota,
+	)
+	if next == nil {
+		next = p.account(first(
+			p.finished, p.stopped, p.disarm, p.audit,
+			p.followPanel, p.readCI, p.classify, p.decide, p.describe, p.fix, p.push, p.reply,
+			p.summon, p.reviewLocally, p.awaitPanel, p.gate,
+		))
+	}
+	return p.publish(next)
+}
+
+func first(rules ...func() *step) *step {
+	for _, rule := range rules {
+		if s := rule(); s != nil {
+			return s
+		}
+	}
+	return nil
+}
+
+// account puts a step's books in order: its question, the turns it holds and, before a rest, the summary.
+func (p *planner) account(next *step) *step {
+	if len(next.record) > 0 {
+		return next
+	}
+	if s := p.syncBlock(next); s != nil {
+		return s
+	}
+	if next.do != nil {
+		return next
+	}
+	if s := p.releaseTurns(next); s != nil {
+		return s
+	}
+	if s := p.summarize(next); s != nil {
+		return s
+	}
+	return next
+}
+
+func (p *planner) publish(s *step) Plan {
+	plan := Plan{Record: s.record, Do: s.do, Status: p.status(s)}
+	if !plan.Rests() || s.phase.Final() {
+		return plan
+	}
+	switch s.phase {
+	case review.PhaseReviewing, review.PhaseChecking, review.PhaseMerging:
+		// The longer nothing has happened, the less often it is worth looking.
+		plan.WakeAt = p.Now.Add(min(max(p.Now.Sub(p.st.LastAt)/4, quickPoll), slowPoll))
+	default:
+		plan.WakeAt, plan.Idle = p.Now.Add(idlePoll), true
+	}
+	if !s.wake.IsZero() && s.wake.Before(plan.WakeAt) {
+		plan.WakeAt = s.wake
+	}
+	return plan
+}
+
+func (p *planner) status(s *step) review.Status {
+	status := review.Status{
+		Phase: s.phase, Why: s.why, Title: p.title(), URL: p.pr.URL, Head: p.st.Head, Round: p.st.Round,
+		Open: p.st.OpenFindings(), Questions: len(p.Inbox), Since: p.st.LastAt, Stale: len(p.Snapshot.Gaps) > 0,
+	}
+	for _, seat := range p.seats {
+		status.Reviewers = append(status.Reviewers, seat.ReviewerStatus)
+	}
+	return status
+}
+
+func record(events ...review.Event) *step {
+	if len(events) == 0 {
+		return nil
+	}
+	return &step{record: events, phase: review.PhaseWorking, why: "reading the pull request"}
+}
+
+// keepBooks proposes an action that touches only the store.
+func keepBooks(action Action) *step {
+	return &step{do: action, phase: review.PhaseWorking, why: "updating the inbox"}
+}
+
+func wait(phase review.Phase, why string, until time.Time) *step {
+	return &step{phase: phase, why: why, wake: until}
+}
+
+func pause(why string, until time.Time) *step {
+	return &step{phase: review.PhasePaused, why: why, wake: until, unsure: true}
+}
+
+// soon is a short wait for GitHub to catch up.
+func (p *planner) soon(phase review.Phase, why string) *step {
+	return &step{phase: phase, why: why, unsure: true}
+}
