@@ -106,6 +106,9 @@ func (b *budget) ramp(spent, ceiling int) float64 {
 	return b.pack.BarBase + float64((b.pack.BarCap-b.pack.BarBase)*ratio)
 }
 
+// leastConfidence is the bound below every ask: no stakes, and a model that is all but sure enough.
+func (b *budget) leastConfidence() float64 { return (1 - b.pack.JudgmentThreshold) / 2 }
+
 // tier is one scope on an ask's path, as that ask sees it.
 type tier struct {
 	scope          Scope

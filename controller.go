@@ -210,7 +210,7 @@ func (c *Controller) Standing(ctx context.Context, scope Scope) (Standing, error
 		}
 		pace := l.pacers[scope.pool()]
 		if pace != nil {
-			pace.arrivals++
+			pace.observe(0) // The ask in question would itself count among today's.
 		}
 		g := c.budget.gate(scope, &l.spent, pace)
 		standing = Standing{Day: day, Spent: l.spent.of(scope), Ceiling: c.budget.ceiling(scope), Bar: g.bar, Capped: g.capped, Why: g.why}

@@ -64,7 +64,7 @@ func (l *ledger) load(ctx context.Context, tx Tx, b *budget, scope Scope) error 
 	if l.pacers == nil {
 		l.pacers = map[Scope]*pacer{}
 	}
-	l.pacers[scope.pool()] = newPacer(records, l.day, l.clock)
+	l.pacers[scope.pool()] = newPacer(records, l.day, l.clock, b.leastConfidence())
 	return nil
 }
 
@@ -114,7 +114,7 @@ func (l *ledger) save(ctx context.Context, tx Tx) error {
 			continue
 		}
 		newDay = newDay || p.firstOfDay
-		if err := tx.SetHistory(ctx, pool, l.day, p.record()); err != nil {
+		if err := tx.SetHistory(ctx, pool, l.day, p.today); err != nil {
 			return err
 		}
 	}
