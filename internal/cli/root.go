@@ -10,12 +10,14 @@ import (
 
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/text"
+	"github.com/buddhi/buddhi/internal/version"
 )
 
 func newRoot(streams *cmdutil.Streams) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "buddhi",
 		Short:         "Take a pull request through its review bots to a merge",
+		Version:       version.String(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
