@@ -39,7 +39,10 @@ func Cut(s string, limit int) string {
 	if len(s) <= limit {
 		return s
 	}
-	end := max(limit-len(ellipsis), 0)
+	if limit < len(ellipsis) {
+		return ""
+	}
+	end := limit - len(ellipsis)
 	for end > 0 && !utf8.RuneStart(s[end]) {
 		end--
 	}
@@ -51,7 +54,10 @@ func Tail(s string, limit int) string {
 	if len(s) <= limit {
 		return s
 	}
-	start := min(len(s)-limit+len(ellipsis), len(s))
+	if limit < len(ellipsis) {
+		return ""
+	}
+	start := len(s) - limit + len(ellipsis)
 	for start < len(s) && !utf8.RuneStart(s[start]) {
 		start++
 	}
@@ -66,13 +72,14 @@ var (
 		"@", "@"+joiner, "&", "&amp;", "<", "&lt;", ">", "&gt;",
 		`\`, `\\`, "[", `\[`, "]", `\]`, "|", `\|`, "`", "\\`", "*", `\*`,
 	)
-	botCommand = regexp.MustCompile(`(?i)(^|\s)(/|bugbot|cursor)(\s*\w)`)
+	botCommand = regexp.MustCompile(`(?i)(^|\s)(/|bugbot|cursor)`)
 )
 
-// Inert gives s as one line of Markdown that renders as text: no mention, command, link, image or HTML.
-func Inert(s string, limit int) string { return unsummon(markup.Replace(Line(Redact(s), limit))) }
+// Inert gives s as one line of Markdown that renders as text: no mention, command, image or HTML,
+// and no link but a bare address, which shows where it leads.
+func Inert(s string, limit int) string { return unsummon(markup.Replace(Line(Clean(s), limit))) }
 
 // Unmention disarms mentions and bot commands in Markdown, and leaves its formatting alone.
 func Unmention(s string) string { return unsummon(strings.ReplaceAll(s, "@", "@"+joiner)) }
 
-func unsummon(s string) string { return botCommand.ReplaceAllString(s, "${1}${2}"+joiner+"${3}") }
+func unsummon(s string) string { return botCommand.ReplaceAllString(s, "${0}"+joiner) }
