@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"time"
 
@@ -44,6 +45,11 @@ type commandExtras struct {
 
 func (c command) Check(context.Context) error {
 	_, err := c.locate()
+	if err == nil && len(c.sandbox) > 0 {
+		if _, missing := exec.LookPath(c.sandbox[0]); missing != nil {
+			return &review.RefusedError{Problem: missing.Error(), Cure: "install it, or correct the sandbox setting"}
+		}
+	}
 	return err
 }
 

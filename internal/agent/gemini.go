@@ -1,15 +1,24 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"github.com/joho/godotenv"
+
 	"github.com/buddhi/buddhi/internal/proc"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/text"
 )
 
 const (
@@ -25,11 +34,38 @@ func newGemini(c Config) gemini {
 
 // Check lists the sessions of an empty folder: that signs in, and calls no model.
 func (g gemini) Check(ctx context.Context) error {
-	result, err := g.probe(ctx, invocation{args: []string{"--skip-trust", "--list-sessions"}})
+	result, err := g.probe(ctx, g.invocation("--list-sessions"))
 	if err == nil && result.Code != 0 {
 		return &review.RefusedError{Problem: "gemini cannot sign in (" + complaint(result) + ")", Cure: geminiLogin}
 	}
 	return err
+}
+
+// invocation has gemini read its settings as in an untrusted folder, whatever the user has trusted, and run all the same.
+func (g gemini) invocation(args ...string) invocation {
+	return invocation{
+		args:    append([]string{"--skip-trust"}, args...),
+		env:     []string{"GEMINI_CLI_TRUST_WORKSPACE=false", "GEMINI_CLI_NO_RELAUNCH=true"},
+		userEnv: g.userLogin(),
+	}
+}
+
+// userLogin is the user's ~/.gemini/.env, which gemini passes over in an untrusted folder. Without one, Check names the cure.
+func (g gemini) userLogin() []string {
+	home := cmp.Or(g.getenv("GEMINI_CLI_HOME"), g.home())
+	file, err := os.Open(filepath.Join(home, ".gemini", ".env"))
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	variables, _ := godotenv.Parse(text.Reader(file))
+	var env []string
+	for name, value := range variables {
+		if home != "" && g.getenv(name) == "" {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
 }
 
 func (g gemini) Run(ctx context.Context, call Call) (Reply, error) {
@@ -42,18 +78,59 @@ func (g gemini) Run(ctx context.Context, call Call) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	args := []string{"-o", "json", "--skip-trust", "--policy", policy, "--extensions", "none", "-p", "Answer now."}
+	args := []string{"-o", "json", "--policy", policy, "--extensions", "none", "-p", "Answer now."}
 	if call.Access == AccessWrite {
 		args = append(args, "--approval-mode", "auto_edit")
 	}
 	if model := ownModel(call.Spend); model != "" {
 		args = append(args, "--model="+model)
 	}
-	result, err := g.run(ctx, w, invocation{args: append(args, g.args...), stdin: call.Whole(), timeout: call.Timeout})
-	if err != nil {
+	in := g.invocation(append(args, g.args...)...)
+	in.stdin, in.timeout = call.Whole(), call.Timeout
+
+	var result proc.Result
+	restore, err := hideGeminiFiles(w)
+	if err == nil {
+		result, err = g.run(ctx, w, in)
+	}
+	if err := errors.Join(err, restore()); err != nil {
 		return Reply{Usage: usageOf(result)}, err
 	}
 	return g.read(result)
+}
+
+// hideGeminiFiles renames the branch's instructions, skills and keys for the length of a launch.
+// No flag keeps gemini from loading them. They can still be read and edited under their longer names.
+func hideGeminiFiles(w workspace) (restore func() error, err error) {
+	suffix := filepath.Base(w.scratch)
+	var hidden []string
+	restore = func() (err error) {
+		for _, path := range hidden {
+			err = errors.Join(err, os.Rename(path+suffix, path))
+		}
+		return err
+	}
+	root, err := filepath.EvalSymlinks(w.dir)
+	if err != nil {
+		return restore, err
+	}
+	return restore, filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || path == root {
+			return err
+		}
+		name := strings.ToLower(entry.Name())
+		hide := name == "gemini.md" || filepath.Dir(path) == root && slices.Contains([]string{".gemini", ".agents", ".env"}, name)
+		if hide {
+			if err := os.Rename(path, path+suffix); err != nil {
+				return err
+			}
+			hidden = append(hidden, path)
+		}
+		if entry.IsDir() && (hide || name == ".git") {
+			return fs.SkipDir
+		}
+		return nil
+	})
 }
 
 // geminiPolicy denies every tool, the web among them, but those that the access needs.

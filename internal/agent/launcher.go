@@ -35,7 +35,7 @@ var sessionVariables = []string{
 	"CLAUDECODE", "AI_AGENT", "CLAUDE_PID", "CLAUDE_EFFORT", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_*",
 	"CLAUDE_CODE_CHILD_*", "CLAUDE_CODE_EXECPATH", "CLAUDE_CODE_MESSAGING_*", "CLAUDE_CODE_SSE_PORT",
 	"CLAUDE_CODE_EFFORT_LEVEL", "CLAUDE_CODE_RETRY_WATCHDOG",
-	"CODEX_THREAD_ID", "GEMINI_CLI", "GEMINI_CLI_IDE_*", "GEMINI_CLI_TRUST_WORKSPACE",
+	"CODEX_THREAD_ID", "GEMINI_CLI", "GEMINI_CLI_IDE_*",
 }
 
 // launcher is what all programs share: finding the executable, its environment, its folder and its sandbox.

@@ -45,7 +45,7 @@ func (s *Server) generate(w http.ResponseWriter, r *http.Request, body []byte) e
 		wait := time.Until(m.Fault.reset(time.Now())).Round(time.Second)
 		sendError(w, http.StatusTooManyRequests, "quota", fmt.Sprintf("Your quota will reset after %s.", wait), object{
 			"code": http.StatusTooManyRequests, "status": "RESOURCE_EXHAUSTED",
-			"details": []object{{"@type": "type.googleapis.com/google.rpc.QuotaFailure", "violations": []object{{"quotaId": "RequestsPerDay"}}}},
+			"details": []object{{"@type": "type.googleapis.com/google.rpc.ErrorInfo", "reason": "QUOTA_EXHAUSTED", "domain": "cloudcode-pa.googleapis.com"}},
 		})
 		return nil
 	}
