@@ -48,7 +48,7 @@ func parse(body string) *document {
 	for raw := range strings.Lines(body) {
 		offset += len(raw)
 		s.closable = lastClose >= offset
-		s.scan(strings.TrimRight(raw, "\r\n"))
+		s.scan(strings.TrimSuffix(raw, "\n"))
 	}
 	for s.open != noFold {
 		s.closeFold()
@@ -218,7 +218,11 @@ func (l line) blank() bool {
 // render joins the lines that keep accepts, without rules and blank lines at the ends or in a row.
 func render(lines []line, keep func(line) bool) string {
 	var out strings.Builder
-	gap := false
+	size, gap := 0, false
+	for i := range lines {
+		size += len(lines[i].text) + 1
+	}
+	out.Grow(size)
 	for _, l := range lines {
 		if !keep(l) || l.blank() {
 			gap = true

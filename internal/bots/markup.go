@@ -15,7 +15,7 @@ const commentTag = "!--"
 
 // next gives the next token and, unless it is text, its tag's name, with the slash of a closing one.
 func (t *tokenizer) next() (token, tag string) {
-	size := 1
+	var size int
 	switch t.rest[0] {
 	case '`':
 		size = t.span()

@@ -72,8 +72,8 @@ func (p pattern) mayMatch(in subject) bool {
 // patterns matches where any of its members does.
 type patterns []pattern
 
-// captures holds the named groups that rules may use.
-type captures struct{ commit, count, path, line string }
+// captures holds the named groups that rules may use, and the whole of the last match.
+type captures struct{ commit, count, path, line, whole string }
 
 func (ps patterns) match(in subject) bool {
 	return slices.ContainsFunc(ps, func(p pattern) bool { return p.mayMatch(in) && p.re.MatchString(in.s) })
@@ -89,6 +89,7 @@ func (ps patterns) capture(in subject, into *captures) bool {
 		if groups == nil {
 			continue
 		}
+		into.whole = groups[0]
 		for i, name := range p.re.SubexpNames() {
 			if field := into.field(name); field != nil && *field == "" {
 				*field = groups[i]

@@ -10,7 +10,7 @@ import (
 
 // readPerson reads a comment that is no reviewer's.
 func (o *observer) readPerson(c review.Comment, finding review.Finding) {
-	words := strings.TrimSpace(strings.TrimPrefix(strings.ReplaceAll(c.Body, "\r\n", "\n"), "\ufeff"))
+	words := plain(c.Body)
 	switch {
 	case words == "", c.Mine && c.Author.Bot:
 	case c.Author.Bot, !c.Author.Writer && !c.Mine:

@@ -1,7 +1,6 @@
 package bots
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -77,7 +76,7 @@ func (c *Catalog) Read(author string, surface Surface, body string) Reading {
 	return reading
 }
 
-// message is a body as one reviewer's rules read it. Its texts are not yet cleaned or cut.
+// message is a body as one reviewer's rules read it. Its texts are plain, but not yet masked or cut.
 type message struct {
 	by *bot
 	verdict
@@ -129,7 +128,7 @@ func readRelayed(bots []*bot, login, body string) (message, bool) {
 }
 
 func (r *rules) prepare(body string) *document {
-	d := parse(strings.TrimPrefix(body, "\ufeff"))
+	d := parse(plain(body))
 	r.strip(d)
 	return d
 }
@@ -143,7 +142,11 @@ func (b *bot) readOpener(body string) review.Remark {
 }
 
 func (r *rules) whole(d *document, body string) review.Remark {
-	return review.Remark{Severity: r.severityOf(d.lines), Text: cmp.Or(findingText(d.lines), strings.TrimSpace(body))}
+	words := findingText(d.lines)
+	if words == "" {
+		words = plain(body)
+	}
+	return review.Remark{Severity: r.severityOf(d.lines), Text: words}
 }
 
 func (b *bot) read(surface Surface, body string) message {
@@ -203,9 +206,13 @@ func tooLong(body string) review.Remark {
 		len(body), text.Cut(text.Clean(text.Cut(body, MaxFinding)), MaxFinding/2))}
 }
 
-// presentable makes text safe to store and show. Secrets are masked before the cut, which could split one.
+func plain(body string) string {
+	return strings.TrimSpace(text.Plain(strings.TrimPrefix(body, "\ufeff")))
+}
+
+// presentable makes plain text safe to store and show. Secrets are masked before the cut, which could split one.
 func presentable(s string, limit int) string {
-	s = text.Clean(s)
+	s = text.Redact(s)
 	if len(s) <= limit {
 		return s
 	}
@@ -286,8 +293,8 @@ func (p page) try(rule *signalRule) (verdict, bool) {
 		return verdict{}, false
 	}
 	listed := 0
-	for _, l := range p.lines {
-		if rule.each.match(l.source) {
+	for i := 0; len(rule.each) > 0 && i < len(p.lines); i++ {
+		if rule.each.match(p.lines[i].source) {
 			listed++
 		}
 	}

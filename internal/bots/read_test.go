@@ -127,6 +127,7 @@ func FuzzRead(f *testing.F) {
 	for _, c := range fixtures(f) {
 		f.Add(c.author, string(c.surface), c.body)
 	}
+	f.Add("claude", "review", "\x00")
 	catalog := builtIn(f)
 	f.Fuzz(func(t *testing.T, author, surface, body string) {
 		r := catalog.Read(author, bots.Surface(surface), body)

@@ -122,7 +122,7 @@ func (r *rules) items(d *document, rule *sectionRule, from, to int) []review.Rem
 		if start >= 0 {
 			lines := d.lines[start:min(end, d.foldEnd(start))]
 			if where.line != "" || where.path != "" {
-				lines[0].text = rule.item.remove(newSubject(strings.TrimSpace(lines[0].text))).s
+				lines[0].text = strings.Replace(lines[0].text, where.whole, "", 1)
 			}
 			where.path = cmp.Or(where.path, file.path)
 			found = append(found, r.remark(lines, rule, where))

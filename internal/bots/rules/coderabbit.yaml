@@ -33,6 +33,9 @@ signals:
   - {kind: quota, surface: issue_comment, has: [*reply, '^Review rate limited'], max_lines: 5}
   - {kind: working, surface: issue_comment, has: '^(?:Full )?review triggered\b', max_lines: 4}
   - {kind: summary, surface: issue_comment, has: '^<summary>\W*Actions? (?:performed|not completed)', max_lines: 4}
+  - kind: summary
+    surface: issue_comment
+    opens: "\\S+ (?:(?:noted|thanks|thank you|understood|acknowledged|got it|sounds good|you're welcome)\\W*)+$"
 
   - {kind: clean, surface: review, opens: 'Actionable comments posted: 0$'}
   - {kind: finished, surface: review, opens: 'Actionable comments posted: (?P<count>\d+)'}
