@@ -1,0 +1,87 @@
+package hub
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+)
+
+func (c *call) listPulls(r *Repo) reply {
+	state, head, base := cmp.Or(c.option("state"), "open"), c.option("head"), c.option("base")
+	prs := filter(r.prs, func(p *PR) bool {
+		// GitHub ignores a head filter that names no owner.
+		return (state == "all" || p.open() == (state == "open")) && (base == "" || base == p.baseBranch) &&
+			(!strings.Contains(head, ":") || head == p.headRepo.owner.login+":"+p.branch)
+	})
+	if c.option("sort") == "updated" {
+		slices.SortStableFunc(prs, func(a, b *PR) int { return a.updated.Compare(b.updated) })
+	}
+	if c.option("direction") != "asc" {
+		slices.Reverse(prs)
+	}
+	return c.json(http.StatusOK, paged(c, prs, (*PR).json))
+}
+
+func (c *call) getPull(p *PR) reply { return c.json(http.StatusOK, p.fullJSON()) }
+
+func (c *call) createPull(r *Repo) reply {
+	in := c.input()
+	p, err := c.createPR(r, in.text("head"), in.text("base"), in)
+	if err != nil {
+		return c.fail(err)
+	}
+	return c.json(http.StatusCreated, p.fullJSON())
+}
+
+func (c *call) mergePull(p *PR) reply {
+	if p.below != nil && p.below.open() {
+		return c.fail(notMergeable("A stacked pull request cannot be merged by this call"))
+	}
+	in := c.input()
+	if err := p.merge(c.order(in.text("merge_method"), in.text("sha"), in.text("commit_title"), in.text("commit_message"))); err != nil {
+		return c.fail(err)
+	}
+	return c.json(http.StatusOK, object{"merged": true, "message": "Pull Request successfully merged", "sha": cmp.Or(p.mergeCommit, p.head)})
+}
+
+func (c *call) requestReviewers(p *PR) reply {
+	if p.repo.permission(c.viewer) < Write {
+		return c.fail(forbidden())
+	}
+	logins, _ := c.input()["reviewers"].([]any)
+	for _, item := range logins {
+		login, _ := item.(string)
+		switch reviewer := c.hub.account(login); {
+		case strings.EqualFold(login, "Copilot"): // succeeds, and requests nothing
+		case login == string(Copilot) || p.repo.association(reviewer) != "NONE":
+			p.requestReview(c.viewer, reviewer)
+		default:
+			return c.fail(unprocessable("Reviews may only be requested from collaborators."))
+		}
+	}
+	return c.json(http.StatusCreated, p.json())
+}
+
+func (c *call) listComments(p *PR) reply {
+	return c.json(http.StatusOK, paged(c, p.comments, (*post).commentJSON))
+}
+
+func (c *call) postComment(p *PR) reply {
+	body := c.input().text("body")
+	if err := checkBody(body); err != nil {
+		return c.fail(err)
+	}
+	return c.json(http.StatusCreated, p.comment(c.viewer, body).commentJSON())
+}
+
+func (c *call) patchComment(r *Repo) reply {
+	comment, ok := c.visible("IC_" + c.params["id"]).(*post)
+	if !ok || comment.pr.repo != r {
+		return c.fail(notFound())
+	}
+	if _, err := c.updateComment(comment, c.input()); err != nil {
+		return c.fail(err)
+	}
+	return c.json(http.StatusOK, comment.commentJSON())
+}
