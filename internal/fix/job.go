@@ -67,6 +67,8 @@ type job struct {
 	allowance review.Usage
 	report    review.FixReport
 	tested    map[review.SHA]testgate.Result
+	// conflicts are part of what an approval is for: it clears no conflict that came later.
+	conflicts []string
 }
 
 func (b Bench) start(pr review.PullRequest, from review.SHA, consent review.TestConsent) (*job, error) {
@@ -137,15 +139,23 @@ func (j *job) reapply(ctx context.Context, onto review.SHA, approved *review.Hel
 	if fits, err := j.Tree.Apply(ctx, approved.Commit); err != nil {
 		return nil, false, err
 	} else if fits {
-		if d, err := j.Tree.Diff(ctx); err != nil || d.Digest() == approved.Digest {
+		if d, err := j.Tree.Diff(ctx); err != nil || j.approves(approved, d) {
 			return d, err == nil, err
 		}
 	}
 	return nil, false, j.Tree.Reset(ctx, onto)
 }
 
-func hold(commit review.SHA, d patch.Diff) *review.Held {
-	return &review.Held{Commit: commit, Digest: d.Digest(), Diff: text.Cut(tripwire.Mask(text.Plain(d.String())), maxHeldDiff)}
+func (j *job) digest(d patch.Diff) string {
+	return review.Digest(append([]string{d.Digest()}, j.conflicts...)...)
+}
+
+func (j *job) approves(approved *review.Held, d patch.Diff) bool {
+	return approved != nil && approved.Digest == j.digest(d)
+}
+
+func (j *job) hold(commit review.SHA, d patch.Diff) *review.Held {
+	return &review.Held{Commit: commit, Digest: j.digest(d), Diff: text.Cut(tripwire.Mask(text.Plain(d.String())), maxHeldDiff)}
 }
 
 // gate runs a commit's tests, and those of the commits before it only if it does not pass.

@@ -159,12 +159,11 @@ func unfinished(batch []review.Task, dr draft) error {
 
 // check goes from the cheapest check to the dearest. A change that is held is never run.
 func (r *round) check(ctx context.Context, dr draft, commit review.SHA) error {
-	approval := dr.fixed[0].Approved
-	if approval != nil && approval.Digest == dr.kept.Digest() {
+	if r.approves(dr.fixed[0].Approved, dr.kept) {
 		return r.gate(ctx, commit, r.report.Tip)
 	}
 	if failure := r.objection(dr); failure != nil {
-		failure.held = hold(commit, dr.kept)
+		failure.held = r.hold(commit, dr.kept)
 		return failure
 	}
 	if err := r.gate(ctx, commit, r.report.Tip); err != nil {

@@ -38,6 +38,7 @@ func (b Bench) Update(ctx context.Context, req review.UpdateRequest, merge Merge
 	if err != nil {
 		return j.report, err
 	}
+	j.conflicts = slices.Sorted(maps.Keys(merge.Conflicts))
 	err = update{j, merge, req}.attempt(ctx)
 	if failure, failed := errors.AsType[*setback](err); failed {
 		j.report.Results, err = []review.FixResult{failure.result("")}, nil
@@ -60,8 +61,8 @@ func (u update) attempt(ctx context.Context) error {
 	if reapplied {
 		return u.land(ctx, d, nil)
 	}
-	call := agent.FixCall{Tasks: []review.Task{u.task()}, Conflicts: u.conflicted()}
-	claimed := u.conflicted()
+	call := agent.FixCall{Tasks: []review.Task{u.task()}, Conflicts: u.conflicts}
+	claimed := slices.Clone(u.conflicts)
 	var kept, stray patch.Diff
 	edit := func() error {
 		claims, d, err := u.edit(ctx, call)
@@ -91,15 +92,13 @@ func (u update) attempt(ctx context.Context) error {
 	return u.land(ctx, kept, stray)
 }
 
-func (u update) conflicted() []string { return slices.Sorted(maps.Keys(u.Conflicts)) }
-
 func (u update) land(ctx context.Context, kept, stray patch.Diff) error {
 	files, summary := u.Draft, "Merged the base branch."
 	var err error
 	if len(u.Conflicts) > 0 {
-		summary = "Merged the base branch, and resolved conflicts in " + strings.Join(u.conflicted(), ", ") + "."
+		summary = "Merged the base branch, and resolved conflicts in " + strings.Join(u.conflicts, ", ") + "."
 	}
-	approved := u.req.Approved != nil && u.req.Approved.Digest == kept.Digest()
+	approved := u.approves(u.req.Approved, kept)
 	if len(u.Conflicts)+len(kept) > 0 {
 		if path := u.unresolved(kept); path != "" {
 			return &setback{why: "conflict markers remain in " + path}
@@ -108,7 +107,7 @@ func (u update) land(ctx context.Context, kept, stray patch.Diff) error {
 			return err
 		}
 		if why := u.objection(kept); why != "" && !approved {
-			return &setback{why: why, held: hold(files, kept)}
+			return &setback{why: why, held: u.hold(files, kept)}
 		}
 	}
 	if err := u.gate(ctx, files, u.req.PR.Head, u.Base); err != nil {
@@ -131,7 +130,7 @@ func (u update) land(ctx context.Context, kept, stray patch.Diff) error {
 
 // unresolved gives a file that still holds a marker.
 func (u update) unresolved(kept patch.Diff) string {
-	for _, path := range u.conflicted() {
+	for _, path := range u.conflicts {
 		if _, marked := unmarked(u.Conflicts[path]); marked > 0 && !kept.Touches(path) {
 			return path
 		}
@@ -163,7 +162,7 @@ func (u update) objection(kept patch.Diff) string {
 	if trips := tripwire.Check(judged, allowed); trips != nil {
 		reasons = append(reasons, tripwire.Explain(trips))
 	}
-	for _, path := range u.conflicted() {
+	for _, path := range u.conflicts {
 		if _, marked := unmarked(u.Conflicts[path]); marked == 0 {
 			reasons = append(reasons, "the conflict in "+path+" is not one of lines, so one side's change to it is dropped")
 		}

@@ -212,9 +212,10 @@ func (f *Folder) Move(from, to string) error {
 		return err
 	}
 	info, err := root.Lstat(from)
+	_, targetErr := root.Lstat(to)
 	switch {
-	case to == "" && errors.Is(err, fs.ErrNotExist):
-		return nil
+	case errors.Is(err, fs.ErrNotExist) && (to == "" || targetErr == nil):
+		return nil // done already: a repair may ask again
 	case err != nil:
 		return fmt.Errorf("%q does not exist", from)
 	case info.IsDir():

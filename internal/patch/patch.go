@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
-	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -25,13 +24,6 @@ type File struct {
 	// Opaque identifies a change that cannot be read as lines: a binary or huge file, a link or a submodule.
 	// It is empty for text.
 	Opaque string
-}
-
-// Hunk is one run of lines that differ. Lines have no line ending.
-type Hunk struct {
-	// At and NewAt count the lines that come before the hunk, in Before and in After.
-	At, NewAt      int
-	Removed, Added []string
 }
 
 // Between compares two trees, each a map from path to content.
@@ -129,72 +121,4 @@ func label(side, path string) string {
 		return fmt.Sprintf("%q", side+path)
 	}
 	return side + path
-}
-
-// Lines splits text into lines without their endings, LF or CRLF, and without a byte-order mark.
-func Lines(text string) []string {
-	var lines []string
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		lines = append(lines, strings.TrimRight(line, "\r\n"))
-	}
-	return lines
-}
-
-// Hunks gives the lines that differ, in order. Line endings make no difference.
-func (f File) Hunks() []Hunk {
-	before, after := Lines(f.Before), Lines(f.After)
-	// The search has a bounded depth. Leaving out the lines that cannot match keeps large edits within it.
-	a, aIndex := shared(before, after)
-	b, bIndex := shared(after, before)
-	var hunks []Hunk
-	var i, j, at, newAt int
-	upTo := func(end, newEnd int) {
-		if end > at || newEnd > newAt {
-			hunks = append(hunks, Hunk{At: at, NewAt: newAt, Removed: before[at:end], Added: after[newAt:newEnd]})
-		}
-		at, newAt = end+1, newEnd+1
-	}
-	for _, edit := range append(lcs.DiffLines(a, b), lcs.Diff{Start: len(a), End: len(a), ReplEnd: len(b)}) {
-		for ; i < edit.Start; i, j = i+1, j+1 {
-			upTo(aIndex[i], bIndex[j])
-		}
-		i, j = edit.End, edit.ReplEnd
-	}
-	upTo(len(before), len(after))
-	return hunks
-}
-
-// shared gives those of lines that other has too, and their positions.
-func shared(lines, other []string) (kept []string, index []int) {
-	has := Count(other)
-	for i, line := range lines {
-		if has[line] > 0 {
-			kept, index = append(kept, line), append(index, i)
-		}
-	}
-	return kept, index
-}
-
-// Count tells how often each line occurs.
-func Count(lines []string) map[string]int {
-	counts := make(map[string]int, len(lines))
-	for _, line := range lines {
-		counts[line]++
-	}
-	return counts
-}
-
-// Follow gives the number that a line has after the hunks. For a line that they
-// changed, it gives the nearest line of the replacement, and false.
-func Follow(hunks []Hunk, line int) (now int, kept bool) {
-	next, _ := slices.BinarySearchFunc(hunks, line, func(h Hunk, line int) int { return h.At - line })
-	if next == 0 {
-		return line, true
-	}
-	h := hunks[next-1]
-	offset := line - h.At
-	if offset <= len(h.Removed) {
-		return h.NewAt + max(min(offset, len(h.Added)), 1), false
-	}
-	return h.NewAt + len(h.Added) + offset - len(h.Removed), true
 }

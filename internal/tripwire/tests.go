@@ -35,10 +35,11 @@ var (
 		`\b(skipTests|skipITs|maven\.test\.skip|testFailureIgnore|ignoreFailures|excludeTestsMatching)\b`, `<skip>\s*true`, `\btest\.enabled\b`,
 		`^\s*(test|doctest|autotests|harness)\s*=\s*false`, `^\t.*\b(go test|pytest|cargo test|npm test|unittest|ctest)\b`, `^\.IGNORE\b`,
 	)
-	importLine = anyOf(`^\s*(import\b|from\s+\S+\s+import\b|(pub\s+)?use\s|(const|let|var)\s.*=\s*require\()`)
-	word       = anyOf(`[\w./@*-]+`)
-	rustTest   = anyOf(`^\s*#\[(cfg\((.*[(,\s])?test[,)].*|(\w+::)*(test|rstest|test_case)\b.*)\]`)
-	rustNoise  = anyOf(`(?s)r#+".*?"#+`, `(?s)"(\\.|[^"\\])*"`, `'(\\.|[^'\\])'`, `//[^\n]*`, `(?s)/\*.*?\*/`)
+	importLine   = anyOf(`^\s*(import\b|from\s+\S+\s+import\b|(pub\s+)?use\s|(const|let|var)\s.*=\s*require\()`)
+	importMember = anyOf(`^\s*(\w+ )?"?[\w./@*-]+"?,?\s*$`, `^\s*\} from\s`)
+	word         = anyOf(`[\w./@*-]+`)
+	rustTest     = anyOf(`^\s*#\[(cfg\((.*[(,\s])?test[,)].*|(\w+::)*(test|rstest|test_case)\b.*)\]`)
+	rustNoise    = anyOf(`(?s)r#+".*?"#+`, `(?s)"(\\.|[^"\\])*"`, `'(\\.|[^'\\])'`, `//[^\n]*`, `(?s)/\*.*?\*/`)
 )
 
 func isTest(name string) bool {
@@ -58,10 +59,10 @@ func changedTest(f patch.File, hunks []patch.Hunk) (int, bool) {
 	if f.From == "" || f.To == "" && isTest(f.From) {
 		return 0, false
 	}
-	inTest := testLines(f.From, f.Before)
+	inTest, imported := testLines(f.From, f.Before), addedImports(hunks)
 	for _, h := range hunks {
 		for i, line := range h.Removed {
-			if inTest(h.At+i+1) && !harmless(line, h.Added) {
+			if inTest(h.At+i+1) && !harmless(line, h.Added, imported) {
 				return h.At + i + 1, true
 			}
 		}
@@ -70,16 +71,27 @@ func changedTest(f patch.File, hunks []patch.Hunk) (int, bool) {
 }
 
 // harmless covers what adding a test does to its neighbours: blank lines move, and an import grows.
-func harmless(removed string, added []string) bool {
+func harmless(removed string, added []string, imported map[string]bool) bool {
 	removed = strings.TrimRight(removed, " \t")
 	if removed == "" || slices.ContainsFunc(added, func(line string) bool { return strings.TrimRight(line, " \t") == removed }) {
 		return true
 	}
-	if !importLine().MatchString(removed) {
-		return false
+	return importLine().MatchString(removed) && !slices.ContainsFunc(word().FindAllString(removed, -1), func(w string) bool { return !imported[w] })
+}
+
+// addedImports gives the words of the added imports, whether on one line or in a block.
+func addedImports(hunks []patch.Hunk) map[string]bool {
+	words := map[string]bool{}
+	for _, h := range hunks {
+		for _, line := range h.Added {
+			if importLine().MatchString(line) || importMember().MatchString(line) {
+				for _, w := range word().FindAllString(line, -1) {
+					words[w] = true
+				}
+			}
+		}
 	}
-	now := patch.Count(word().FindAllString(strings.Join(added, " "), -1))
-	return !slices.ContainsFunc(word().FindAllString(removed, -1), func(w string) bool { return now[w] == 0 })
+	return words
 }
 
 func addedSkip(f patch.File, hunks []patch.Hunk) (int, bool) {
