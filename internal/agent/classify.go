@@ -25,7 +25,7 @@ func (a *Agent) Classify(ctx context.Context, req review.ClassifyRequest, spend 
 	if len(req.Findings) == 0 {
 		return review.Classification{}, review.Usage{}, nil
 	}
-	call := newCall(RoleClassify, classifyRules, classifySchema(), describeBatch(req), classifyTimeout)
+	call := newCall(RoleClassify, classifyRules, classifySchema(), describeBatch(req), a.ClassifyTimeout)
 	call.Spend = spend
 	result, usage, err := ask(ctx, a.program, call, func(answer string) (review.Classification, error) {
 		return parseClassification(answer, req)

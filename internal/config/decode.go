@@ -25,7 +25,7 @@ const (
 )
 
 // A few lines of YAML aliases can stand for billions of values, or for themselves. A long value counts as several.
-const valueLimit = 200_000
+const valueLimit, depthLimit = 200_000, 32
 
 // decoder lays YAML over Settings: what the YAML leaves out keeps its value. It stands in for the
 // library's, which knows one spelling of each key and cannot say which key was meant.
@@ -34,7 +34,8 @@ type decoder struct {
 	name   string // of the file or the variable
 	env    Env
 	into   *Settings
-	values int
+
+	values, depth int
 }
 
 func (d *decoder) apply(node *yaml.Node) error {
@@ -57,7 +58,9 @@ func (d *decoder) fail(node *yaml.Node, path string, err error) error {
 
 func (d *decoder) decode(node *yaml.Node, v reflect.Value, path string, tag reflect.StructTag) error {
 	node = followed(node)
-	if d.values += 1 + len(node.Value)/16; d.values > valueLimit {
+	d.depth++
+	defer func() { d.depth-- }()
+	if d.values += 1 + len(node.Value)/16 + len(node.Content)/4; d.values > valueLimit || d.depth > depthLimit {
 		return d.fail(node, "", errors.New("too many values: use fewer YAML aliases"))
 	}
 	if isNull(node) {
@@ -119,7 +122,7 @@ func (d *decoder) section(node *yaml.Node, v reflect.Value, path string) error {
 			if path == "" && d.source == fromUser {
 				keys = append(keys, reposKey)
 			}
-			return d.fail(e.key, path, fmt.Errorf("unknown key %s; did you mean %s?", quoted(e.key.Value), nearest(key, keys))) //nolint:staticcheck // it is a question
+			return d.fail(e.key, path, fmt.Errorf("unknown key %s; did you mean %s?", quoted(e.key.Value), nearest(key, keys)))
 		}
 		if path == "" {
 			if err := d.inScope(fields[at].Tag.Get("scope")); err != nil {

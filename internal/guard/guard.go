@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Override, put before one command, lets that command through.
+// Override lets through the one command that it stands before.
 const Override = "BUDDHI_ALLOW_MANUAL_GIT=1"
 
 // Violation is one git command that should not run during a review.
@@ -45,7 +45,8 @@ func Check(command, dir, home string) []Violation {
 // Loops, functions and variables can make a short line do endless work. Past these limits
 // the line is skimmed instead of followed.
 const (
-	workLimit  = 2 << 20 // bytes parsed or expanded, plus stepCost for each statement
+	workLimit  = 2 << 20   // bytes parsed or expanded, plus stepCost for each statement
+	parseLimit = 256 << 10 // bytes of one script, since the parser recurses as deep as they nest
 	stepCost   = 16
 	depthLimit = 32 // of scripts, functions, wrappers and aliases inside one another
 	loopLimit  = 64 // turns of one for loop

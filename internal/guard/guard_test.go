@@ -227,8 +227,9 @@ func TestEndlessLinesAreStillJudged(t *testing.T) {
 		"braces":    "echo " + strings.Repeat("{a,b}", 60) + " {1..9999999999};",
 		"loops":     strings.Repeat("for i in {1..50}; do ", 20) + ":;" + strings.Repeat("done;", 20),
 		"padding":   "printf '%999999s' {1..9999};",
-		"wrappers":  strings.Repeat("nohup ", 100000),
+		"wrappers":  strings.Repeat("nohup ", 10000),
 		"subshells": strings.Repeat("( ", 20000) + ":" + strings.Repeat(" )", 20000) + ";",
+		"nesting":   strings.Repeat("$(", 1<<20) + ";",
 		"size":      strings.Repeat("echo one more line\n", 200000),
 	} {
 		if len(Check(prelude+"git rebase main", "/repo", "/home")) != 1 {

@@ -53,6 +53,9 @@ func (sh *shell) function(name string) *syntax.Stmt {
 }
 
 func (sh *shell) script(source, in string) string {
+	if len(source) > parseLimit {
+		sh.work = -1
+	}
 	if !sh.spend(len(source)) {
 		return unknown
 	}
