@@ -165,6 +165,7 @@ notify:
 		return fmt.Sprintf("%s %#v", zone, s)
 	}
 	same(t, describe(typed), describe(clean))
+	same(t, describe(strings.ReplaceAll(typed, " ", "\u00a0")), describe(clean))
 	same(t, describe("\uFEFF"+strings.ReplaceAll(typed, "\n", "  \r\n\r\n")), describe(clean))
 	if s := newHome(t, ownFile, typed).settings(t, ""); !s.AutoMerge || s.Pacing != buddhi.Linear || s.QuietHours.Until != 450*time.Minute {
 		t.Errorf("got %+v", s)

@@ -32,7 +32,9 @@ func parseDocument(name string, r io.Reader) (document, error) {
 	if len(data) > MaxFileSize {
 		return document{}, fmt.Errorf("%s is over %d MiB, too large to be settings", name, MaxFileSize>>20)
 	}
-	doc := document{name: name, text: strings.ReplaceAll(string(data), "\r\n", "\n"), crlf: bytes.Contains(data, []byte("\r\n"))}
+	// Settings copied from a web page bring no-break spaces with them.
+	plain := strings.NewReplacer("\r\n", "\n", "\u00a0", " ").Replace(string(data))
+	doc := document{name: name, text: plain, crlf: bytes.Contains(data, []byte("\r\n"))}
 	for decoder := yaml.NewDecoder(strings.NewReader(doc.text)); ; {
 		var node yaml.Node
 		switch err := decoder.Decode(&node); {
