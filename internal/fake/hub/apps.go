@@ -58,8 +58,10 @@ func asApp(handle func(*call, []*installation) reply) handler {
 }
 
 func (c *call) installationJSON(in *installation) object {
+	// The description demands of the account the fields of both a user and an enterprise.
+	owner := fill(fill(c.hub.userJSON(in.owner), in.owner.login, "name slug"), stamp(in.created), "created_at updated_at")
 	o := object{
-		"id": in.id, "app_id": in.app.ID, "app_slug": in.app.Slug, "account": c.hub.userJSON(in.owner), "target_id": in.owner.id,
+		"id": in.id, "app_id": in.app.ID, "app_slug": in.app.Slug, "account": owner, "target_id": in.owner.id,
 		"target_type": "User", "repository_selection": "all", "events": []string{}, "permissions": object{"contents": "write", "pull_requests": "write"},
 	}
 	fill(o, stamp(in.created), "created_at updated_at")

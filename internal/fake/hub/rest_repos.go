@@ -18,6 +18,7 @@ func (c *call) getUser() reply {
 		return c.refuse(http.StatusForbidden, "Resource not accessible by integration")
 	}
 	user := c.hub.userJSON(c.viewer)
+	user["user_view_type"] = "public"
 	fill(user, nil, "bio blog company email hireable location name")
 	fill(user, 0, "followers following public_gists public_repos")
 	fill(user, "2020-01-01T00:00:00Z", "created_at updated_at")
