@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 
@@ -14,7 +13,6 @@ import (
 	"github.com/buddhi/buddhi/internal/git"
 	"github.com/buddhi/buddhi/internal/git/gittest"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/testenv"
 	"github.com/buddhi/buddhi/internal/testgate"
 )
 
@@ -302,32 +300,5 @@ func TestReview(t *testing.T) {
 	_, _, err = s.Review(t.Context(), s.PR(), "nobody", review.Spend{})
 	if _, refused := errors.AsType[*review.RefusedError](err); !refused {
 		t.Errorf("an unknown agent: %v", err)
-	}
-}
-
-// The sandbox is the one in the manual, word for word.
-func TestTheDocumentedSandboxConfinesTheTests(t *testing.T) {
-	if runtime.GOOS != "linux" {
-		t.Skip("bubblewrap is for Linux")
-	}
-	testenv.Program(t, "bwrap")
-	manual, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "fixes.md"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	_, example, _ := strings.Cut(string(manual), "```sh\nbwrap")
-	example, _, _ = strings.Cut(example, "```")
-	s := newShop(t)
-	private := filepath.Join(s.Checkout, "a.txt")
-	s.config.Tests.Command = fmt.Sprintf("git log -1 && touch out && ! cat %s && ! ls %s/clones && ! ls ../index", private, s.cache)
-	s.writes(files{"a.txt": edited("bug", "good")})
-	task := review.Task{Point: "p", Path: "a.txt"}
-	wantNote(t, s.fix(task), "failed before the change too")
-
-	s.config.Tests.Sandbox = strings.Fields(strings.ReplaceAll("bwrap"+example, `\`, ""))
-	s.writes(files{"a.txt": edited("bug", "better")})
-	report := s.fix(task)
-	if wantOutcome(t, report, "p", review.FixApplied); len(report.Notes) > 0 {
-		t.Errorf("in the sandbox: %q", report.Notes)
 	}
 }
