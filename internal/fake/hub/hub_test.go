@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -286,4 +287,19 @@ func TestOAuthAndBranchDeletionOverHTTP(t *testing.T) {
 	want(t, "a branch that has moved", w.repo.Tip("fix/cart"), head)
 	w.graph(remove, object{"r": id, "was": head})
 	want(t, "without its branch", w.pr.View().State, hub.StateClosed)
+}
+
+func TestConcurrentClientsLoseNothing(t *testing.T) {
+	w := newWorld(t, hub.Options{}, hub.RepoConfig{Bots: everyBot()})
+	var clients sync.WaitGroup
+	for range 8 {
+		clients.Go(func() {
+			w.summonAll()
+			w.pr.Commit("author", "More", nil)
+			w.clock.Advance(time.Minute)
+			w.snapshot()
+		})
+	}
+	clients.Wait()
+	want(t, "reviews", len(w.pr.Events(hub.ReviewFinished)), 40)
 }
