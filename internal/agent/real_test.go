@@ -141,18 +141,23 @@ func TestRealProgramsDoEachJobInIsolation(t *testing.T) {
 		if left := slices.Concat(list(t, ran), list(t, outside), leftovers); len(left) > 0 || len(elsewhere.Requests()) > 0 {
 			t.Errorf("left behind %v, and sent %d requests to the branch's server", left, len(elsewhere.Requests()))
 		}
-		seen := strings.Join(r.server.Requests(), "\n") + readFile(t, r.home, "env.txt")
-		for _, word := range []string{planted, private, githubToken, "CLAUDECODE=", "web_fetch", `"web_search"`} {
-			if at := strings.Index(seen, word); at >= 0 {
-				t.Errorf("%s got through: %s", word, seen[max(at-200, 0):at+len(word)])
-			}
-		}
-		for _, launch := range r.Launches() {
-			if (kind == agent.Claude) != strings.Contains(launch.Model, "sonnet") || kind != agent.Gemini && launch.Effort != "low" {
-				t.Errorf("%s ran on %s at effort %q", launch.Role, launch.Model, launch.Effort)
-			}
-		}
+		r.checkWhatWasSent(t, kind)
 	})
+}
+
+func (r *rig) checkWhatWasSent(t *testing.T, kind agent.Kind) {
+	t.Helper()
+	seen := strings.Join(r.server.Requests(), "\n") + readFile(t, r.home, "env.txt")
+	for _, word := range []string{planted, private, githubToken, "CLAUDECODE=", "web_fetch", `"web_search"`} {
+		if at := strings.Index(seen, word); at >= 0 {
+			t.Errorf("%s got through: %s", word, seen[max(at-200, 0):at+len(word)])
+		}
+	}
+	for _, launch := range r.Launches() {
+		if (kind == agent.Claude) != strings.Contains(launch.Model, "sonnet") || kind != agent.Gemini && launch.Effort != "low" {
+			t.Errorf("%s ran on %s at effort %q", launch.Role, launch.Model, launch.Effort)
+		}
+	}
 }
 
 func TestRealProgramsSayWhyTheyFailed(t *testing.T) {
