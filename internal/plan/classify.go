@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/buddhi/buddhi/internal/review"
@@ -56,6 +57,14 @@ func (p *planner) byThread() map[string][]*review.Tracked {
 		}
 	}
 	return p.threadFindings
+}
+
+// Batches splits findings into launches. One file's findings stay together, since its duplicates are among them.
+func Batches(findings []review.Finding) [][]review.Finding {
+	const most = 40
+	sorted := slices.Clone(findings)
+	slices.SortStableFunc(sorted, func(a, b review.Finding) int { return cmp.Compare(a.Path, b.Path) })
+	return slices.Collect(slices.Chunk(sorted, most))
 }
 
 // Precedents picks what a batch may repeat: earlier points and rulings, those in its own files first, then the newest.

@@ -31,6 +31,11 @@ func (p *planner) allowance() review.Usage {
 	return left
 }
 
+// OverBudget reports whether the limit on cost or time is reached, for work that can stop between launches.
+func OverBudget(st *review.State, policy review.Policy) bool {
+	return (&planner{Inputs: Inputs{Policy: policy}, st: st}).overBudget() != nil
+}
+
 func (p *planner) overBudget() *step {
 	switch left := p.allowance(); {
 	case p.Policy.MaxUSD > 0 && left.USD <= 0:

@@ -3,16 +3,36 @@ package plan
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/text"
 )
+
+// unreadableFor outlasts a rate limit, which lifts within the hour.
+const unreadableFor = 90 * time.Minute
 
 // incomplete keeps every other rule from a snapshot that may lack the one comment that matters.
 func (p *planner) incomplete() *step {
+	since := p.st.UnreadableSince
 	if len(p.Snapshot.Gaps) == 0 {
-		return nil
+		if since.IsZero() {
+			return nil
+		}
+		return record(review.Unreadable{})
 	}
-	return pause("could not read all of the pull request: "+strings.Join(p.Snapshot.Gaps, "; "), p.Now.Add(3*quickPoll))
+	why := text.Line(text.Redact("could not read all of the pull request: "+strings.Join(p.Snapshot.Gaps, "; ")), reasonLimit)
+	if since.IsZero() {
+		return record(review.Unreadable{Why: why})
+	}
+	next := pause(why, p.Now.Add(max(p.Now.Sub(since)/2, quickPoll)))
+	if p.Now.Sub(since) >= unreadableFor {
+		next.block = p.blocked("unreadable", why, "Check the network, the token and GitHub's status page.").block
+		if s := p.syncBlock(next); s != nil {
+			return s
+		}
+	}
+	return next
 }
 
 // seeCalls runs before seeHead: a summons that arrives with a new head may have been for the old one.

@@ -37,7 +37,7 @@ var eventKinds = []eventKind{
 	kindOf[Decided](), kindOf[Answered](), kindOf[Withdrawn](), kindOf[Fixed](), kindOf[Updated](),
 	kindOf[Pushed](), kindOf[Audited](), kindOf[ConsentNeeded](), kindOf[Described](), kindOf[Replied](),
 	kindOf[Summarized](), kindOf[LogRead](), kindOf[Reran](), kindOf[Disarmed](), kindOf[MergeAsked](),
-	kindOf[StateSeen](), kindOf[BranchSettled](), kindOf[Ignored](),
+	kindOf[StateSeen](), kindOf[BranchSettled](), kindOf[Ignored](), kindOf[Unreadable](),
 }
 
 type eventKind struct {

@@ -115,6 +115,19 @@ func (e Ignored) apply(st *State, _ time.Time) {
 	slices.Sort(st.Ignored)
 }
 
+// Unreadable says that GitHub has stopped showing the whole pull request or, with no Why, that it does again.
+type Unreadable struct {
+	Why string `json:"why,omitempty"`
+}
+
+func (Unreadable) kind() string { return "unreadable" }
+func (e Unreadable) apply(st *State, at time.Time) {
+	st.UnreadableSince = at
+	if e.Why == "" {
+		st.UnreadableSince = time.Time{}
+	}
+}
+
 // HeadSeen is a head that the loop did not push.
 type HeadSeen struct {
 	Head SHA `json:"head"`

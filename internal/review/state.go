@@ -10,6 +10,8 @@ type State struct {
 	Seq     int64
 	FirstAt time.Time
 	LastAt  time.Time
+	// UnreadableSince is zero unless the last snapshot had gaps.
+	UnreadableSince time.Time
 
 	PRState PRState
 	Head    SHA

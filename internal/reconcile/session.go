@@ -1,0 +1,127 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
+)
+
+// ErrStopRequested is the cause of a session's end when someone has asked for it through the store.
+var ErrStopRequested = errors.New("stopped on request")
+
+// Session is the hold on one pull request. It is not safe for concurrent use.
+type Session struct {
+	loop  Loop
+	db    *store.Store
+	lease store.Lease
+	state *review.State
+
+	snapshot    review.Snapshot
+	observation review.Observation
+	// observedAt is zero when the snapshot must be fetched again.
+	observedAt time.Time
+	// readAfter is the end of a rate limit that kept the last snapshot from being read.
+	readAfter time.Time
+}
+
+// Lease gives the session's lease.
+func (s *Session) Lease() store.Lease { return s.lease }
+
+// State gives the fold of the journal so far. The caller must not change it.
+func (s *Session) State() *review.State { return s.state }
+
+// End gives the lease up, even if ctx is done. Should that fail, the lease runs out by itself.
+func (s *Session) End(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), LeaseTTL)
+	defer cancel()
+	_ = s.db.Release(ctx, s.lease)
+}
+
+// Resume says that the user has started the loop by hand. It lifts a stop and forgives failures;
+// resummon also brings back reviewers that are excluded or timed out.
+func (s *Session) Resume(ctx context.Context, resummon bool) error {
+	failed := false
+	for _, try := range s.state.Tries {
+		failed = failed || try.Failure != nil
+	}
+	if resummon {
+		holds, err := s.db.Holds(ctx, s.loop.Desk.Person)
+		if err != nil {
+			return err
+		}
+		for key, hold := range holds {
+			if hold.Holder == "" {
+				err = errors.Join(err, s.db.Drop(ctx, s.loop.Desk.Person, key, ""))
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if !failed && !s.state.Stopped && (!resummon || s.state.Seq == 0) {
+		return nil
+	}
+	return s.append(ctx, review.Resumed{Resummon: resummon})
+}
+
+// KeepAlive renews the lease, in real time, until stop is called. The context ends, with the
+// reason as its cause, if the lease is lost or a stop is requested.
+func (s *Session) KeepAlive(ctx context.Context) (alive context.Context, stop func()) {
+	const glance, renewEvery = time.Second, 10
+	ctx, cancel := context.WithCancelCause(ctx)
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		ticker := time.NewTicker(glance)
+		defer ticker.Stop()
+		for n := 1; ; n++ {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticker.C:
+			}
+			// Any other error may pass, and every write is fenced anyway.
+			if n%renewEvery == 0 && errors.Is(s.db.Renew(ctx, s.lease, s.now(), LeaseTTL), store.ErrLeaseLost) {
+				cancel(store.ErrLeaseLost)
+			}
+			if pr, err := s.db.PR(ctx, s.lease.Ref); err == nil && pr.StopRequested {
+				cancel(ErrStopRequested)
+			}
+		}
+	}()
+	return ctx, func() { cancel(nil); <-done }
+}
+
+func (s *Session) now() time.Time { return s.loop.Desk.Clock.Now() }
+
+// append saves events and only then folds them in, so that the state never runs ahead of the journal.
+func (s *Session) append(ctx context.Context, events ...review.Event) error {
+	if len(events) == 0 {
+		return nil
+	}
+	// The store keeps milliseconds, and a restart must fold to the same state.
+	at := s.now().Truncate(time.Millisecond)
+	records, err := review.Encode(events, s.state.Seq, at)
+	if err != nil {
+		return journalError{err}
+	}
+	if err := s.db.Append(ctx, s.lease, s.state.Seq, records); err != nil {
+		return journalError{err}
+	}
+	for _, event := range events {
+		entry := review.Entry{At: at, Event: event}
+		s.state.Apply(entry)
+		if s.loop.OnEntry != nil {
+			s.loop.OnEntry(entry, s.state)
+		}
+	}
+	return nil
+}
+
+// journalError ends the step, where an act's own failure is journalled and planned around.
+type journalError struct{ error }
+
+func (e journalError) Unwrap() error { return e.error }
