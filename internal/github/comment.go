@@ -1,0 +1,41 @@
+package github
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+const (
+	addCommentMutation  = `mutation AddComment($input: AddCommentInput!) { addComment(input: $input) { clientMutationId } }`
+	editCommentMutation = `mutation EditComment($input: UpdateIssueCommentInput!) { updateIssueComment(input: $input) { clientMutationId } }`
+	describeMutation    = `mutation Describe($input: UpdatePullRequestInput!) { updatePullRequest(input: $input) { clientMutationId } }`
+)
+
+// Summon asks a reviewer for a review, with the token for summons if there is one.
+func (c *Client) Summon(ctx context.Context, pr review.PullRequest, s review.Summons) error {
+	r := request{what: "summon a reviewer to " + pr.Ref.String(), repo: pr.Ref.Repo, as: c.summoner, write: true, content: 1}
+	if s.Request == "" {
+		return c.mutate(ctx, r, addCommentMutation, variables{"subjectId": pr.ID, "body": s.Comment})
+	}
+	r.method, r.path = http.MethodPost, pullPath(pr.Ref)+"/requested_reviewers"
+	r.body = map[string][]string{"reviewers": {s.Request}}
+	return c.rest(ctx, r, nil)
+}
+
+// PostComment replaces the body of a top-level comment, or adds one if commentID is empty.
+func (c *Client) PostComment(ctx context.Context, pr review.PullRequest, commentID, body string) error {
+	r := request{what: "comment on " + pr.Ref.String(), repo: pr.Ref.Repo}
+	if commentID != "" {
+		return c.mutate(ctx, r, editCommentMutation, variables{"id": commentID, "body": body})
+	}
+	r.content = 1
+	return c.mutate(ctx, r, addCommentMutation, variables{"subjectId": pr.ID, "body": body})
+}
+
+// SetDescription replaces a pull request's description.
+func (c *Client) SetDescription(ctx context.Context, pr review.PullRequest, body string) error {
+	r := request{what: "edit the description of " + pr.Ref.String(), repo: pr.Ref.Repo}
+	return c.mutate(ctx, r, describeMutation, variables{"pullRequestId": pr.ID, "body": body})
+}

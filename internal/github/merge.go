@@ -1,0 +1,121 @@
+package github
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+const (
+	disarmMutation  = `mutation Disarm($input: DisablePullRequestAutoMergeInput!) { disablePullRequestAutoMerge(input: $input) { clientMutationId } }`
+	enqueueMutation = `mutation Enqueue($input: EnqueuePullRequestInput!) { enqueuePullRequest(input: $input) { clientMutationId } }`
+	// updateRefs is the only way to delete a branch on condition that it has not moved.
+	deleteBranchMutation = `mutation DeleteBranch($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }`
+	noCommit             = "0000000000000000000000000000000000000000"
+
+	headQuery = `query Head($owner: String!, $name: String!, $number: Int!) {
+repository(owner: $owner, name: $name) { pullRequest(number: $number) {
+  headRefOid headRef { name target { oid } } headRepository { id defaultBranchRef { name } } } } }`
+)
+
+var errNoHead = errors.New("the pull request's head is not known")
+
+type headNode struct {
+	HeadRefOid review.SHA
+	HeadRef    *struct {
+		Name   string
+		Target oidNode
+	}
+	HeadRepository struct {
+		ID               string
+		DefaultBranchRef nameNode
+	}
+}
+
+// DisarmAutoMerge turns off GitHub's own auto-merge.
+func (c *Client) DisarmAutoMerge(ctx context.Context, pr review.PullRequest) error {
+	r := request{what: "turn off auto-merge on " + pr.Ref.String(), repo: pr.Ref.Repo}
+	return c.mutate(ctx, r, disarmMutation, variables{"pullRequestId": pr.ID})
+}
+
+// Merge merges pr.Head, or gives review.ErrHeadMoved. Only a snapshot proves that it has happened.
+func (c *Client) Merge(ctx context.Context, pr review.PullRequest, method review.MergeMethod) error {
+	if pr.Head == "" {
+		return errNoHead
+	}
+	err := c.rest(ctx, request{
+		what: "merge " + pr.Ref.String(), repo: pr.Ref.Repo, write: true,
+		method: http.MethodPut, path: pullPath(pr.Ref) + "/merge",
+		body: map[string]string{"sha": string(pr.Head), "merge_method": string(method)},
+	}, nil)
+	switch status := statusOf(err); {
+	case status == http.StatusConflict:
+		return review.ErrHeadMoved
+	case status == http.StatusMethodNotAllowed && lostRace(err.Error()):
+		return errors.New(err.Error()) // no refusal: it passes without a person
+	}
+	return err
+}
+
+func lostRace(message string) bool {
+	return strings.Contains(message, "Base branch was modified") || strings.Contains(message, "already in progress")
+}
+
+// Enqueue puts pr.Head in the merge queue, or gives review.ErrHeadMoved.
+func (c *Client) Enqueue(ctx context.Context, pr review.PullRequest) error {
+	if pr.Head == "" {
+		return errNoHead
+	}
+	r := request{what: "put " + pr.Ref.String() + " in the merge queue", repo: pr.Ref.Repo}
+	err := c.mutate(ctx, r, enqueueMutation, variables{"pullRequestId": pr.ID, "expectedHeadOid": pr.Head})
+	if err != nil {
+		// The schema gives a moved head no error of its own.
+		if head, unread := c.head(ctx, pr.Ref); unread == nil && head.HeadRefOid != pr.Head {
+			return review.ErrHeadMoved
+		}
+	}
+	return err
+}
+
+// DeleteBranch deletes the head branch if it is still at pr.Head, or gives review.ErrHeadMoved.
+// A branch that is gone already counts as deleted.
+func (c *Client) DeleteBranch(ctx context.Context, pr review.PullRequest) error {
+	head, err := c.head(ctx, pr.Ref)
+	switch {
+	case err != nil || head.HeadRef == nil:
+		return err
+	case head.HeadRef.Target.Oid != pr.Head:
+		return review.ErrHeadMoved
+	case head.HeadRef.Name == head.HeadRepository.DefaultBranchRef.Name:
+		return &review.RefusedError{Problem: "the head of " + pr.Ref.String() + " is its repository's default branch, so it is kept"}
+	}
+	r := request{what: "delete the branch of " + pr.Ref.String(), repo: pr.Ref.Repo}
+	update := variables{"name": "refs/heads/" + head.HeadRef.Name, "beforeOid": pr.Head, "afterOid": noCommit, "force": true}
+	if err = c.mutate(ctx, r, deleteBranchMutation, variables{"repositoryId": head.HeadRepository.ID, "refUpdates": []variables{update}}); err == nil {
+		return nil
+	}
+	switch head, unread := c.head(ctx, pr.Ref); {
+	case unread != nil:
+		return err
+	case head.HeadRef == nil:
+		return nil
+	case head.HeadRef.Target.Oid != pr.Head:
+		return review.ErrHeadMoved
+	}
+	return err
+}
+
+func (c *Client) head(ctx context.Context, ref review.Ref) (headNode, error) {
+	var reply struct {
+		Repository struct{ PullRequest headNode }
+	}
+	r := request{what: "read the head of " + ref.String(), repo: ref.Repo}
+	err := c.graph(ctx, r, headQuery, refVariables(ref), &reply)
+	if err == nil && reply.Repository.PullRequest.HeadRefOid == "" {
+		err = r.unanswered()
+	}
+	return reply.Repository.PullRequest, err
+}

@@ -1,0 +1,169 @@
+package github
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+const (
+	viewerQuery = `query Viewer { viewer { login } }`
+	repoQuery   = `query Repository($owner: String!, $name: String!) {
+repository(owner: $owner, name: $name) { url isPrivate viewerPermission defaultBranchRef { name } } }`
+	ownerReposQuery = `query OwnerRepositories($owner: String!, $after: String) {
+repositoryOwner(login: $owner) { repositories(first: 100, after: $after, ownerAffiliations: [OWNER]) { ` + pageFields + ` nodes { name isArchived } } } }`
+)
+
+// Repository is what the commands need to know of a repository.
+type Repository struct {
+	Repo          review.Repo
+	URL           string // of its page; with ".git", of its remote
+	DefaultBranch string // empty until it has a commit
+	Private       bool
+	Permission    Permission // the viewer's
+}
+
+// Viewer gives the account that the client acts as: a user, or an App's bot.
+func (c *Client) Viewer(ctx context.Context) (review.Actor, error) {
+	if c.app != nil {
+		var app struct{ Slug string }
+		err := c.app.call(ctx, http.MethodGet, "/app", &app)
+		return review.Actor{Login: app.Slug, Bot: true}, err
+	}
+	var reply struct{ Viewer actorNode }
+	err := c.graph(ctx, request{what: "sign in to " + c.host}, viewerQuery, nil, &reply)
+	return reply.Viewer.actor(), err
+}
+
+// Repository reads a repository.
+func (c *Client) Repository(ctx context.Context, repo review.Repo) (Repository, error) {
+	var reply struct {
+		Repository struct {
+			URL              string
+			IsPrivate        bool
+			ViewerPermission Permission
+			DefaultBranchRef nameNode
+		}
+	}
+	if err := c.graph(ctx, request{what: "read " + repo.String(), repo: repo}, repoQuery, repoVariables(repo), &reply); err != nil {
+		return Repository{}, err
+	}
+	n := reply.Repository
+	info := Repository{Repo: repo, URL: n.URL, DefaultBranch: n.DefaultBranchRef.Name, Private: n.IsPrivate, Permission: n.ViewerPermission}
+	writes, err := c.viewerWrites(ctx, repo, n.ViewerPermission)
+	switch {
+	case info.Permission != "":
+	case writes:
+		info.Permission = PermissionWrite
+	default:
+		info.Permission = PermissionRead
+	}
+	return info, err
+}
+
+// FileAt reads a file of up to 1 MB at a branch or commit; an empty ref is the default branch.
+func (c *Client) FileAt(ctx context.Context, repo review.Repo, ref, path string) (content []byte, found bool, err error) {
+	if !fs.ValidPath(path) {
+		return nil, false, fmt.Errorf("%q is not a path within a repository", path)
+	}
+	r := request{what: fmt.Sprintf("read %s in %s", path, repo), repo: repo, path: repoPath(repo, "contents", path)}
+	if ref != "" {
+		r.path += "?ref=" + url.QueryEscape(ref)
+	}
+	res, err := c.send(ctx, r)
+	if statusOf(err) == http.StatusNotFound {
+		return nil, false, nil
+	}
+	if err != nil {
+		return nil, false, err
+	}
+	var file struct{ Encoding, Content string }
+	if r.decode(res.body, &file) != nil || file.Encoding != "base64" {
+		return nil, false, &review.RefusedError{Problem: "could not " + r.what, Cure: "make it a plain file of at most 1 MB"}
+	}
+	content, err = base64.StdEncoding.DecodeString(file.Content)
+	return content, err == nil, err
+}
+
+// CreateRepo makes an empty repository for the viewer, or for an organisation if repo.Owner names another account.
+func (c *Client) CreateRepo(ctx context.Context, repo review.Repo, private bool) (Repository, error) {
+	viewer, err := c.Viewer(ctx)
+	if err != nil {
+		return Repository{}, err
+	}
+	r := request{
+		what: "create " + repo.String(), repo: repo, write: true, content: 1, method: http.MethodPost,
+		path: "/orgs/" + url.PathEscape(repo.Owner) + "/repos", body: variables{"name": repo.Name, "private": private},
+	}
+	if strings.EqualFold(repo.Owner, viewer.Login) {
+		r.path = "/user/repos"
+	}
+	var created struct {
+		URL     string `json:"html_url"`
+		Private bool
+	}
+	if err := c.rest(ctx, r, &created); err != nil {
+		return Repository{}, err
+	}
+	return Repository{Repo: repo, URL: created.URL, Private: created.Private, Permission: PermissionAdmin}, nil
+}
+
+// Repositories lists an owner's repositories that are not archived. For an App, these are its installation's.
+func (c *Client) Repositories(ctx context.Context, owner string) ([]review.Repo, error) {
+	r := request{what: "list the repositories of " + owner, repo: review.Repo{Host: c.host, Owner: owner}}
+	list := c.ownerRepos
+	if c.app != nil {
+		list = c.installationRepos
+	}
+	nodes, err := list(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	var repos []review.Repo
+	for _, n := range nodes {
+		if !n.Archived && !n.IsArchived {
+			repos = append(repos, review.Repo{Host: c.host, Owner: owner, Name: n.Name})
+		}
+	}
+	return repos, nil
+}
+
+type listedRepo struct {
+	Name                 string
+	Archived, IsArchived bool // as REST and GraphQL spell it
+}
+
+func (c *Client) ownerRepos(ctx context.Context, r request) ([]*listedRepo, error) {
+	type reply struct {
+		RepositoryOwner *struct{ Repositories *page[listedRepo] }
+	}
+	unknown := false
+	nodes, err := listNodes(ctx, c, r, ownerReposQuery, variables{"owner": r.repo.Owner}, func(reply *reply) *page[listedRepo] {
+		if reply.RepositoryOwner == nil {
+			unknown = true
+			return &page[listedRepo]{Nodes: []*listedRepo{}}
+		}
+		return reply.RepositoryOwner.Repositories
+	})
+	if err == nil && unknown {
+		return nil, &review.RefusedError{Problem: "could not " + r.what + ": there is no such account", Cure: cureNotFound}
+	}
+	return nodes, err
+}
+
+func (c *Client) installationRepos(ctx context.Context, r request) (nodes []*listedRepo, err error) {
+	r.path = "/installation/repositories"
+	pages, err := restPages[struct{ Repositories []listedRepo }](ctx, c, r)
+	for _, page := range pages {
+		for _, n := range page.Repositories {
+			nodes = append(nodes, &n)
+		}
+	}
+	return nodes, err
+}

@@ -1,0 +1,245 @@
+package github
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+const (
+	maxAttempts   = 4
+	firstBackoff  = 500 * time.Millisecond
+	maxReplyBytes = 64 << 20
+)
+
+// request is one call to GitHub.
+type request struct {
+	what   string      // completes "could not …"
+	repo   review.Repo // chooses an App's installation
+	as     tokenSource // the client's account by default
+	method string      // GET by default
+	path   string      // below the REST base; empty for GraphQL
+	body   any
+	etag   string
+	// write is paced, and sent again only when GitHub said that it did nothing.
+	write bool
+	// content counts the comments and the like that a write creates.
+	content int
+	// located asks for a redirect itself, not what it points to.
+	located bool
+}
+
+func (r request) graph() bool { return r.path == "" }
+
+// allowance names the primary rate limit that the request spends. The secondary ones are the account's.
+func (r request) allowance(cred credential) string {
+	if r.graph() {
+		return cred.account + "/graphql"
+	}
+	return cred.account + "/rest"
+}
+
+type response struct {
+	status int
+	header http.Header
+	body   []byte
+	graph  graphReply // the body, for GraphQL
+}
+
+// rest makes a REST call and decodes its reply into out, unless that is nil.
+func (c *Client) rest(ctx context.Context, r request, out any) error {
+	res, err := c.send(ctx, r)
+	if err != nil || out == nil {
+		return err
+	}
+	return r.decode(res.body, out)
+}
+
+func (r request) decode(data []byte, out any) error {
+	if err := json.Unmarshal(data, out); err != nil {
+		return fmt.Errorf("could not %s: GitHub's reply is not as documented: %w", r.what, err)
+	}
+	return nil
+}
+
+// restPages reads a REST list to its end. Pages are asked for by number, so that no address from a reply gets the token.
+func restPages[T any](ctx context.Context, c *Client, r request) ([]T, error) {
+	var pages []T
+	for path := r.path; len(pages) < maxListed/pageSize; {
+		r.path = fmt.Sprintf("%s?per_page=%d&page=%d", path, pageSize, len(pages)+1)
+		res, err := c.send(ctx, r)
+		if err != nil {
+			return nil, err
+		}
+		var next T
+		if err := r.decode(res.body, &next); err != nil {
+			return nil, err
+		}
+		pages = append(pages, next)
+		if !strings.Contains(res.header.Get("Link"), `rel="next"`) {
+			return pages, nil
+		}
+	}
+	return nil, tooMany(r.what, maxListed)
+}
+
+// send gives a successful response, trying again where that is safe.
+func (c *Client) send(ctx context.Context, r request) (*response, error) {
+	if err := c.serves(r.repo); err != nil {
+		return nil, err
+	}
+	if r.as == nil {
+		r.as = c.account
+	}
+	for attempt := 1; ; attempt++ {
+		res, again, err := c.attempt(ctx, r, attempt)
+		if !again || attempt == maxAttempts {
+			return res, err
+		}
+		if _, limited := errors.AsType[*review.LimitError](err); limited {
+			continue // the next attempt waits for the pause
+		}
+		backoff := firstBackoff << (attempt - 1)
+		if err := c.clock.Sleep(ctx, backoff+rand.N(backoff/2)); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func (c *Client) attempt(ctx context.Context, r request, attempt int) (res *response, again bool, err error) {
+	cred, err := r.as.credential(ctx, r.repo)
+	if err != nil {
+		return nil, false, err
+	}
+	if err := c.pacer.awaitPauses(ctx, cred.account, r.allowance(cred)); err != nil {
+		return nil, false, err
+	}
+	if r.write {
+		done, err := c.pacer.awaitWrite(ctx, cred.account, r.content)
+		if err != nil {
+			return nil, false, err
+		}
+		defer done()
+	}
+	if res, err = c.exchange(ctx, r, cred); err != nil {
+		return nil, !r.write && ctx.Err() == nil, fmt.Errorf("could not %s: %w", r.what, err)
+	}
+	until := c.notePause(ctx, r, cred, res, attempt)
+	switch {
+	case res.limited() && !res.graph.acted(r):
+		return nil, true, rateLimited(until)
+	case res.status == http.StatusUnauthorized && r.as == tokenSource(c.app) && attempt == 1:
+		c.app.forget(r.repo)
+		return nil, true, c.failure(r, res)
+	case res.status < http.StatusMultipleChoices, res.status == http.StatusNotModified, r.located && res.status < http.StatusBadRequest:
+		return res, false, nil
+	}
+	return nil, !r.write && res.status >= http.StatusInternalServerError, c.failure(r, res)
+}
+
+func (c *Client) exchange(ctx context.Context, r request, cred credential) (*response, error) {
+	method, address := cmp.Or(r.method, http.MethodGet), c.restURL+r.path
+	if r.graph() {
+		method, address = http.MethodPost, c.graphURL
+	}
+	var body []byte
+	if r.body != nil {
+		var err error
+		if body, err = json.Marshal(r.body); err != nil {
+			return nil, err
+		}
+	}
+	req, err := http.NewRequestWithContext(ctx, method, address, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	req.Header.Set("Authorization", "Bearer "+cred.token)
+	req.Header.Set("Accept", "application/vnd.github+json")
+	req.Header.Set("User-Agent", "buddhi")
+	req.Header.Set("X-GitHub-Api-Version", "2022-11-28")
+	if body != nil {
+		req.Header.Set("Content-Type", "application/json")
+	}
+	if r.etag != "" {
+		req.Header.Set("If-None-Match", r.etag)
+	}
+	client := c.following
+	if r.located {
+		client = c.direct
+	}
+	reply, err := client.Do(req)
+	if err != nil {
+		return nil, err
+	}
+	defer reply.Body.Close()
+	res := &response{status: reply.StatusCode, header: reply.Header}
+	if res.body, err = io.ReadAll(http.MaxBytesReader(nil, reply.Body, maxReplyBytes)); err != nil {
+		return nil, err
+	}
+	if r.graph() && res.status == http.StatusOK {
+		err = json.Unmarshal(res.body, &res.graph)
+	}
+	return res, err
+}
+
+// limited tells a rate limit from a plain refusal, which has the same status.
+func (res *response) limited() bool {
+	switch res.status {
+	case http.StatusTooManyRequests:
+		return true
+	case http.StatusForbidden:
+		return res.exhausted() || res.header.Get("Retry-After") != "" || mentionsLimit(res.message())
+	}
+	return res.graph.limited()
+}
+
+func (res *response) exhausted() bool { return res.header.Get("X-RateLimit-Remaining") == "0" }
+
+func mentionsLimit(message string) bool {
+	message = strings.ToLower(message)
+	return strings.Contains(message, "rate limit") || strings.Contains(message, "submitted too quickly")
+}
+
+// notePause tells every loop of the wait that a response asks for, in GitHub's documented order.
+func (c *Client) notePause(ctx context.Context, r request, cred credential, res *response, attempt int) time.Time {
+	now := c.clock.Now()
+	seconds, noRetryAfter := strconv.ParseUint(res.header.Get("Retry-After"), 10, 20)
+	reset, noReset := strconv.ParseInt(res.header.Get("X-RateLimit-Reset"), 10, 64)
+	key, wait := cred.account, time.Minute<<(attempt-1)
+	switch {
+	case res.limited() && noRetryAfter == nil:
+		wait = time.Duration(seconds) * time.Second
+	case res.exhausted() && noReset == nil:
+		// The limit is hourly, so a longer wait means that one of the clocks is wrong.
+		key, wait = r.allowance(cred), min(time.Unix(reset, 0).Sub(now), time.Hour)
+	case !res.limited():
+		return now
+	}
+	until := now.Add(max(wait, time.Second))
+	// The outcome of the request matters more than a pause that the next response will ask for again.
+	_ = c.pacer.limits.Pause(ctx, key, until)
+	return until
+}
+
+// repoPath gives a REST path below a repository. Each part is one segment, whatever it holds.
+func repoPath(repo review.Repo, parts ...string) string {
+	path := "/repos"
+	for _, part := range append([]string{repo.Owner, repo.Name}, parts...) {
+		path += "/" + url.PathEscape(part)
+	}
+	return path
+}
+
+func pullPath(ref review.Ref) string { return repoPath(ref.Repo, "pulls", strconv.Itoa(ref.Number)) }

@@ -1,0 +1,119 @@
+package github
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+const (
+	settingsFields = `defaultBranchRef { name } squashMergeAllowed mergeCommitAllowed rebaseMergeAllowed deleteBranchOnMerge`
+	// Classic protection has two views: what binds the viewer, and the whole rule, which only an administrator sees.
+	protectionFields = `refUpdateRule { requiredStatusCheckContexts requiresConversationResolution requiresLinearHistory }
+branchProtectionRule { requiredStatusCheckContexts requiresConversationResolution requiresLinearHistory }`
+
+	rulesQuery = `query Rules($owner: String!, $name: String!, $ref: String!) {
+repository(owner: $owner, name: $name) { ` + settingsFields + ` ref(qualifiedName: $ref) { ` + protectionFields + ` } } }`
+)
+
+type settingsNode struct {
+	DefaultBranchRef                                           nameNode
+	SquashMergeAllowed, MergeCommitAllowed, RebaseMergeAllowed bool
+	DeleteBranchOnMerge                                        bool
+}
+
+type protectionNode struct{ RefUpdateRule, BranchProtectionRule classicRule }
+
+type classicRule struct {
+	RequiredStatusCheckContexts                           []string
+	RequiresConversationResolution, RequiresLinearHistory bool
+}
+
+// branchRule is one rule of a ruleset.
+type branchRule struct {
+	Type       string
+	Parameters struct {
+		RequiredChecks   []struct{ Context string } `json:"required_status_checks"`
+		ThreadResolution bool                       `json:"required_review_thread_resolution"`
+		Methods          []review.MergeMethod       `json:"allowed_merge_methods"`
+		ReviewOnPush     bool                       `json:"review_on_push"`
+	}
+}
+
+func forAdminsOnly(e graphError) bool {
+	return e.Type == "FORBIDDEN" && e.under("branchProtectionRule")
+}
+
+// Rules gives what the repository's settings, rulesets and branch protection say about a branch.
+func (c *Client) Rules(ctx context.Context, repo review.Repo, branch string) (review.Rules, error) {
+	var reply struct {
+		Repository *struct {
+			settingsNode
+			Ref protectionNode
+		}
+	}
+	r := request{what: "read the rules of " + repo.String(), repo: repo}
+	problems, err := c.partial(ctx, r, rulesQuery, repoVariables(repo).with("ref", "refs/heads/"+branch), &reply)
+	switch problems = slices.DeleteFunc(problems, forAdminsOnly); {
+	case err != nil:
+		return review.Rules{}, err
+	case len(problems) > 0:
+		return review.Rules{}, c.graphFailure(r.what, problems[0])
+	case reply.Repository == nil:
+		return review.Rules{}, r.unanswered()
+	}
+	rulesets, err := c.branchRules(ctx, repo, branch)
+	if err != nil {
+		return review.Rules{}, err
+	}
+	return combineRules(reply.Repository.settingsNode, reply.Repository.Ref, rulesets), nil
+}
+
+func (c *Client) branchRules(ctx context.Context, repo review.Repo, branch string) ([]branchRule, error) {
+	return c.rulesets.load(ctx, repo.Key()+":"+branch, func() ([]branchRule, error) {
+		r := request{what: "read the rulesets of " + repo.String(), repo: repo, path: repoPath(repo, "rules", "branches", branch)}
+		pages, err := restPages[[]branchRule](ctx, c, r)
+		if status := statusOf(err); status == http.StatusForbidden || status == http.StatusNotFound {
+			return nil, nil // the plan or the server has no rulesets
+		}
+		return slices.Concat(pages...), err
+	})
+}
+
+func combineRules(settings settingsNode, protection protectionNode, rulesets []branchRule) review.Rules {
+	rules := review.Rules{DefaultBranch: settings.DefaultBranchRef.Name, DeletesBranch: settings.DeleteBranchOnMerge}
+	allowed := map[review.MergeMethod]bool{
+		review.Squash: settings.SquashMergeAllowed, review.MergeCommit: settings.MergeCommitAllowed, review.Rebase: settings.RebaseMergeAllowed,
+	}
+	for _, rule := range []classicRule{protection.RefUpdateRule, protection.BranchProtectionRule} {
+		rules.RequiredChecks = append(rules.RequiredChecks, rule.RequiredStatusCheckContexts...)
+		rules.ThreadResolution = rules.ThreadResolution || rule.RequiresConversationResolution
+		allowed[review.MergeCommit] = allowed[review.MergeCommit] && !rule.RequiresLinearHistory
+	}
+	for _, rule := range rulesets {
+		switch p := rule.Parameters; rule.Type {
+		case "required_status_checks":
+			for _, check := range p.RequiredChecks {
+				rules.RequiredChecks = append(rules.RequiredChecks, check.Context)
+			}
+		case "pull_request":
+			rules.ThreadResolution = rules.ThreadResolution || p.ThreadResolution
+			for method := range allowed {
+				allowed[method] = allowed[method] && (len(p.Methods) == 0 || slices.Contains(p.Methods, method))
+			}
+		case "required_linear_history":
+			allowed[review.MergeCommit] = false
+		case "merge_queue":
+			rules.MergeQueue = true
+		case "copilot_code_review":
+			rules.CopilotOnOpen, rules.CopilotOnPush = true, rules.CopilotOnPush || p.ReviewOnPush
+		}
+	}
+	slices.Sort(rules.RequiredChecks)
+	rules.RequiredChecks = slices.Compact(rules.RequiredChecks)
+	rules.Methods = slices.DeleteFunc([]review.MergeMethod{review.Squash, review.MergeCommit, review.Rebase},
+		func(method review.MergeMethod) bool { return !allowed[method] })
+	return rules
+}
