@@ -5,6 +5,8 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
+	"time"
 )
 
 // offer is an ask that has reached the seventh decision, and what became of it.
@@ -45,36 +47,54 @@ func (c *Controller) sortBestFirst(waiting []*Outcome) {
 
 // admission is one atomic step of the store: read a ledger, decide, write what changed.
 type admission struct {
-	c      *Controller
 	offers []offer
 	ledger ledger
-	// single spares the commonest step an allocation.
+	// single and step spare a lone ask two allocations.
 	single [1]offer
+	step   func(Tx) error
+
+	ctx    context.Context
+	budget *budget
+	day    Day
+	clock  time.Duration
 }
 
-func newAdmission(c *Controller, size int) *admission {
-	a := &admission{c: c}
+var admissions sync.Pool
+
+func newAdmission(size int) *admission {
+	a, ok := admissions.Get().(*admission)
+	if !ok {
+		a = new(admission)
+		a.step = a.run
+	}
 	a.offers = slices.Grow(a.single[:0], size)
 	return a
 }
 
-func (a *admission) commit(ctx context.Context) error {
-	day, clock := wallClock(a.c.cfg.Now(), a.c.cfg.Pack.Zone)
-	err := a.c.cfg.Store.Update(ctx, func(tx Tx) error {
-		// The store may run this again, so each run starts from nothing.
-		a.ledger = ledger{day: day, clock: clock}
-		for i := range a.offers {
-			if err := a.ledger.loadOffer(ctx, tx, &a.c.budget, &a.offers[i]); err != nil {
-				return err
-			}
-		}
-		admit(&a.c.budget, &a.ledger, a.offers)
-		return a.ledger.save(ctx, tx)
-	})
-	if err != nil {
+func (a *admission) release() {
+	*a = admission{step: a.step}
+	admissions.Put(a)
+}
+
+func (a *admission) commit(ctx context.Context, c *Controller) error {
+	a.ctx, a.budget = ctx, &c.budget
+	a.day, a.clock = wallClock(c.cfg.Now(), c.cfg.Pack.Zone)
+	if err := c.cfg.Store.Update(ctx, a.step); err != nil {
 		return fmt.Errorf("admitting asks: %w", err)
 	}
 	return nil
+}
+
+// run starts from nothing, since the store may call it again.
+func (a *admission) run(tx Tx) error {
+	a.ledger = ledger{day: a.day, clock: a.clock}
+	for i := range a.offers {
+		if err := a.ledger.loadOffer(a.ctx, tx, a.budget, &a.offers[i]); err != nil {
+			return err
+		}
+	}
+	admit(a.budget, &a.ledger, a.offers)
+	return a.ledger.save(a.ctx, tx)
 }
 
 // admit is the seventh decision. It is pure: it reads and changes only the ledger and the offers.

@@ -57,33 +57,40 @@ var ErrDelivery = errors.New("delivery failed")
 // been decided, and the rest has no disposition.
 func (c *Controller) Evaluate(ctx context.Context, item Item, grant Grant) (Outcome, error) {
 	var out Outcome
-	if err := c.decide(ctx, &item, grant, &out); err != nil {
-		return Outcome{}, err
+	err := c.evaluate(ctx, &item, grant, &out)
+	return out, err
+}
+
+func (c *Controller) evaluate(ctx context.Context, item *Item, grant Grant, out *Outcome) error {
+	if err := c.decide(ctx, item, grant, out); err != nil {
+		*out = Outcome{}
+		return err
 	}
 	if out.awaitsAdmission() {
-		step := newAdmission(c, 1)
+		step := newAdmission(1)
+		defer step.release()
 		step.offers = append(step.offers, offer{ask: out.Ask})
-		if err := step.commit(ctx); err != nil {
-			return Outcome{}, err
+		if err := step.commit(ctx, c); err != nil {
+			*out = Outcome{}
+			return err
 		}
-		step.offers[0].report(&out)
-		return out, c.deliver(ctx, step.offers)
+		step.offers[0].report(out)
+		return c.deliver(ctx, step.offers)
 	}
 	if out.Disposition != ModelHandled || item.Children == nil {
-		return out, nil
+		return nil
 	}
 	out.Children = make([]Outcome, len(item.Children))
-	grant = c.grantBelow(&out, grant)
+	grant = c.grantBelow(out, grant)
 	var undelivered []error
-	for i, child := range item.Children {
-		var err error
-		if out.Children[i], err = c.Evaluate(ctx, child, grant); errors.Is(err, ErrDelivery) {
+	for i := range item.Children {
+		if err := c.evaluate(ctx, &item.Children[i], grant, &out.Children[i]); errors.Is(err, ErrDelivery) {
 			undelivered = append(undelivered, err)
 		} else if err != nil {
-			return out, err
+			return err
 		}
 	}
-	return out, errors.Join(undelivered...)
+	return errors.Join(undelivered...)
 }
 
 // EvaluateBatch decides items as [Controller.Evaluate] does, but admits all their asks, at
@@ -98,11 +105,12 @@ func (c *Controller) EvaluateBatch(ctx context.Context, items []Item, grant Gran
 		return outcomes, err
 	}
 	c.sortBestFirst(waiting)
-	step := newAdmission(c, len(waiting))
+	step := newAdmission(len(waiting))
+	defer step.release()
 	for _, out := range waiting {
 		step.offers = append(step.offers, offer{ask: out.Ask})
 	}
-	if err := step.commit(ctx); err != nil {
+	if err := step.commit(ctx, c); err != nil {
 		return nil, err
 	}
 	for i, out := range waiting {

@@ -111,9 +111,6 @@ func (p *PolicyPack) ask(item *Item, scope Scope) (*Ask, Reason) {
 		}
 		ask.Options, ask.Recommended = item.Options, item.Recommended
 	}
-	if ask.Question == "" {
-		ask.Question = "How should item '" + item.ID + "' be handled?"
-	}
 	if ask.Payload == "" && item.Children != nil {
 		ask.Payload = fmt.Sprintf("<stream %s: %d item(s)>", item.ID, len(item.Children))
 	}
@@ -128,6 +125,9 @@ func (p *PolicyPack) ask(item *Item, scope Scope) (*Ask, Reason) {
 		options [maxOptions]string
 	}{Ask: ask}
 	owned.Options = owned.options[:copy(owned.options[:], ask.Options)]
+	if owned.Question == "" {
+		owned.Question = "How should item '" + item.ID + "' be handled?"
+	}
 	return &owned.Ask, Reason{}
 }
 

@@ -89,7 +89,8 @@ type PolicyPack struct {
 	// JudgmentThreshold is the confidence from which the model decides alone.
 	JudgmentThreshold float64
 
-	// Validity holds the rules that every ask must pass.
+	// Validity holds the rules that every ask must pass. They see the item's own Question,
+	// before the default wording fills an empty one.
 	Validity []func(Ask) bool
 	// Options, two to four, and the index of the starred one serve items that bring none.
 	Options     []string
