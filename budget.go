@@ -71,6 +71,9 @@ func (b *budget) allocation(scope Scope) (a Allocation, exact bool) {
 
 // narrow gives the ceiling of an allocation under a parent's. Every level uses it, the top too.
 func (b *budget) narrow(parent int, a Allocation) int {
+	if a.Weight == 0 && a.Ceiling == 0 {
+		return parent
+	}
 	own := float64(cmp.Or(a.Weight, 1)*float64(cmp.Or(a.Ceiling, b.pack.Budget))) + 0.5
 	if own >= float64(parent) {
 		return parent

@@ -120,10 +120,11 @@ func (p *PolicyPack) ask(item *Item, scope Scope) (*Ask, Reason) {
 		}
 	}
 	// The ask and its own copy of the options share one allocation.
-	owned := &struct {
+	owned := new(struct {
 		Ask
 		options [maxOptions]string
-	}{Ask: ask}
+	})
+	owned.Ask = ask
 	owned.Options = owned.options[:copy(owned.options[:], ask.Options)]
 	if owned.Question == "" {
 		owned.Question = "How should item '" + item.ID + "' be handled?"
