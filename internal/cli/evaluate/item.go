@@ -65,7 +65,7 @@ func knownKey(key string, known []string) (string, error) {
 	}
 	nearest := slices.MinFunc(known, func(a, b string) int { return distance(a) - distance(b) })
 	if distance(nearest) <= 2 {
-		return "", fmt.Errorf("unknown key %q; did you mean %q?", text.Cut(key, 60), nearest) //nolint:staticcheck // It is a question.
+		return "", fmt.Errorf("unknown key %q; did you mean %q?", text.Cut(key, 60), nearest)
 	}
 	return "", fmt.Errorf("unknown key %q; the keys are %s", text.Cut(key, 60), strings.Join(known, ", "))
 }
