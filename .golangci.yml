@@ -54,5 +54,8 @@ linters:
             - { pkg: github.com/riverqueue, desc: River stays behind internal/queue }
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # GitHub's own names, such as ReviewRequest, in a package that is named for the loop.
+      - { path: internal/review/snapshot.go, linters: [revive], text: stutters }
 formatters:
   enable: [gofmt]

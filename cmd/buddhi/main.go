@@ -5,10 +5,11 @@ import (
 	"context"
 	"os"
 
+	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 )
 
 func main() {
-	os.Exit(int(cli.Run(context.Background(), cmdutil.SystemStreams(), os.Args[1:])))
+	os.Exit(int(cli.Run(context.Background(), cmdutil.SystemStreams(), app.New(os.Getenv), os.Args[1:])))
 }

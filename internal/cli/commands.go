@@ -1,23 +1,27 @@
 package cli
 
 import (
-	"os"
-
 	"github.com/spf13/cobra"
 
+	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/bots"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/demo"
 	"github.com/buddhi/buddhi/internal/cli/evaluate"
 	"github.com/buddhi/buddhi/internal/cli/guardrail"
 	"github.com/buddhi/buddhi/internal/cli/reviewers"
+	"github.com/buddhi/buddhi/internal/config"
 )
 
-func commands(streams *cmdutil.Streams) []*cobra.Command {
+func commands(streams *cmdutil.Streams, a *app.App) []*cobra.Command {
+	reviewerRules := func() (map[string]bots.Spec, error) {
+		settings, err := a.Settings(config.Layer{})
+		return settings.ReviewerRules, err
+	}
 	return []*cobra.Command{
 		demo.New(streams),
 		evaluate.New(streams),
-		guardrail.New(streams, os.Getenv),
-		reviewers.New(streams, func() (map[string]bots.Spec, error) { return nil, nil }),
+		guardrail.New(streams, a.Env),
+		reviewers.New(streams, reviewerRules),
 	}
 }

@@ -8,12 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/text"
 	"github.com/buddhi/buddhi/internal/version"
 )
 
-func newRoot(streams *cmdutil.Streams) *cobra.Command {
+func newRoot(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "buddhi",
 		Short:         "Take a pull request through its review bots to a merge",
@@ -24,13 +25,14 @@ func newRoot(streams *cmdutil.Streams) *cobra.Command {
 	root.SetIn(streams.In)
 	root.SetOut(streams.Out)
 	root.SetErr(streams.Err)
-	root.AddCommand(commands(streams)...)
+	root.AddCommand(commands(streams, a)...)
 	return root
 }
 
 // Run runs one command line and gives its exit code.
-func Run(ctx context.Context, streams *cmdutil.Streams, args []string) cmdutil.ExitCode {
-	root := newRoot(streams)
+func Run(ctx context.Context, streams *cmdutil.Streams, a *app.App, args []string) cmdutil.ExitCode {
+	defer a.Close()
+	root := newRoot(streams, a)
 	root.SetArgs(args)
 	// Whatever fails before a command starts is a mistake in the command line.
 	started := false

@@ -11,7 +11,7 @@ import (
 )
 
 // ErrGone says that neither the clone nor the remote has a commit or a branch.
-var ErrGone = errors.New("not in the repository any more")
+var ErrGone = review.ErrCommitGone
 
 // Need makes sure that the clone has the commits, and fetches only if it lacks some.
 // If one cannot be had, the rest are still fetched, and the error is ErrGone.

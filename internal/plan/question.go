@@ -63,7 +63,7 @@ func (p *planner) askAboutTrouble(q *review.Question, trouble review.FixResult, 
 				earlier = append(earlier, p.findingsOf(other)...)
 			}
 		}
-		q.Detail = paragraphs("For the earlier fix, "+trouble.Reverses.Short()+":", quote(earlier), "Against it, now:", said)
+		q.Detail = paragraphs("For the earlier fix, "+trouble.Reverses.Short()+":", quote(earlier), "Against it, now:", said, sentence(trouble.Detail))
 		q.Choices = choices("Going back and forth changes nothing.",
 			review.Option{Label: "Keep the earlier fix", Effect: review.EffectSkip},
 			review.Option{Label: "Undo it with this diff", Effect: review.EffectApprove})

@@ -70,6 +70,9 @@ func classified(result review.Classification, request review.ClassifyRequest, ru
 
 func (s *Session) fix(ctx context.Context, request review.FixRequest) error {
 	report, err := s.loop.Workshop.Fix(ctx, request)
+	if errors.Is(err, review.ErrCommitGone) && s.state.Unpushed != nil {
+		return s.append(ctx, review.Pushed{Result: review.PushLost})
+	}
 	var outcome []review.Event
 	if len(report.Results) > 0 {
 		outcome = append(outcome, review.Fixed{Tip: report.Tip, Results: report.Results})

@@ -12,6 +12,9 @@ var ErrNeedsConsent = errors.New("the tests are the author's code, and need the 
 // ErrHeadMoved says that a write named a head that is no longer the pull request's.
 var ErrHeadMoved = errors.New("the head has moved")
 
+// ErrCommitGone says that a commit is neither in the clone nor to be fetched.
+var ErrCommitGone = errors.New("not in the repository any more")
+
 // LimitError says that GitHub or the model will do no more work until a known time.
 type LimitError struct {
 	What  string // such as "GitHub's rate limit"

@@ -138,7 +138,7 @@ type Comment struct {
 type Thread struct {
 	ID         string
 	Path       string
-	Line       int // the original line once the thread is outdated; 0 for a whole file
+	Line       int // in the commit of the first comment; 0 for a whole file
 	Outdated   bool
 	Resolved   bool
 	ResolvedBy Actor

@@ -17,8 +17,8 @@ type Settings struct {
 	Pacing  buddhi.Pacing
 	HardCap bool
 	Zone    *time.Location
-	// Models names the model for each effort.
-	Models map[review.Effort]string
+	// Levels names the model for each effort, lowest first.
+	Levels []buddhi.Level
 	// ShareOut keeps part of the day for repositories that have asked little, so that a noisy one cannot take it all.
 	ShareOut bool
 }
@@ -33,6 +33,7 @@ func Pack(s Settings) buddhi.PolicyPack {
 	pack := buddhi.PolicyPack{
 		Name: "buddhi-review", Version: "1",
 		Discard:           []func(buddhi.Item) bool{func(item buddhi.Item) bool { return item.Meta[outOfScope] == true }},
+		Levels:            s.Levels,
 		EffortCeiling:     buddhi.High,
 		CosmeticChanges:   []buddhi.Change{buddhi.Cosmetic},
 		JudgmentThreshold: judgmentThreshold,
@@ -40,9 +41,6 @@ func Pack(s Settings) buddhi.PolicyPack {
 		Options:           []string{"Go ahead", "Leave it"},
 		Budget:            s.Budget, BarBase: 0.5, BarCap: 0.95, HighStakes: review.Critical.Stakes(),
 		Partition: true, Pacing: s.Pacing, HardCap: s.HardCap, Zone: s.Zone,
-	}
-	for _, effort := range []review.Effort{review.EffortLow, review.EffortMedium, review.EffortHigh} {
-		pack.Levels = append(pack.Levels, buddhi.Level{Effort: buddhi.Effort(effort), Model: s.Models[effort]})
 	}
 	if s.ShareOut {
 		pack.ChildAllocations = map[buddhi.Scope]buddhi.Allocation{buddhi.Root: {Reserve: s.Budget / 3}}

@@ -1,0 +1,76 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/buddhi/buddhi/internal/bots"
+	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/detect"
+	"github.com/buddhi/buddhi/internal/github"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// GitHub gives a client, filling in what the options leave out: the user's token, and rate limits shared through the store.
+func (a *App) GitHub(ctx context.Context, o github.Options) (*github.Client, error) {
+	var err error
+	if o.Token == "" && o.App == nil {
+		if o.Token, err = github.FindToken(o.Host); err != nil {
+			return nil, err
+		}
+	}
+	if o.Limits, err = a.Store(ctx); err != nil {
+		return nil, err
+	}
+	o.APIURL, o.Transport, o.Clock = a.Env("BUDDHI_GITHUB_API_URL"), a.Transport, a.Clock
+	return github.New(o)
+}
+
+// Review reads the settings that hold for pull requests against a base branch, and seats the panel.
+// Where no reviewers are named it detects them, and the panel may then be empty.
+func (a *App) Review(ctx context.Context, client *github.Client, repo review.Repo, base string, flags config.Layer) (Review, error) {
+	source, err := a.Source()
+	if err != nil {
+		return Review{}, err
+	}
+	file, _, err := client.FileAt(ctx, repo, base, config.RepoFile)
+	if err != nil {
+		return Review{}, err
+	}
+	var r Review
+	if r.Settings, err = source.Resolve(repo, file, flags); err != nil {
+		return Review{}, err
+	}
+	if r.Catalog, err = bots.Load(r.Settings.ReviewerRules); err != nil {
+		return Review{}, err
+	}
+	names := r.Settings.Reviewers
+	if names == nil {
+		if r.Detected, err = detectReviewers(ctx, client, r.Catalog, repo, base); err != nil {
+			return Review{}, fmt.Errorf("find out who reviews %s: %w", repo, err)
+		}
+		for _, found := range r.Detected {
+			names = append(names, found.Name)
+		}
+	}
+	if r.Panel, err = r.Settings.Panel(r.Catalog, names); err != nil {
+		return Review{}, err
+	}
+	for i, reviewer := range r.Panel {
+		_, set := r.Settings.AutoOnOpen[reviewer.Name]
+		if j := slices.IndexFunc(r.Detected, func(d detect.Reviewer) bool { return d.Name == reviewer.Name }); j >= 0 && !set {
+			r.Panel[i].OnOpen = r.Detected[j].Unasked
+		}
+	}
+	return r, nil
+}
+
+func detectReviewers(ctx context.Context, client *github.Client, catalog *bots.Catalog, repo review.Repo, base string) ([]detect.Reviewer, error) {
+	survey, err := client.Recent(ctx, repo)
+	if err != nil {
+		return nil, err
+	}
+	rules, err := client.Rules(ctx, repo, base)
+	return detect.Reviewers(catalog, survey, rules), err
+}

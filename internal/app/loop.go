@@ -1,0 +1,105 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+
+	"github.com/buddhi/buddhi/internal/agent"
+	"github.com/buddhi/buddhi/internal/bots"
+	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/detect"
+	"github.com/buddhi/buddhi/internal/fix"
+	"github.com/buddhi/buddhi/internal/git"
+	"github.com/buddhi/buddhi/internal/reconcile"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/testgate"
+)
+
+// Forge is GitHub as a loop needs it: its API, and the token that git uses.
+type Forge interface {
+	reconcile.Forge
+	Token(ctx context.Context, repo review.Repo) (string, error)
+}
+
+// Review is the settings of one base branch, with what follows from them.
+type Review struct {
+	Settings config.Settings
+	Catalog  *bots.Catalog
+	Panel    []review.Reviewer
+	// Detected is where the panel came from, if the settings name no reviewers.
+	Detected []detect.Reviewer
+	// NeedSandbox keeps tests from running outside the sandbox command, as on a shared server.
+	NeedSandbox bool
+}
+
+// Loop assembles a loop. It starts no program and sends no request. The caller adds what shows its progress.
+func (a *App) Loop(ctx context.Context, forge Forge, person string, r Review) (reconcile.Loop, error) {
+	s := r.Settings
+	desk, err := a.Desk(ctx, person, s)
+	if err != nil {
+		return reconcile.Loop{}, err
+	}
+	programs, err := a.programs(s)
+	if err != nil {
+		return reconcile.Loop{}, err
+	}
+	clones, err := a.Clones(forge)
+	if err != nil {
+		return reconcile.Loop{}, err
+	}
+	classifier := agent.New(programs[s.Classifier])
+	classifier.ClassifyTimeout = s.ClassifyTimeout
+	reviewers := map[string]fix.Reviewer{}
+	for _, local := range s.LocalReviewers {
+		reviewers[string(local.Agent)] = agent.New(programs[local.Agent])
+	}
+	workshop := fix.New(fix.Config{
+		Git: clones, Agent: agent.New(programs[s.Fixer]), Reviewers: reviewers,
+		Floor: fix.Floor{Verify: s.VerifyFixes, LinesPerTask: s.TripwireLines},
+		Tests: testgate.Config{
+			Off: !s.Tests, Command: s.TestCommand, Setup: s.TestSetup, Timeout: s.TestTimeout,
+			Sandbox: s.Sandbox, NeedSandbox: r.NeedSandbox,
+		},
+	})
+	return reconcile.Loop{
+		Forge: forge, Workshop: workshop, Classifier: classifier, Reader: r.Catalog, Desk: desk, Policy: s.Policy(r.Panel),
+	}, nil
+}
+
+// Clones gives Buddhi's own clones.
+func (a *App) Clones(forge Forge) (*git.Cache, error) {
+	folders, err := a.Folders()
+	return git.NewCache(git.Config{Dir: filepath.Join(folders.Cache, "clones"), Token: forge.Token}), err
+}
+
+// CheckAgents says which agent program is missing or logged out, and how to cure that. It calls no model.
+func (a *App) CheckAgents(ctx context.Context, s config.Settings) error {
+	programs, err := a.programs(s)
+	for _, program := range programs {
+		err = errors.Join(err, program.Check(ctx))
+	}
+	return err
+}
+
+// programs gives each kind of agent that the settings use.
+func (a *App) programs(s config.Settings) (map[agent.Kind]agent.Program, error) {
+	kinds := []agent.Kind{s.Classifier, s.Fixer}
+	for _, local := range s.LocalReviewers {
+		kinds = append(kinds, local.Agent)
+	}
+	programs := map[agent.Kind]agent.Program{}
+	for _, kind := range kinds {
+		if programs[kind] != nil {
+			continue
+		}
+		how := s.AgentConfig(kind)
+		how.Clock = a.Clock
+		program, err := a.NewProgram(how)
+		if err != nil {
+			return nil, err
+		}
+		programs[kind] = program
+	}
+	return programs, nil
+}
