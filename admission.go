@@ -72,7 +72,8 @@ func newAdmission(size int) *admission {
 }
 
 func (a *admission) release() {
-	*a = admission{step: a.step}
+	// The ledger holds only the kernel's own values, and the next step starts it afresh.
+	a.offers, a.single[0].ask, a.ctx, a.budget = nil, nil, nil, nil
 	admissions.Put(a)
 }
 
@@ -111,8 +112,8 @@ func admit(b *budget, l *ledger, offers []offer) {
 			o.disposition, o.reason = Denied, Reason{rule: ruleExcluded, note: o.ask.Source}
 			continue
 		}
-		g := b.gate(o.ask.Scope, &l.spent, l.pacers[o.ask.Scope.pool()])
-		key := l.keys[o.ask.Key]
+		g := b.gate(o.ask.Scope, &l.spent, l.pacer(o.ask.Scope))
+		key := l.key(o.ask)
 		o.bar, o.reason = g.bar, Reason{value: o.ask.Confidence, limit: g.bar, note: g.why}
 		switch {
 		case key != nil && key.state == Admitted:
@@ -131,6 +132,7 @@ func admit(b *budget, l *ledger, offers []offer) {
 		}
 		if o.reason.rule != ruleRepeat {
 			l.spent.charge(o.ask.Scope)
+			l.changed = true
 		}
 		if key != nil {
 			o.duplicate = key.escalated

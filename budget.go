@@ -13,10 +13,13 @@ type budget struct {
 	reserved []Scope
 	// claimants gives a scope's children that are in reserved, or above one that is.
 	claimants map[Scope][]Scope
+	// onePool says that every scope has the same ceiling and the plain ramp, so the top one's bar is the highest.
+	onePool bool
 }
 
 func newBudget(pack *PolicyPack) budget {
 	b := budget{pack: pack}
+	b.onePool = len(pack.Allocations)+len(pack.ChildAllocations) == 0 && pack.Pacing == Linear && !pack.HardCap
 	for scope, a := range pack.Allocations {
 		if a.Reserve > 0 {
 			b.reserved = append(b.reserved, scope)
@@ -165,6 +168,9 @@ type gate struct {
 
 // gate gives the highest bar on the scope's path, or its reserve's if that is lower.
 func (b *budget) gate(scope Scope, spent *counters, pace *pacer) gate {
+	if b.onePool {
+		return gate{bar: b.ramp(spent.of(scope.pool()), b.pack.Budget)}
+	}
 	var buffer [4]tier
 	tiers := b.path(buffer[:0], scope, spent)
 	g := b.highestBar(tiers, pace)

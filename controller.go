@@ -26,7 +26,9 @@ type Config struct {
 type Controller struct {
 	cfg    Config
 	policy string
-	budget budget
+	// ceiling is the rank of the pack's EffortCeiling.
+	ceiling int
+	budget  budget
 }
 
 // New checks the configuration and builds a controller.
@@ -40,7 +42,7 @@ func New(cfg Config) (*Controller, error) {
 	if cfg.Now == nil {
 		cfg.Now = time.Now
 	}
-	c := &Controller{cfg: cfg, policy: cfg.Pack.Name + "@" + cfg.Pack.Version}
+	c := &Controller{cfg: cfg, policy: cfg.Pack.Name + "@" + cfg.Pack.Version, ceiling: cfg.Pack.rank(cfg.Pack.EffortCeiling)}
 	c.budget = newBudget(&c.cfg.Pack)
 	return c, nil
 }
@@ -55,31 +57,39 @@ var ErrDelivery = errors.New("delivery failed")
 //
 // A failed delivery stops nothing. Any other error does: the outcome then holds what had
 // been decided, and the rest has no disposition.
-func (c *Controller) Evaluate(ctx context.Context, item Item, grant Grant) (Outcome, error) {
-	var out Outcome
-	err := c.evaluate(ctx, &item, grant, &out)
+func (c *Controller) Evaluate(ctx context.Context, item Item, grant Grant) (out Outcome, err error) {
+	err = c.evaluate(ctx, &item, grant, &out)
 	return out, err
 }
 
 func (c *Controller) evaluate(ctx context.Context, item *Item, grant Grant, out *Outcome) error {
-	if err := c.decide(ctx, item, grant, out); err != nil {
+	if err := c.decide(ctx, item, &grant, out); err != nil {
 		*out = Outcome{}
 		return err
 	}
 	if out.awaitsAdmission() {
-		step := newAdmission(1)
-		defer step.release()
-		step.offers = append(step.offers, offer{ask: out.Ask})
-		if err := step.commit(ctx, c); err != nil {
-			*out = Outcome{}
-			return err
-		}
-		step.offers[0].report(out)
-		return c.deliver(ctx, step.offers)
+		return c.admitOne(ctx, out)
 	}
 	if out.Disposition != ModelHandled || item.Children == nil {
 		return nil
 	}
+	return c.enter(ctx, item, grant, out)
+}
+
+func (c *Controller) admitOne(ctx context.Context, out *Outcome) error {
+	step := newAdmission(1)
+	defer step.release()
+	step.offers = append(step.offers, offer{ask: out.Ask})
+	if err := step.commit(ctx, c); err != nil {
+		*out = Outcome{}
+		return err
+	}
+	step.offers[0].report(out)
+	return c.deliver(ctx, step.offers)
+}
+
+// enter is the closure: each child of a granted stream goes through the same evaluate.
+func (c *Controller) enter(ctx context.Context, item *Item, grant Grant, out *Outcome) error {
 	out.Children = make([]Outcome, len(item.Children))
 	grant = c.grantBelow(out, grant)
 	var undelivered []error
@@ -123,7 +133,7 @@ func (c *Controller) decideAll(ctx context.Context, items []Item, grant Grant, w
 	outcomes := make([]Outcome, len(items))
 	for i := range items {
 		item, out := &items[i], &outcomes[i]
-		err := c.decide(ctx, item, grant, out)
+		err := c.decide(ctx, item, &grant, out)
 		if err == nil && out.Disposition == ModelHandled && item.Children != nil {
 			out.Children, err = c.decideAll(ctx, item.Children, c.grantBelow(out, grant), waiting)
 		}
@@ -216,7 +226,7 @@ func (c *Controller) Standing(ctx context.Context, scope Scope) (Standing, error
 		if err := l.load(ctx, tx, &c.budget, scope); err != nil {
 			return err
 		}
-		pace := l.pacers[scope.pool()]
+		pace := l.pacer(scope)
 		if pace != nil {
 			pace.observe(0) // The ask in question would itself count among today's.
 		}

@@ -228,12 +228,17 @@ func TestNoAskNoAllocation(t *testing.T) {
 }
 
 func BenchmarkEvaluate(b *testing.B) {
-	c, items, i := must(buddhi.New(naive.Config())), naive.Items(), 0
+	// The clock is a seam like the others, and reading the system's is not the kernel's cost.
+	cfg, now := naive.Config(), time.Now()
+	cfg.Now = func() time.Time { return now }
+	c, items, i := must(buddhi.New(cfg)), naive.Items(), 0
 	b.ReportAllocs()
 	for b.Loop() {
-		if _, err := c.Evaluate(ctx, items[i%len(items)], rounds); err != nil {
+		if _, err := c.Evaluate(ctx, items[i], rounds); err != nil {
 			b.Fatal(err)
 		}
-		i++
+		if i++; i == len(items) {
+			i = 0
+		}
 	}
 }

@@ -1,7 +1,6 @@
 package buddhi
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -10,7 +9,7 @@ import (
 
 // decide takes the first six decisions, which change nothing. If none of them ends the
 // evaluation, out has an ask and no disposition.
-func (c *Controller) decide(ctx context.Context, item *Item, grant Grant, out *Outcome) error {
+func (c *Controller) decide(ctx context.Context, item *Item, grant *Grant, out *Outcome) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -22,7 +21,7 @@ func (c *Controller) decide(ctx context.Context, item *Item, grant Grant, out *O
 
 	for i, discard := range pack.Discard {
 		if discard(*item) {
-			out.Disposition, out.Reason = Discarded, Reason{rule: ruleDiscarded, index: i}
+			out.Disposition, out.Reason = Discarded, Reason{rule: ruleDiscarded, index: int32(i)}
 			return nil
 		}
 	}
@@ -31,7 +30,7 @@ func (c *Controller) decide(ctx context.Context, item *Item, grant Grant, out *O
 	if err != nil {
 		return fmt.Errorf("routing %q: %w", item.ID, err)
 	}
-	if err := pack.spend(route, grant, out); err != nil {
+	if err := pack.spend(&route, c.ceiling, grant, out); err != nil {
 		return err
 	}
 
@@ -65,9 +64,9 @@ func (c *Controller) decide(ctx context.Context, item *Item, grant Grant, out *O
 	return nil
 }
 
-func (p *PolicyPack) spend(route Route, grant Grant, out *Outcome) error {
-	out.Routing = Routing{advised: route.Effort, ceiling: p.EffortCeiling, rationale: route.Rationale}
-	rank := p.rank(p.EffortCeiling)
+func (p *PolicyPack) spend(route *Route, ceiling int, grant *Grant, out *Outcome) error {
+	out.Routing.advised, out.Routing.ceiling, out.Routing.rationale = route.Effort, p.EffortCeiling, route.Rationale
+	rank := ceiling
 	if advised := p.rank(route.Effort); advised >= 0 {
 		rank = min(rank, advised)
 	}
@@ -83,7 +82,9 @@ func (p *PolicyPack) spend(route Route, grant Grant, out *Outcome) error {
 		}
 		rank, out.Routing.bounded = min(rank, granted), granted < rank
 	}
-	out.Effort, out.Model = p.Levels[rank].Effort, cmp.Or(p.Levels[rank].Model, route.Model)
+	if out.Effort, out.Model = p.Levels[rank].Effort, p.Levels[rank].Model; out.Model == "" {
+		out.Model = route.Model
+	}
 	return nil
 }
 
@@ -109,27 +110,21 @@ func (p *PolicyPack) ask(item *Item, scope Scope) (*Ask, Reason) {
 		if !usableOptions(item.Options, item.Recommended) {
 			return nil, Reason{rule: ruleBadOptions}
 		}
-		ask.Options, ask.Recommended = item.Options, item.Recommended
+		ask.Options, ask.Recommended = slices.Clone(item.Options), item.Recommended
 	}
 	if ask.Payload == "" && item.Children != nil {
 		ask.Payload = fmt.Sprintf("<stream %s: %d item(s)>", item.ID, len(item.Children))
 	}
 	for i, valid := range p.Validity {
 		if !valid(ask) {
-			return nil, Reason{rule: ruleInvalid, index: i}
+			return nil, Reason{rule: ruleInvalid, index: int32(i)}
 		}
 	}
-	// The ask and its own copy of the options share one allocation.
-	owned := new(struct {
-		Ask
-		options [maxOptions]string
-	})
-	owned.Ask = ask
-	owned.Options = owned.options[:copy(owned.options[:], ask.Options)]
-	if owned.Question == "" {
-		owned.Question = "How should item '" + item.ID + "' be handled?"
+	if ask.Question == "" {
+		ask.Question = "What should be done with this item?"
 	}
-	return &owned.Ask, Reason{}
+	// Copied last, so that an invalid ask allocates nothing.
+	return new(ask), Reason{}
 }
 
 const minOptions, maxOptions = 2, 4

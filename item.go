@@ -83,6 +83,7 @@ type Ask struct {
 	Question string
 	Payload  string
 	// Options has two to four entries, and Recommended is the index of the starred one.
+	// Where the item brought none they are the pack's own, and must not be modified.
 	Options     []string
 	Recommended int
 	Stakes      float64

@@ -14,6 +14,8 @@ type ledger struct {
 	spent  counters
 	keys   map[string]*keyState
 	pacers map[Scope]*pacer
+	// changed is false while there is nothing to save.
+	changed bool
 }
 
 type keyState struct {
@@ -77,20 +79,38 @@ func (l *ledger) loadCounter(ctx context.Context, tx Tx, scope Scope) error {
 	return err
 }
 
+func (l *ledger) pacer(scope Scope) *pacer {
+	if l.pacers == nil {
+		return nil
+	}
+	return l.pacers[scope.pool()]
+}
+
+func (l *ledger) key(ask *Ask) *keyState {
+	if ask.Key == "" {
+		return nil
+	}
+	return l.keys[ask.Key]
+}
+
 // arrive puts an ask into the pacing history, unless its key is there already.
 func (l *ledger) arrive(ask *Ask) {
-	if key := l.keys[ask.Key]; key != nil {
+	if key := l.key(ask); key != nil {
 		if key.state != Unseen {
 			return
 		}
-		key.state = Offered
+		key.state, l.changed = Offered, true
 	}
-	if l.pacers != nil {
-		l.pacers[ask.Scope.pool()].observe(ask.Confidence)
+	if pace := l.pacer(ask.Scope); pace != nil {
+		pace.observe(ask.Confidence)
+		l.changed = true
 	}
 }
 
 func (l *ledger) save(ctx context.Context, tx Tx) error {
+	if !l.changed {
+		return nil
+	}
 	newDay := false
 	for _, c := range l.spent.all {
 		if c.spent == c.stored {

@@ -93,7 +93,7 @@ const (
 // Reason says why an item got its disposition. It is put into words only when asked.
 type Reason struct {
 	rule         rule
-	index        int
+	index        int32
 	value, limit float64
 	// note is the excluded source, or what set the bar when the plain ramp did not.
 	note string

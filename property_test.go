@@ -167,9 +167,10 @@ func TestBatchOutcomeIsTheSameInEveryOrder(t *testing.T) {
 func TestDegenerateHierarchyEqualsOneSharedPool(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		pack, tree := drawPack(t, 0), stream("top", drawItems(t, "", 3)...)
-		pack.Allocations, pack.ChildAllocations = nil, nil
+		// A weight of 1 changes no ceiling, but makes the kernel work out every scope's own bar.
+		pack.Allocations, pack.ChildAllocations = nil, map[buddhi.Scope]buddhi.Allocation{buddhi.Root: {Weight: 1}}
 		partitioned := verdicts(must(withPack(pack).Evaluate(ctx, tree, rounds)))
-		pack.Partition = false
+		pack.Partition, pack.ChildAllocations = false, nil
 		if shared := verdicts(must(withPack(pack).Evaluate(ctx, tree, rounds))); !maps.Equal(partitioned, shared) {
 			t.Fatalf("%v\n%v", partitioned, shared)
 		}

@@ -1,9 +1,6 @@
 package buddhi
 
-import (
-	"cmp"
-	"strings"
-)
+import "strings"
 
 // Scope is a node in the budget's tree, written as a path. An ask is charged to its scope
 // and to every ancestor. A path that does not start at [Root] is a separate pool.
@@ -26,18 +23,29 @@ func (s Scope) Parent() (Scope, bool) {
 	return "", false
 }
 
-func (s Scope) orRoot() Scope { return cmp.Or(s, Root) }
+func (s Scope) orRoot() Scope {
+	if s == "" {
+		return Root
+	}
+	return s
+}
 
 // pool gives the top of the scope's tree.
 func (s Scope) pool() Scope {
-	top, _, _ := strings.Cut(string(s), "/")
-	return Scope(top)
+	if i := strings.IndexByte(string(s), '/'); i >= 0 {
+		return s[:i]
+	}
+	return s
 }
 
 // lineage yields the scope's ancestors from the top down, and then the scope.
 func (s Scope) lineage(yield func(Scope) bool) {
-	for i := range len(s) {
-		if s[i] == '/' && !yield(s[:i]) {
+	for from := 0; s != Root; from++ {
+		i := strings.IndexByte(string(s[from:]), '/')
+		if i < 0 {
+			break
+		}
+		if from += i; !yield(s[:from]) {
 			return
 		}
 	}

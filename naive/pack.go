@@ -57,7 +57,7 @@ func visible(r rune) bool { return !unicode.IsSpace(r) && (r < 0x1c || r > 0x1f)
 type Router struct{}
 
 // Recommend implements [buddhi.Router].
-func (Router) Recommend(_ context.Context, item buddhi.Item) (buddhi.Route, error) {
+func (*Router) Recommend(_ context.Context, item buddhi.Item) (buddhi.Route, error) {
 	route := buddhi.Route{Effort: buddhi.Low, Model: "naive-low", Rationale: "stakes-based"}
 	switch {
 	case item.Stakes >= 0.7:
@@ -70,5 +70,5 @@ func (Router) Recommend(_ context.Context, item buddhi.Item) (buddhi.Route, erro
 
 // Config gives the reference pack and router over a new, empty store.
 func Config() buddhi.Config {
-	return buddhi.Config{Pack: Pack(), Router: Router{}, Store: new(Store)}
+	return buddhi.Config{Pack: Pack(), Router: new(Router), Store: new(Store)}
 }
