@@ -1,0 +1,124 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
+	"github.com/buddhi/buddhi/internal/text"
+)
+
+// A panel is read in ten seconds. The answer file has the whole text.
+const (
+	widestPanel = 100
+	detailLines = 14
+	codeLines   = 14
+	optionLines = 6
+	lineLimit   = 500
+	blockLimit  = 32 << 10
+)
+
+// Panel shows a question: what is at stake, the code, and the options with the starred one's reason.
+// link is the answer file's URL, or empty. Each line ends with a newline.
+func (s Screen) Panel(q store.Question, link string) string {
+	const rail = "│ "
+	outer := min(s.Width, widestPanel)
+	inner := Screen{Width: max(outer-Width(rail), narrowest), Color: s.Color}
+	blocks := []string{inner.Paragraph(Bold, oneLine(q.Title)) + inner.Paragraph(Faint, origin(q.Question))}
+	if strings.TrimSpace(q.Detail) != "" {
+		blocks = append(blocks, inner.firstLines(inner.Paragraph(Plain, text.Cut(q.Detail, blockLimit)), detailLines, ""))
+	}
+	if strings.TrimSpace(q.Code) != "" {
+		blocks = append(blocks, inner.code(q.Code))
+	}
+	if len(q.Options) > 0 {
+		blocks = append(blocks, inner.options(q.Choices))
+	}
+
+	var out strings.Builder
+	head := Fit("╭─ "+heading(q)+" ", outer)
+	out.WriteString(s.paint(Accent, head+strings.Repeat("─", max(outer-Width(head), 0))) + "\n")
+	for line := range strings.SplitSeq(strings.TrimSuffix(strings.Join(blocks, "\n"), "\n"), "\n") {
+		out.WriteString(strings.TrimRight(s.paint(Accent, "│")+" "+line, " ") + "\n")
+	}
+	out.WriteString(s.paint(Accent, "╰"+strings.Repeat("─", max(outer-1, 0))) + "\n")
+	if link != "" {
+		// Outside the frame and never wrapped, so that a terminal can follow it.
+		out.WriteString(s.paint(Faint, "Answer file: ") + text.Plain(link) + "\n")
+	}
+	return out.String()
+}
+
+func oneLine(s string) string { return text.Line(text.Clean(s), lineLimit) }
+
+func heading(q store.Question) string {
+	parts := []string{"Question"}
+	if q.Number > 0 {
+		parts[0] = fmt.Sprint("Question ", q.Number)
+	}
+	if q.Ref != (review.Ref{}) {
+		parts = append(parts, oneLine(q.Ref.String()))
+	}
+	parts = append(parts, fmt.Sprintf("stakes %.2f", q.Stakes))
+	if q.State != "" && q.State != store.Asked {
+		parts = append(parts, string(q.State))
+	}
+	return strings.Join(parts, " · ")
+}
+
+func origin(q review.Question) string {
+	from := "Raised by " + q.Source
+	if q.Path != "" {
+		from += " at " + text.Place(q.Path, q.Line)
+	}
+	return oneLine(from)
+}
+
+// code breaks long lines and never cuts them: the end of one may be what is being approved.
+func (s Screen) code(code string) string {
+	const indent = "  "
+	var out strings.Builder
+	for line := range strings.SplitSeq(strings.Trim(text.Clean(text.Cut(code, blockLimit)), "\n"), "\n") {
+		style := Plain
+		switch {
+		case strings.HasPrefix(line, "@@"):
+			style = Faint
+		case strings.HasPrefix(line, "+"):
+			style = Good
+		case strings.HasPrefix(line, "-"):
+			style = Bad
+		}
+		out.WriteString(s.Hang(indent, style, line))
+	}
+	return s.firstLines(out.String(), codeLines, indent)
+}
+
+func (s Screen) options(choices review.Choices) string {
+	const indent = "     "
+	var out strings.Builder
+	for i, option := range choices.Options {
+		lead, style := fmt.Sprintf("  %d. ", i+1), Plain
+		if i == choices.Starred {
+			lead, style = s.paint(Warn, "★")+lead[1:], Bold
+		}
+		out.WriteString(s.Hang(lead, style, oneLine(option.Label)))
+		if i == choices.Starred && choices.Why != "" {
+			out.WriteString(s.Hang(indent, Faint, "Recommended: "+oneLine(choices.Why)))
+		}
+		// A description is published word for word, so it is seen before it is chosen.
+		if option.Effect == review.EffectDescribe && option.Text != "" {
+			out.WriteString(s.firstLines(s.Hang(indent+"  ", Plain, text.Cut(option.Text, blockLimit)), optionLines, indent+"  "))
+		}
+	}
+	return out.String()
+}
+
+func (s Screen) firstLines(block string, most int, indent string) string {
+	lines := slices.Collect(strings.Lines(block))
+	if len(lines) <= most+1 {
+		return block
+	}
+	return strings.Join(lines[:most], "") + s.Hang(indent, Faint, fmt.Sprintf("… %d more lines in the answer file", len(lines)-most))
+}
