@@ -27,7 +27,8 @@ func (p *planner) incomplete() *step {
 	}
 	next := pause(why, p.Now.Add(max(p.Now.Sub(since)/2, quickPoll)))
 	if p.Now.Sub(since) >= unreadableFor {
-		next.block = p.blocked("unreadable", why, "Check the network, the token and GitHub's status page.").block
+		stuck := p.blocked("unreadable", why, "Check the network, the token and GitHub's status page.")
+		next.phase, next.block = stuck.phase, stuck.block
 		if s := p.syncBlock(next); s != nil {
 			return s
 		}

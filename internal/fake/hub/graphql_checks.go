@@ -67,7 +67,7 @@ func (c *call) suiteNode(s *suite) any {
 				return nil
 			}
 			return rollup(newest(s.checks))
-		case "createdAt":
+		case "createdAt", "updatedAt":
 			return s.created
 		case "app":
 			return graph.Record("App", object{"slug": s.app, "name": s.app})
@@ -79,7 +79,7 @@ func (c *call) suiteNode(s *suite) any {
 			}
 			return graph.Record("WorkflowRun", object{
 				"databaseId": s.id, "url": s.url(), "event": "pull_request", "runAttempt": s.attempt, "createdAt": s.created,
-				"workflow": graph.Record("Workflow", object{"name": s.workflow}),
+				"workflow": graph.Record("Workflow", object{"id": "W_" + s.workflow, "name": s.workflow}),
 			})
 		}
 		return graph.Unknown

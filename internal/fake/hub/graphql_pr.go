@@ -183,6 +183,8 @@ func (c *call) commentNode(p *post) any {
 			return c.commitNode(p.pr.repo, p.thread.commit)
 		case "commit":
 			return c.commitNode(p.pr.repo, p.pr.head)
+		case "state":
+			return "SUBMITTED"
 		case "pullRequestReview":
 			return c.reviewNode(p.review)
 		}
