@@ -9,6 +9,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/demo"
 	"github.com/buddhi/buddhi/internal/cli/evaluate"
 	"github.com/buddhi/buddhi/internal/cli/guardrail"
+	"github.com/buddhi/buddhi/internal/cli/installskills"
 	"github.com/buddhi/buddhi/internal/cli/reviewers"
 	"github.com/buddhi/buddhi/internal/config"
 )
@@ -22,6 +23,7 @@ func commands(streams *cmdutil.Streams, a *app.App) []*cobra.Command {
 		demo.New(streams),
 		evaluate.New(streams),
 		guardrail.New(streams, a.Env),
+		installskills.New(streams, a.Env),
 		reviewers.New(streams, reviewerRules),
 	}
 }
