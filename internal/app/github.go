@@ -47,12 +47,11 @@ func (a *App) Review(ctx context.Context, client *github.Client, repo review.Rep
 	}
 	names := r.Settings.Reviewers
 	if names == nil {
-		if r.Detected, err = detectReviewers(ctx, client, r.Catalog, repo, base); err != nil {
+		found, err := detect.Look(ctx, client, r.Catalog, repo, base, a.Clock.Now())
+		if err != nil {
 			return Review{}, fmt.Errorf("find out who reviews %s: %w", repo, err)
 		}
-		for _, found := range r.Detected {
-			names = append(names, found.Name)
-		}
+		r.Detected, names = found.Reviewers, found.Names()
 	}
 	if r.Panel, err = r.Settings.Panel(r.Catalog, names); err != nil {
 		return Review{}, err
@@ -64,13 +63,4 @@ func (a *App) Review(ctx context.Context, client *github.Client, repo review.Rep
 		}
 	}
 	return r, nil
-}
-
-func detectReviewers(ctx context.Context, client *github.Client, catalog *bots.Catalog, repo review.Repo, base string) ([]detect.Reviewer, error) {
-	survey, err := client.Recent(ctx, repo)
-	if err != nil {
-		return nil, err
-	}
-	rules, err := client.Rules(ctx, repo, base)
-	return detect.Reviewers(catalog, survey, rules), err
 }
