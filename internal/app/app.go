@@ -4,12 +4,15 @@ package app
 import (
 	"context"
 	"net/http"
+	"os"
 	"sync"
 
 	"github.com/buddhi/buddhi/internal/agent"
 	"github.com/buddhi/buddhi/internal/clock"
 	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/github"
 	"github.com/buddhi/buddhi/internal/notify"
+	"github.com/buddhi/buddhi/internal/proc"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 	"github.com/buddhi/buddhi/internal/triage"
@@ -21,11 +24,17 @@ const Me = "me"
 // App builds each part on first use, so that a command pays only for what it needs.
 // It is safe for concurrent use once its fields are set.
 type App struct {
-	Env   config.Env
+	Env config.Env
+	// Environ is the whole environment, for git and for loops in the background.
+	Environ func() []string
+	// Dir is the folder that a command works in; by default, the current one.
+	Dir   string
 	Clock clock.Clock
 	// Transport carries requests to GitHub.
 	Transport  http.RoundTripper
 	NewProgram func(agent.Config) (agent.Program, error)
+	FindToken  func(host string) (string, error)
+	Detach     func(proc.Detached) (exit <-chan int, err error)
 	// OpenStore opens the database; by default, the user's SQLite file.
 	OpenStore func(context.Context) (*store.Store, error)
 
@@ -36,7 +45,10 @@ type App struct {
 
 // New touches nothing.
 func New(env config.Env) *App {
-	a := &App{Env: env, Clock: clock.System{}, Transport: http.DefaultTransport, NewProgram: agent.NewProgram}
+	a := &App{
+		Env: env, Environ: os.Environ, Clock: clock.System{}, Transport: http.DefaultTransport,
+		NewProgram: agent.NewProgram, FindToken: github.FindToken, Detach: proc.Detach,
+	}
 	a.source = sync.OnceValues(func() (*config.Source, error) { return config.Load(a.Env) })
 	a.OpenStore = func(ctx context.Context) (*store.Store, error) {
 		folders, err := a.Folders()

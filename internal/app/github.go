@@ -16,7 +16,7 @@ import (
 func (a *App) GitHub(ctx context.Context, o github.Options) (*github.Client, error) {
 	var err error
 	if o.Token == "" && o.App == nil {
-		if o.Token, err = github.FindToken(o.Host); err != nil {
+		if o.Token, err = a.FindToken(o.Host); err != nil {
 			return nil, err
 		}
 	}

@@ -70,7 +70,7 @@ func (a *App) Loop(ctx context.Context, forge Forge, person string, r Review) (r
 // Clones gives Buddhi's own clones.
 func (a *App) Clones(forge Forge) (*git.Cache, error) {
 	folders, err := a.Folders()
-	return git.NewCache(git.Config{Dir: filepath.Join(folders.Cache, "clones"), Token: forge.Token}), err
+	return git.NewCache(git.Config{Dir: filepath.Join(folders.Cache, "clones"), Token: forge.Token, Environ: a.Environ()}), err
 }
 
 // CheckAgents says which agent program is missing or logged out, and how to cure that. It calls no model.
