@@ -11,6 +11,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/guardrail"
 	"github.com/buddhi/buddhi/internal/cli/installskills"
 	"github.com/buddhi/buddhi/internal/cli/reviewers"
+	"github.com/buddhi/buddhi/internal/cli/selfcheck"
 	"github.com/buddhi/buddhi/internal/config"
 )
 
@@ -25,5 +26,6 @@ func commands(streams *cmdutil.Streams, a *app.App) []*cobra.Command {
 		guardrail.New(streams, a.Env),
 		installskills.New(streams, a.Env),
 		reviewers.New(streams, reviewerRules),
+		selfcheck.New(streams),
 	}
 }

@@ -32,7 +32,7 @@ func (s *Settings) finish() error {
 	for i, name := range s.Reviewers {
 		s.Reviewers[i] = lowered(name)
 	}
-	usual := defaults().Models
+	usual := Defaults().Models
 	s.Models = Models{cmp.Or(s.Models.Low, usual.Low), cmp.Or(s.Models.Medium, usual.Medium), cmp.Or(s.Models.High, usual.High)}
 	for _, model := range []*string{&s.Models.Low, &s.Models.Medium, &s.Models.High} {
 		if s.Plan == PlanPro && strings.Contains(lowered(*model), "opus") {
@@ -77,7 +77,7 @@ func (s Settings) checkServe() error {
 		}
 	}
 	if _, _, err := net.SplitHostPort(s.Serve.Listen); err != nil {
-		return s.fault("serve.listen", fmt.Errorf("%s is not HOST:PORT, such as %s", quoted(s.Serve.Listen), defaults().Serve.Listen))
+		return s.fault("serve.listen", fmt.Errorf("%s is not HOST:PORT, such as %s", quoted(s.Serve.Listen), Defaults().Serve.Listen))
 	}
 	if public := s.Serve.PublicURL; public != "" {
 		if u, err := url.Parse(public); err != nil || u.Host == "" || u.Scheme != "http" && u.Scheme != "https" {

@@ -97,7 +97,8 @@ type Serve struct {
 	UnsandboxedTests bool   `yaml:"unsandboxed_tests"`
 }
 
-func defaults() Settings {
+// Defaults gives the settings of a user who has set nothing.
+func Defaults() Settings {
 	return Settings{
 		MergeMethod: review.Squash, HoldLabels: Names{"hold", "do-not-merge", "wip"}, CI: CIAuto,
 		MaxRounds: 10, MaxCost: 20, MaxTime: 3 * time.Hour, AnswerTimeout: 12 * time.Hour,

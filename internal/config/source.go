@@ -79,7 +79,7 @@ func (s *Source) adopt(doc document) (err error) {
 
 // try checks a part of the user's file by itself.
 func (s *Source) try(node *yaml.Node, from source) error {
-	scratch := defaults()
+	scratch := Defaults()
 	return s.decoder(from, &scratch).apply(node)
 }
 
@@ -89,7 +89,7 @@ func (s *Source) decoder(from source, into *Settings) *decoder {
 
 func (s *Source) repoSections() ([]repoSection, error) {
 	var sections []repoSection
-	scratch := defaults()
+	scratch := Defaults()
 	d := s.decoder(fromUserForRepo, &scratch)
 	for _, top := range entriesOf(s.root) {
 		if !top.is(reposKey) || isNull(top.value) {
@@ -138,7 +138,7 @@ func matchesRepo(pattern string, repo review.Repo) bool {
 // Resolve gives the settings for a repository, or with the zero Repo those that hold everywhere.
 // repoFile is the content of RepoFile, or nil.
 func (s *Source) Resolve(repo review.Repo, repoFile []byte, flags Layer) (Settings, error) {
-	settings := defaults()
+	settings := Defaults()
 	settings.Notices = slices.Clone(s.notices)
 	if err := settings.applyRepoFile(repoFile); err != nil {
 		return Settings{}, err
@@ -186,7 +186,7 @@ func (s *Settings) applyRepoFile(content []byte) error {
 
 // capRepoLimits keeps a repository from spending more of the user's money and time than they would by default.
 func (s *Settings) capRepoLimits() {
-	usual := defaults()
+	usual := Defaults()
 	capLimit(s, "max_rounds", &s.MaxRounds, usual.MaxRounds)
 	capLimit(s, "max_cost", &s.MaxCost, usual.MaxCost)
 	capLimit(s, "max_time", &s.MaxTime, usual.MaxTime)

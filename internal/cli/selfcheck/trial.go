@@ -1,0 +1,73 @@
+package selfcheck
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/buddhi/buddhi/internal/plan"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/triage"
+)
+
+// row is what became of one sample.
+type row struct {
+	Label       review.Label  `json:"label"`
+	Disposition string        `json:"disposition"`
+	Action      review.Action `json:"action"`
+	Model       string        `json:"model,omitempty"`
+	Reason      string        `json:"reason"`
+	Expected    string        `json:"expected"`
+	OK          bool          `json:"ok"`
+}
+
+// try takes the samples the way of a round's findings: the journal, the planner, the desk and the kernel.
+func try(ctx context.Context, desk triage.Desk, samples []sample) ([]row, error) {
+	docket, err := planDocket(desk, samples)
+	if err != nil {
+		return nil, err
+	}
+	decisions, err := desk.Decide(ctx, docket)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]row, len(samples))
+	for i, s := range samples {
+		d := decisions[i]
+		rows[i] = row{
+			Label: s.verdict.Label, Disposition: d.Disposition, Action: d.Action, Reason: d.Reason,
+			Expected: fmt.Sprintf("%s, %s", s.disposition, s.action),
+			OK:       d.Disposition == s.disposition.String() && d.Action == s.action,
+		}
+		if d.Action == review.ActionFix {
+			rows[i].Model = d.Spend.Model
+		}
+	}
+	return rows, nil
+}
+
+func planDocket(desk triage.Desk, samples []sample) (review.Docket, error) {
+	pr := review.PullRequest{
+		Ref:   review.Ref{Repo: review.Repo{Host: "example.com", Owner: "example", Name: "shop"}, Number: 1},
+		State: review.PROpen, Head: "0000000000000000000000000000000000000001",
+	}
+	var seen review.Seen
+	classified := review.Classified{Excerpts: map[review.FindingID]review.Excerpt{}}
+	for _, s := range samples {
+		id := review.FindingID(s.verdict.Label)
+		seen.Findings = append(seen.Findings, review.Finding{ID: id, Author: "sample", Origin: review.FromReviewer, Text: s.comment})
+		s.verdict.Findings = []review.FindingID{id}
+		classified.Verdicts, classified.Excerpts[id] = append(classified.Verdicts, s.verdict), review.Excerpt{Code: s.code}
+	}
+	now := desk.Clock.Now()
+	state := review.Fold([]review.Entry{
+		{At: now, Event: review.HeadSeen{Head: pr.Head}}, {At: now, Event: seen}, {At: now, Event: classified},
+	})
+	const plentyOfRounds = 10
+	next := plan.Next(plan.Inputs{Snapshot: review.Snapshot{PR: pr}, State: state, Policy: review.Policy{MaxRounds: plentyOfRounds}, Now: now})
+	decide, ok := next.Do.(plan.Decide)
+	if !ok || len(decide.Docket.Cases) != len(samples) {
+		return review.Docket{}, errors.New("the planner did not put every sample before the kernel")
+	}
+	return decide.Docket, nil
+}
