@@ -10,6 +10,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/evaluate"
 	"github.com/buddhi/buddhi/internal/cli/guardrail"
 	"github.com/buddhi/buddhi/internal/cli/installskills"
+	"github.com/buddhi/buddhi/internal/cli/mcp"
 	"github.com/buddhi/buddhi/internal/cli/reviewers"
 	"github.com/buddhi/buddhi/internal/cli/selfcheck"
 	"github.com/buddhi/buddhi/internal/config"
@@ -25,6 +26,7 @@ func commands(streams *cmdutil.Streams, a *app.App) []*cobra.Command {
 		evaluate.New(streams),
 		guardrail.New(streams, a.Env),
 		installskills.New(streams, a.Env),
+		mcp.New(streams, a),
 		reviewers.New(streams, reviewerRules),
 		selfcheck.New(streams),
 	}
