@@ -9,26 +9,26 @@ import (
 // Each shape has literal openings, so that most text is passed without running a pattern.
 var secretShapes = []struct {
 	openings []string
-	pattern  *regexp.Regexp
+	pattern  func() *regexp.Regexp
 }{
-	{[]string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"}, regexp.MustCompile(`gh[pousr]_[A-Za-z0-9_]{20,}(?:\.[\w-]+)*`)},
-	{[]string{"github_pat_"}, regexp.MustCompile(`github_pat_\w{20,}`)},
-	{[]string{"sk-"}, regexp.MustCompile(`\bsk-(?:(?:ant|proj)-[\w-]{20,}|[A-Za-z0-9]{32,})`)},
-	{[]string{"k_live_"}, regexp.MustCompile(`\b[sr]k_live_[A-Za-z0-9]{20,}`)},
-	{[]string{"AKIA", "ASIA"}, regexp.MustCompile(`\bA[KS]IA[0-9A-Z]{16}\b`)},
-	{[]string{"AIza"}, regexp.MustCompile(`AIza[\w-]{35}`)},
-	{[]string{"xox"}, regexp.MustCompile(`xox[abeprs]-[\w-]{10,}`)},
-	{[]string{"hooks.slack.com/"}, regexp.MustCompile(`hooks\.slack\.com/services/[\w/]+`)},
-	{[]string{"glpat-"}, regexp.MustCompile(`glpat-[\w-]{20,}`)},
-	{[]string{"npm_"}, regexp.MustCompile(`npm_[A-Za-z0-9]{36}`)},
-	{[]string{"PRIVATE KEY-----"}, regexp.MustCompile(`-----BEGIN [A-Z ]*PRIVATE KEY-----(?:[\s+-]*[A-Za-z0-9+/=]{16,})*`)},
+	{[]string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"}, lazily(`gh[pousr]_[A-Za-z0-9_]{20,}(?:\.[\w-]+)*`)},
+	{[]string{"github_pat_"}, lazily(`github_pat_\w{20,}`)},
+	{[]string{"sk-"}, lazily(`\bsk-(?:(?:ant|proj)-[\w-]{20,}|[A-Za-z0-9]{32,})`)},
+	{[]string{"k_live_"}, lazily(`\b[sr]k_live_[A-Za-z0-9]{20,}`)},
+	{[]string{"AKIA", "ASIA"}, lazily(`\bA[KS]IA[0-9A-Z]{16}\b`)},
+	{[]string{"AIza"}, lazily(`AIza[\w-]{35}`)},
+	{[]string{"xox"}, lazily(`xox[abeprs]-[\w-]{10,}`)},
+	{[]string{"hooks.slack.com/"}, lazily(`hooks\.slack\.com/services/[\w/]+`)},
+	{[]string{"glpat-"}, lazily(`glpat-[\w-]{20,}`)},
+	{[]string{"npm_"}, lazily(`npm_[A-Za-z0-9]{36}`)},
+	{[]string{"PRIVATE KEY-----"}, lazily(`-----BEGIN [A-Z ]*PRIVATE KEY-----(?:[\s+-]*[A-Za-z0-9+/=]{16,})*`)},
 }
 
 // Redact masks everything shaped like a well-known credential.
 func Redact(s string) string {
 	for _, shape := range secretShapes {
 		if slices.ContainsFunc(shape.openings, func(o string) bool { return strings.Contains(s, o) }) {
-			s = shape.pattern.ReplaceAllString(s, "[secret]")
+			s = shape.pattern().ReplaceAllString(s, "[secret]")
 		}
 	}
 	return s

@@ -4,17 +4,23 @@ package text
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
 
-var escapeSequence = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))`)
+// lazily compiles a pattern at its first use, so that no command pays for it at start-up.
+func lazily(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+var escapeSequence = lazily(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))`)
 
 // Plain drops terminal escape sequences, control characters other than newline and tab,
 // and the marks that reorder text on a screen.
 func Plain(s string) string {
 	if strings.Contains(s, "\x1b") {
-		s = escapeSequence.ReplaceAllString(s, "")
+		s = escapeSequence().ReplaceAllString(s, "")
 	}
 	return strings.Map(func(r rune) rune {
 		if r != '\n' && r != '\t' && (unicode.IsControl(r) || r > unicode.MaxASCII && unicode.Is(unicode.Bidi_Control, r)) {
@@ -72,7 +78,7 @@ var (
 		"@", "@"+joiner, "&", "&amp;", "<", "&lt;", ">", "&gt;",
 		`\`, `\\`, "[", `\[`, "]", `\]`, "|", `\|`, "`", "\\`", "*", `\*`,
 	)
-	botCommand = regexp.MustCompile(`(?i)(^|\s)(/|bugbot|cursor)`)
+	botCommand = lazily(`(?i)(^|\s)(/|bugbot|cursor)`)
 )
 
 // Inert gives s as one line of Markdown that renders as text: no mention, command, image or HTML,
@@ -82,4 +88,4 @@ func Inert(s string, limit int) string { return unsummon(markup.Replace(Line(Cle
 // Unmention disarms mentions and bot commands in Markdown, and leaves its formatting alone.
 func Unmention(s string) string { return unsummon(strings.ReplaceAll(s, "@", "@"+joiner)) }
 
-func unsummon(s string) string { return botCommand.ReplaceAllString(s, "${0}"+joiner) }
+func unsummon(s string) string { return botCommand().ReplaceAllString(s, "${0}"+joiner) }
