@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
@@ -12,20 +13,24 @@ import (
 const (
 	disarmMutation  = `mutation Disarm($input: DisablePullRequestAutoMergeInput!) { disablePullRequestAutoMerge(input: $input) { clientMutationId } }`
 	enqueueMutation = `mutation Enqueue($input: EnqueuePullRequestInput!) { enqueuePullRequest(input: $input) { clientMutationId } }`
+	dequeueMutation = `mutation Dequeue($input: DequeuePullRequestInput!) { dequeuePullRequest(input: $input) { clientMutationId } }`
 	// updateRefs is the only way to delete a branch on condition that it has not moved.
 	deleteBranchMutation = `mutation DeleteBranch($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }`
 	noCommit             = "0000000000000000000000000000000000000000"
 
 	headQuery = `query Head($owner: String!, $name: String!, $number: Int!) {
 repository(owner: $owner, name: $name) { pullRequest(number: $number) {
-  headRefOid headRef { name target { oid } } headRepository { id defaultBranchRef { name } } } } }`
+  headRefOid isInMergeQueue autoMergeRequest { enabledAt }
+  headRef { name target { oid } } headRepository { id defaultBranchRef { name } } } } }`
 )
 
 var errNoHead = errors.New("the pull request's head is not known")
 
 type headNode struct {
-	HeadRefOid review.SHA
-	HeadRef    *struct {
+	HeadRefOid       review.SHA
+	IsInMergeQueue   bool
+	AutoMergeRequest *struct{}
+	HeadRef          *struct {
 		Name   string
 		Target oidNode
 	}
@@ -35,10 +40,27 @@ type headNode struct {
 	}
 }
 
-// DisarmAutoMerge turns off GitHub's own auto-merge.
+// DisarmAutoMerge turns off GitHub's own auto-merge, and takes the pull request out of the merge queue.
+// What is off already counts as done.
 func (c *Client) DisarmAutoMerge(ctx context.Context, pr review.PullRequest) error {
-	r := request{what: "turn off auto-merge on " + pr.Ref.String(), repo: pr.Ref.Repo}
-	return c.mutate(ctx, r, disarmMutation, variables{"pullRequestId": pr.ID})
+	var err error
+	if pr.AutoMerge || !pr.InQueue {
+		r := request{what: "turn off auto-merge on " + pr.Ref.String(), repo: pr.Ref.Repo}
+		err = c.mutate(ctx, r, disarmMutation, variables{"pullRequestId": pr.ID})
+	}
+	// Auto-merge may have put it in the queue since pr was read.
+	now, unread := c.head(ctx, pr.Ref)
+	if unread != nil {
+		return cmp.Or(err, unread)
+	}
+	if now.AutoMergeRequest == nil {
+		err = nil
+	}
+	if now.IsInMergeQueue {
+		r := request{what: "take " + pr.Ref.String() + " out of the merge queue", repo: pr.Ref.Repo}
+		err = cmp.Or(c.mutate(ctx, r, dequeueMutation, variables{"id": pr.ID}), err)
+	}
+	return err
 }
 
 // Merge merges pr.Head, or gives review.ErrHeadMoved. Only a snapshot proves that it has happened.

@@ -105,7 +105,7 @@ const unsubmitted = "PENDING"
 
 type threadNode struct {
 	ID, Path, SubjectType                    string
-	Line, OriginalLine                       int
+	OriginalLine                             int
 	IsResolved, IsOutdated, ViewerCanResolve bool
 	ResolvedBy                               actorNode
 	Comments                                 *page[messageNode]
@@ -135,14 +135,12 @@ func (n *messageNode) comment(identify func(actorNode) review.Actor) review.Comm
 	return comment
 }
 
+// line is in the commit of the first comment. GitHub's own "line" moves with each push.
 func (n *threadNode) line() int {
-	switch {
-	case n.SubjectType == "FILE":
+	if n.SubjectType == "FILE" {
 		return 0
-	case n.IsOutdated:
-		return n.OriginalLine
 	}
-	return cmp.Or(n.Line, n.OriginalLine)
+	return n.OriginalLine
 }
 
 func (n *pullNode) lastCommit() commitNode {

@@ -69,6 +69,16 @@ func (c *call) installationJSON(in *installation) object {
 	return fill(o, c.origin(), "access_tokens_url html_url repositories_url")
 }
 
+func (c *call) getApp(own []*installation) reply {
+	in := own[0]
+	o := object{
+		"id": in.app.ID, "node_id": "A_" + in.app.Slug, "slug": in.app.Slug, "name": in.app.Slug, "description": nil,
+		"owner": c.hub.userJSON(in.owner), "events": []string{}, "permissions": object{"contents": "write", "pull_requests": "write"},
+	}
+	fill(o, stamp(in.created), "created_at updated_at")
+	return c.json(http.StatusOK, fill(o, c.origin(), "external_url html_url"))
+}
+
 func (c *call) listInstallations(own []*installation) reply {
 	return c.json(http.StatusOK, paged(c, own, c.installationJSON))
 }

@@ -67,6 +67,8 @@ func mutation(name string) mutator {
 			err := p.enqueue(c.order("", in.text("expectedHeadOid"), "", ""))
 			return object{"mergeQueueEntry": c.queueNode(p)}, err
 		})
+	case "dequeuePullRequest":
+		return on("id", (*call).dequeuePR)
 	case "disablePullRequestAutoMerge":
 		return on("pullRequestId", func(c *call, p *PR, _ input) (object, error) {
 			if !c.mayEdit(&p.post) {
@@ -161,6 +163,18 @@ func (c *call) updatePR(p *PR, in input) (object, error) {
 		p.close(c.viewer)
 	}
 	return object{"pullRequest": c.prNode(p)}, nil
+}
+
+func (c *call) dequeuePR(p *PR, _ input) (object, error) {
+	switch {
+	case p.repo.permission(c.viewer) < Write:
+		return nil, forbidden()
+	case p.queued == nil:
+		return nil, unprocessable("Pull request is not in the merge queue")
+	}
+	entry := c.queueNode(p)
+	p.dequeue(c.viewer)
+	return object{"mergeQueueEntry": entry}, nil
 }
 
 // createPR takes the head as BRANCH or OWNER:BRANCH.

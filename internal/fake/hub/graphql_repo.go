@@ -75,10 +75,28 @@ func (c *call) query(f graph.Field) any {
 			return c.repoNode(r)
 		}
 		return graph.Errorf("NOT_FOUND", "Could not resolve to a Repository with the name '%s'.", name)
+	case "repositoryOwner":
+		return c.ownerNode(c.hub.accounts[strings.ToLower(f.String("login"))])
 	case "node":
 		return c.anyNode(f.String("id"))
 	}
 	return graph.Unknown
+}
+
+// ownerNode is null, with no error, for a login that nobody has named.
+func (c *call) ownerNode(a *account) any {
+	if a == nil {
+		return nil
+	}
+	return resolver("User", func(f graph.Field) any {
+		switch f.Name {
+		case "login":
+			return a.login
+		case "repositories":
+			return graph.Connection(f, "Repository", filter(c.hub.repos, func(r *Repo) bool { return r.owner == a && c.sees(r) }), c.repoNode)
+		}
+		return graph.Unknown
+	})
 }
 
 // visible gives the thing with a node id, or nil if the viewer may not see it.

@@ -50,6 +50,7 @@ func routes() []route {
 func openRoutes() []route {
 	return []route{
 		{"GET /_logs/{id}/{until}", (*call).getLog},
+		{"GET /app", asApp((*call).getApp)},
 		{"GET /app/installations", asApp((*call).listInstallations)},
 		{"GET" + repoPath + "/installation", asApp((*call).getInstallation)},
 		{"GET /orgs/{owner}/installation", asApp((*call).getInstallation)},
