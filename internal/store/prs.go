@@ -118,6 +118,15 @@ type Tx struct{ q *dbsql.Queries }
 // InTx joins a transaction that the caller began on DB, and will end.
 func (s *Store) InTx(tx *sql.Tx) Tx { return Tx{s.q.WithTx(tx)} }
 
+// Lock gives the pull request, which nobody else can write until the transaction ends.
+func (t Tx) Lock(ctx context.Context, ref review.Ref) (PR, error) {
+	row, err := t.q.LockPR(ctx, ref.Key())
+	if err != nil {
+		return PR{}, about(ref, err)
+	}
+	return decodePR(row)
+}
+
 // Wake is [Store.Wake].
 func (t Tx) Wake(ctx context.Context, ref review.Ref) error {
 	return about(ref, matched(t.q.WakePR(ctx, ref.Key())))
