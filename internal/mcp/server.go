@@ -60,6 +60,8 @@ func (s *Server) Run(ctx context.Context, transport sdk.Transport) error {
 		Description: "Put a decision to the person you work for. Returns at once: go ahead with your recommendation, wait for the answer, " +
 			"or do other work. Repeating a call is safe, and interrupts nobody twice.",
 		Annotations: &sdk.ToolAnnotations{IdempotentHint: true, DestructiveHint: new(false)},
+		// Claude Code would hide it behind a search, and an agent does not search for a way to ask.
+		Meta: sdk.Meta{"anthropic/alwaysLoad": true},
 	}, handler(serving, s, s.ask))
 	sdk.AddTool(server, &sdk.Tool{
 		Name:        "get_answer",

@@ -4,7 +4,7 @@ package mcp
 import (
 	"context"
 	"io"
-	"os"
+	"path/filepath"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
@@ -49,7 +49,7 @@ func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, opts options
 		return err
 	}
 	server := mcp.Server{Name: opts.name, Log: streams.Err}
-	if server.Dir, err = os.Getwd(); err != nil {
+	if server.Dir, err = filepath.Abs(a.Dir); err != nil {
 		return err
 	}
 	if server.Desk, err = a.Desk(ctx, app.Me, settings); err != nil {
