@@ -4,8 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
@@ -43,15 +45,9 @@ func NewWatcher(dir string) *Watcher { return &Watcher{dir: dir} }
 // The questions may be in any state. Poll removes the files of those that are not open, and of those
 // that the last poll was given and this one is not. What it reports is good even beside an error.
 func (w *Watcher) Poll(questions []store.Question) ([]Saved, error) {
-	entries, err := os.ReadDir(w.dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("reading answer files: %w", err)
-	}
-	paths := map[int64][]string{}
-	for _, entry := range entries {
-		if number := numberOf(entry.Name()); number > 0 {
-			paths[number] = append(paths[number], filepath.Join(w.dir, entry.Name()))
-		}
+	paths, err := list(w.dir)
+	if err != nil {
+		return nil, err
 	}
 
 	var saves []Saved
@@ -79,6 +75,36 @@ func (w *Watcher) Poll(questions []store.Question) ([]Saved, error) {
 	}
 	w.watched, w.readings = watched, readings
 	return saves, errors.Join(errs...)
+}
+
+// Pending reports whether the last poll read something that the next must confirm.
+func (w *Watcher) Pending() bool {
+	for _, r := range w.readings {
+		if r != (reading{}) && !r.reported {
+			return true
+		}
+	}
+	return false
+}
+
+// Numbers lists the questions that have a file in dir.
+func Numbers(dir string) ([]int64, error) {
+	paths, err := list(dir)
+	return slices.Sorted(maps.Keys(paths)), err
+}
+
+func list(dir string) (map[int64][]string, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("reading answer files: %w", err)
+	}
+	paths := map[int64][]string{}
+	for _, entry := range entries {
+		if number := numberOf(entry.Name()); number > 0 {
+			paths[number] = append(paths[number], filepath.Join(dir, entry.Name()))
+		}
+	}
+	return paths, nil
 }
 
 func (w *Watcher) look(q store.Question, path string) (*Saved, reading) {

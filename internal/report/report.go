@@ -59,6 +59,8 @@ type Decision struct {
 	Effort      review.Effort `json:"effort,omitempty"`
 	Bar         float64       `json:"bar,omitempty"`
 	Reason      string        `json:"reason"`
+	// Question is the one that the decision raised, if it did.
+	Question review.QuestionID `json:"question,omitempty"`
 }
 
 // State is how a finding has ended, if it has.
@@ -119,7 +121,11 @@ func ofPoint(point *review.Point, st *review.State) Finding {
 		}
 	}
 	for _, d := range point.Decisions {
-		row.Decisions = append(row.Decisions, Decision{d.Disposition, d.Spend.Model, d.Spend.Effort, d.Bar, d.Reason})
+		decision := Decision{Disposition: d.Disposition, Model: d.Spend.Model, Effort: d.Spend.Effort, Bar: d.Bar, Reason: d.Reason}
+		if d.Question != nil {
+			decision.Question = d.Question.ID
+		}
+		row.Decisions = append(row.Decisions, decision)
 	}
 	if point.Ruling != nil {
 		row.Answer, row.AnsweredBy = point.Ruling.Label, point.RuledBy

@@ -1,0 +1,86 @@
+// Package explain is the command that tells why each finding went as it did.
+package explain
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/target"
+	"github.com/buddhi/buddhi/internal/cli/ui"
+	"github.com/buddhi/buddhi/internal/reconcile"
+	"github.com/buddhi/buddhi/internal/report"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
+)
+
+type options struct {
+	streams *cmdutil.Streams
+	app     *app.App
+	where   target.Flags
+	pr      string
+	json    bool
+}
+
+// New builds `buddhi explain`.
+func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
+	o := options{streams: streams, app: a}
+	cmd := &cobra.Command{
+		Use:   "explain [PR]",
+		Short: "Tell why each finding was fixed, skipped or asked about",
+		Long: `For each finding of a pull request, show the classifier's label, the kernel's
+decision with its bar and reason, your answer, and how it ended. It reads only
+the journal on this machine.
+
+PR is a number, #12, OWNER/REPO#12 or a URL; by default, the repository's only
+unfinished pull request, or else its latest.`,
+		Example: "  buddhi explain\n  buddhi explain acme/shop#12 --json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.pr = target.Arg(args)
+			return run(cmd.Context(), o)
+		},
+	}
+	o.where.Register(cmd.Flags())
+	cmd.Flags().BoolVar(&o.json, "json", false, "print the account as JSON")
+	return cmd
+}
+
+type account struct {
+	report.Report
+	// Inbox has every question as it stands now. One that was deferred may have been admitted since.
+	Inbox []store.Question `json:"inbox"`
+}
+
+func run(ctx context.Context, o options) error {
+	pr, err := o.where.Tracked(ctx, o.app, o.pr)
+	if err != nil {
+		return err
+	}
+	db, err := o.app.Store(ctx)
+	if err != nil {
+		return err
+	}
+	state, err := reconcile.Load(ctx, db, pr.Ref)
+	if err != nil {
+		return err
+	}
+	questions, err := db.Questions(ctx, store.QuestionFilter{Ref: pr.Ref})
+	if err != nil {
+		return err
+	}
+	a := account{report.Of(pr.Ref, state, pr.Status), append([]store.Question{}, questions...)}
+	if o.json {
+		return cmdutil.PrintJSON(o.streams.Out, a)
+	}
+	t := teller{screen: ui.For(o.streams), questions: map[review.QuestionID]store.Question{}}
+	for _, q := range questions {
+		t.questions[q.ID] = q
+	}
+	t.tell(a)
+	_, err = fmt.Fprint(o.streams.Out, t.out.String())
+	return err
+}

@@ -1,0 +1,148 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/buddhi/buddhi"
+	"github.com/buddhi/buddhi/internal/cli/ui"
+	"github.com/buddhi/buddhi/internal/report"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
+	"github.com/buddhi/buddhi/internal/text"
+)
+
+const longest = 600
+
+type teller struct {
+	screen ui.Screen
+	// questions holds those that have not been told yet.
+	questions map[review.QuestionID]store.Question
+	out       strings.Builder
+}
+
+func (t *teller) tell(a account) {
+	t.out.WriteString(t.screen.Paragraph(ui.Bold, sentence(": ", a.PR, a.Why)))
+	t.out.WriteString(t.screen.Paragraph(ui.Faint, fmt.Sprintf("%s, %s, %s, $%.2f of model cost",
+		text.Count(len(a.Findings), "finding"), text.Count(a.Rounds, "round"), text.Count(a.Questions, "question"), a.CostUSD)))
+	for _, finding := range a.Findings {
+		t.finding(finding)
+	}
+	for _, q := range a.Inbox {
+		if _, untold := t.questions[q.ID]; untold {
+			t.heading(ui.Warn, "?", q.Title)
+			t.field("about", "the pull request as a whole")
+			t.field("kernel", kernelOn(q))
+			t.question(q)
+		}
+	}
+}
+
+func (t *teller) heading(style ui.Style, mark, title string) {
+	t.out.WriteString("\n" + t.screen.Hang(t.screen.Paint(style, mark+" "), ui.Bold, text.Line(title, longest)))
+}
+
+func (t *teller) field(name, words string) {
+	if words != "" {
+		t.out.WriteString(t.screen.Hang(t.screen.Paint(ui.Faint, fmt.Sprintf("  %-10s", name)), ui.Plain, text.Line(words, longest)))
+	}
+}
+
+func (t *teller) finding(f report.Finding) {
+	title := sentence("  ", text.Place(f.Path, f.Line), f.Title)
+	switch f.State {
+	case report.Fixed:
+		t.heading(ui.Good, "✓", title)
+	case report.Skipped:
+		t.heading(ui.Faint, "⊘", title)
+	default:
+		t.heading(ui.Warn, "?", title)
+	}
+	raised := strings.Join(f.Authors, ", ")
+	if f.Round > 0 {
+		raised += fmt.Sprint(", in round ", f.Round)
+	}
+	t.field("raised by", raised)
+	if f.Label != "" {
+		t.field("label", sentence(": ", fmt.Sprintf("%s, %s, confidence %.2f", f.Label, cmp.Or(f.Severity, "no severity"), f.Confidence), f.Reason))
+	}
+	answered := false
+	for _, d := range f.Decisions {
+		t.field("kernel", kernelSaid(d))
+		if q, ok := t.questions[d.Question]; ok {
+			if d.Disposition == buddhi.Denied.String() && !q.AskedAt.IsZero() {
+				t.field("later", kernelOn(q))
+			}
+			t.question(q)
+			answered = answered || q.State == store.Answered
+		}
+	}
+	if f.Answer != "" && !answered {
+		t.field("ruling", f.Answer+" (by "+f.AnsweredBy+")")
+	}
+	t.field("outcome", outcome(f))
+}
+
+func (t *teller) question(q store.Question) {
+	delete(t.questions, q.ID)
+	switch q.State {
+	case store.Answered:
+		t.field("answer", fmt.Sprintf("%s (question %d, by %s)", q.Chosen(q.Answer).Label, q.Number, cmp.Or(q.Answer.By, "you")))
+	case store.Closed:
+		t.field("question", fmt.Sprintf("%d was closed: %s", q.Number, q.ClosedWhy))
+	default:
+		t.field("question", fmt.Sprintf("%d is open: `buddhi inbox %[1]d` shows it", q.Number))
+	}
+}
+
+func kernelSaid(d report.Decision) string {
+	switch d.Disposition {
+	case buddhi.ModelHandled.String():
+		return fmt.Sprintf("%s, so fix it on %s, at %s effort: %s", d.Disposition, d.Model, d.Effort, d.Reason)
+	case buddhi.Discarded.String():
+		// The loop's policy has one predicate, so its index tells a person nothing.
+		return d.Disposition + ", so skip it: out of scope"
+	case buddhi.Escalated.String():
+		return d.Disposition + ", so ask: " + withBar(d.Reason, d.Bar)
+	case buddhi.Denied.String():
+		return d.Disposition + ", so list it with no ping: " + withBar(d.Reason, d.Bar)
+	default:
+		return d.Disposition + ": " + d.Reason
+	}
+}
+
+func kernelOn(q store.Question) string {
+	disposition := buddhi.Denied
+	if !q.AskedAt.IsZero() {
+		disposition = buddhi.Escalated
+	}
+	return kernelSaid(report.Decision{Disposition: disposition.String(), Reason: q.Reason, Bar: q.Bar})
+}
+
+// withBar adds the bar to a reason that does not name it, as that of a high-stakes bypass does not.
+func withBar(reason string, bar float64) string {
+	if strings.Contains(reason, "bar ") {
+		return reason
+	}
+	return fmt.Sprintf("%s; the bar was %.2f", reason, bar)
+}
+
+func outcome(f report.Finding) string {
+	switch {
+	case f.State == report.Open && f.Label == "":
+		return "open: the classifier has not read it yet"
+	case f.Commit != "":
+		return sentence(": ", "fixed in "+f.Commit.Short(), f.Outcome)
+	default:
+		return sentence(": ", string(f.State), f.Outcome)
+	}
+}
+
+// sentence joins two parts, of which either may be missing.
+func sentence(joint, first, second string) string {
+	if first == "" || second == "" {
+		return first + second
+	}
+	return first + joint + second
+}

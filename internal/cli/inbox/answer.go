@@ -1,0 +1,118 @@
+package inbox
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/ui"
+	"github.com/buddhi/buddhi/internal/inbox"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
+	"github.com/buddhi/buddhi/internal/text"
+)
+
+type answerOptions struct {
+	streams         *cmdutil.Streams
+	app             *app.App
+	question, typed string
+	json            bool
+}
+
+// NewAnswer builds `buddhi answer`.
+func NewAnswer(streams *cmdutil.Streams, a *app.App) *cobra.Command {
+	o := answerOptions{streams: streams, app: a}
+	cmd := &cobra.Command{
+		Use:   "answer NUMBER ANSWER...",
+		Short: "Answer a question, and get its pull request moving",
+		Long: `Answer the question that has this number in the inbox. ANSWER is an option's
+number, its label, or your own words; "-" reads it from standard input.
+
+If the pull request's loop has exited, it is started again in the background,
+with the options that it had. An answer that is out of range or ambiguous is
+refused, and the question stays open.`,
+		Example: `  buddhi answer 7 2
+  buddhi answer 7 "Keep the limit, but log when it is hit"
+  buddhi answer 7 - < instruction.txt`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) < 2 {
+				return cmdutil.Usagef("give the question's number and your answer, as in `buddhi answer 7 2`; `buddhi inbox` lists the questions")
+			}
+			o.question, o.typed = args[0], strings.Join(args[1:], " ")
+			return runAnswer(cmd.Context(), o)
+		},
+	}
+	cmd.Flags().BoolVar(&o.json, "json", false, "print what was saved and what follows as JSON")
+	return cmd
+}
+
+func runAnswer(ctx context.Context, o answerOptions) error {
+	box, err := inbox.Open(ctx, o.app)
+	if err != nil {
+		return err
+	}
+	q, err := box.Find(ctx, o.question)
+	if err != nil {
+		return err
+	}
+	answer, err := o.read(q)
+	if err != nil {
+		return err
+	}
+	// This answer goes before any in its file, and the files before the loop, so that it starts with them all.
+	if err := box.Save(ctx, q, answer); err != nil {
+		return err
+	}
+	var done struct {
+		inbox.Receipt
+		inbox.News
+	}
+	if done.Pickups, err = box.Files().Collect(ctx); err != nil {
+		warn(o.streams, err)
+	}
+	if done.Receipt, err = box.Answer(ctx, q, answer); err != nil {
+		return err
+	}
+	done.Moved = box.MoveFor(ctx, done.Pickups, q.Ref)
+	if o.json {
+		err = cmdutil.PrintJSON(o.streams.Out, done)
+	} else {
+		screen := ui.For(o.streams)
+		fmt.Fprint(o.streams.Out, tellAnswer(screen, "Question %d", q.Number, done.Answer), tellProgress(screen, done.Progress), tellNews(screen, done.News))
+	}
+	if err == nil && done.Problem != "" {
+		return cmdutil.ExitError
+	}
+	return err
+}
+
+func (o answerOptions) read(q store.Question) (review.Answer, error) {
+	typed := o.typed
+	if typed == "-" {
+		all, err := io.ReadAll(io.LimitReader(text.Reader(o.streams.In), review.MaxAnswer+1))
+		if err != nil {
+			return review.Answer{}, err
+		}
+		if typed = string(all); len(all) > review.MaxAnswer {
+			return review.Answer{}, fmt.Errorf("the answer is longer than %d bytes: shorten it", review.MaxAnswer)
+		}
+	}
+	answer, err := q.ParseAnswer(typed)
+	switch {
+	case err == nil:
+		return answer, nil
+	case !q.State.Open():
+		return answer, &store.SettledError{Question: q}
+	}
+	var choices strings.Builder
+	for i, option := range q.Options {
+		const longest = 200
+		fmt.Fprintf(&choices, "\n  %d. %s", i+1, text.Line(option.Label, longest))
+	}
+	return answer, fmt.Errorf("%w\nQuestion %d is still open.%s", err, q.Number, &choices)
+}
