@@ -8,11 +8,15 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/demo"
 	"github.com/buddhi/buddhi/internal/cli/evaluate"
+	"github.com/buddhi/buddhi/internal/cli/explain"
 	"github.com/buddhi/buddhi/internal/cli/guardrail"
+	"github.com/buddhi/buddhi/internal/cli/inbox"
 	"github.com/buddhi/buddhi/internal/cli/installskills"
 	"github.com/buddhi/buddhi/internal/cli/mcp"
 	"github.com/buddhi/buddhi/internal/cli/reviewers"
+	"github.com/buddhi/buddhi/internal/cli/rulings"
 	"github.com/buddhi/buddhi/internal/cli/selfcheck"
+	"github.com/buddhi/buddhi/internal/cli/stats"
 	"github.com/buddhi/buddhi/internal/config"
 )
 
@@ -24,10 +28,15 @@ func commands(streams *cmdutil.Streams, a *app.App) []*cobra.Command {
 	return []*cobra.Command{
 		demo.New(streams),
 		evaluate.New(streams),
+		explain.New(streams, a),
 		guardrail.New(streams, a.Env),
+		inbox.New(streams, a),
+		inbox.NewAnswer(streams, a),
 		installskills.New(streams, a.Env),
 		mcp.New(streams, a),
 		reviewers.New(streams, reviewerRules),
+		rulings.New(streams, a),
 		selfcheck.New(streams),
+		stats.New(streams, a),
 	}
 }
