@@ -38,7 +38,8 @@ func (p *planner) caseOf(point *review.Point) review.Case {
 		Settled:     p.settled(point), Question: p.questionAbout(point),
 	}
 	if point.Ruling != nil {
-		c.Ruled = point.Ruling.Effect
+		// Doubt about the label is what the person has settled. Were it to count, each repeat would ask again.
+		c.Ruled, c.Confidence = point.Ruling.Effect, 1
 	}
 	for _, finding := range p.findingsOf(point) {
 		// The classifier may be as unsure of the severity as of the label, so the author's mark counts too.
