@@ -3,6 +3,7 @@ package plan
 import (
 	"maps"
 	"slices"
+	"time"
 
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -129,5 +130,5 @@ func (p *planner) stopped() *step {
 	if s := p.reply(); s != nil && s.block == nil {
 		return s
 	}
-	return wait(review.PhaseNotReady, "stopped at your word; start the review again to go on", p.Now.Add(idlePoll))
+	return wait(review.PhaseNotReady, "stopped at your word; start the review again to go on", time.Time{})
 }

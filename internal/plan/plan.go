@@ -31,6 +31,8 @@ type Plan struct {
 	Do     Action
 	// WakeAt is when to look again after resting. It is zero once the pull request is merged or closed.
 	WakeAt time.Time
+	// Deadline is when time alone will change the plan, if it will. Where webhooks tell of changes, only it must be kept.
+	Deadline time.Time
 	// Idle says that nothing is expected soon, so that a cheap check for changes will do until WakeAt.
 	Idle   bool
 	Status review.Status
@@ -129,15 +131,19 @@ func (p *planner) publish(s *step) Plan {
 	}
 	switch s.phase {
 	case review.PhaseReviewing, review.PhaseChecking, review.PhaseMerging:
-		// The longer nothing has happened, the less often it is worth looking.
-		plan.WakeAt = p.Now.Add(min(max(p.Now.Sub(p.st.LastAt)/4, quickPoll), slowPoll))
+		plan.WakeAt = p.Now.Add(p.rhythm())
 	default:
 		plan.WakeAt, plan.Idle = p.Now.Add(idlePoll), true
 	}
-	if !s.wake.IsZero() && s.wake.Before(plan.WakeAt) {
+	if plan.Deadline = s.wake; !s.wake.IsZero() && s.wake.Before(plan.WakeAt) {
 		plan.WakeAt = s.wake
 	}
 	return plan
+}
+
+// rhythm is the time between looks while something is expected. The longer nothing has happened, the longer it is.
+func (p *planner) rhythm() time.Duration {
+	return min(max(p.Now.Sub(p.st.LastAt)/4, quickPoll), slowPoll)
 }
 
 func (p *planner) status(s *step) review.Status {
@@ -171,7 +177,7 @@ func pause(why string, until time.Time) *step {
 	return &step{phase: review.PhasePaused, why: why, wake: until, unsure: true}
 }
 
-// soon is a short wait for GitHub to catch up.
+// soon is a short wait for GitHub to catch up, which sends no webhook.
 func (p *planner) soon(phase review.Phase, why string) *step {
-	return &step{phase: phase, why: why, unsure: true}
+	return &step{phase: phase, why: why, wake: p.Now.Add(p.rhythm()), unsure: true}
 }

@@ -74,13 +74,17 @@ const LeaseTTL = 30 * time.Second
 
 // Begin takes a tracked pull request's lease and reads its journal. If another holder has it, the error is a *store.HeldError.
 func (l Loop) Begin(ctx context.Context, ref review.Ref, holder store.Holder) (*Session, error) {
-	db := l.Desk.Store
-	lease, err := db.Acquire(ctx, ref, holder, l.Desk.Clock.Now(), LeaseTTL)
+	lease, err := l.Desk.Store.Acquire(ctx, ref, holder, l.Desk.Clock.Now(), LeaseTTL)
 	if err != nil {
 		return nil, err
 	}
-	s := &Session{loop: l, db: db, lease: lease}
-	if s.state, err = Load(ctx, db, ref); err != nil {
+	return l.Under(ctx, lease)
+}
+
+// Under reads the journal under a lease that the caller has taken. If it cannot, it gives the lease up.
+func (l Loop) Under(ctx context.Context, lease store.Lease) (s *Session, err error) {
+	s = &Session{loop: l, db: l.Desk.Store, lease: lease}
+	if s.state, err = Load(ctx, s.db, lease.Ref); err != nil {
 		s.End(ctx)
 		return nil, err
 	}

@@ -41,7 +41,8 @@ func (s *Session) Step(ctx context.Context) (plan.Plan, error) {
 		}
 		if err := s.do(ctx, next); errors.Is(err, errNoSlot) {
 			next.Status.Phase, next.Status.Why = review.PhasePaused, "waiting for a free agent to "+next.Status.Why
-			return s.rest(ctx, plan.Plan{Status: next.Status, WakeAt: s.now().Add(slotWait)})
+			retry := s.now().Add(slotWait)
+			return s.rest(ctx, plan.Plan{Status: next.Status, WakeAt: retry, Deadline: retry})
 		} else if err != nil {
 			return plan.Plan{}, err
 		}
@@ -127,7 +128,7 @@ func (s *Session) observe(ctx context.Context) error {
 
 func (s *Session) rest(ctx context.Context, next plan.Plan) (plan.Plan, error) {
 	if s.readAfter.After(next.WakeAt) {
-		next.WakeAt, next.Idle = s.readAfter, false
+		next.WakeAt, next.Deadline, next.Idle = s.readAfter, s.readAfter, false
 	}
 	if next.Status.Stale && next.Status.URL == "" {
 		if last, err := s.db.PR(ctx, s.lease.Ref); err == nil {

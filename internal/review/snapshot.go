@@ -186,6 +186,7 @@ type Check struct {
 	Required bool
 	Title    string
 	Summary  string // a status's description
+	Text     string // a check run's details
 	URL      string
 	At       time.Time // when it ended, or else began
 	JobID    int64     // GitHub Actions only
