@@ -102,9 +102,8 @@ func (p *PolicyPack) ask(item *Item, scope Scope) (*Ask, Reason) {
 	ask := Ask{
 		Key: item.Key, ItemID: item.ID, Source: item.Source, Scope: scope,
 		Question: item.Question, Payload: item.Payload, Options: p.Options, Recommended: p.Recommended,
-		Stakes: item.Stakes,
-		// The conversions forbid a fused multiply-add, which would move ties with the bar.
-		Confidence: float64(0.5*item.Stakes) + float64(0.5*(1-item.Confidence)),
+		Stakes:     item.Stakes,
+		Confidence: AskConfidence(item.Stakes, item.Confidence),
 	}
 	if len(item.Options) > 0 {
 		if !usableOptions(item.Options, item.Recommended) {
@@ -133,4 +132,11 @@ func usableOptions(options []string, recommended int) bool {
 	blank := func(option string) bool { return strings.TrimSpace(option) == "" }
 	return len(options) >= minOptions && len(options) <= maxOptions &&
 		recommended >= 0 && recommended < len(options) && !slices.ContainsFunc(options, blank)
+}
+
+// AskConfidence is how sure the kernel is that an item of these stakes and confidence deserves a person.
+// It is what the bar is held against.
+func AskConfidence(stakes, confidence float64) float64 {
+	// The conversions forbid a fused multiply-add, which would move ties with the bar.
+	return float64(0.5*stakes) + float64(0.5*(1-confidence))
 }

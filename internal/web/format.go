@@ -24,6 +24,10 @@ func (h *Handler) formats() template.FuncMap {
 		"next":    func(i int) int { return i + 1 },
 		"outside": outside,
 		"prPath":  prPath,
+		"phase":   phaseName,
+		"words":   func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", " ")) },
+		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
+		"seconds": func(s float64) string { return text.Span(time.Duration(s) * time.Second) },
 		"spans":   spans,
 	}
 }
@@ -70,4 +74,15 @@ func spans(prose string) []span {
 		found[i] = span{part, i%2 == 1}
 	}
 	return found
+}
+
+func phaseName(p review.Phase) string {
+	switch p {
+	case "":
+		return "queued"
+	case review.PhaseWaiting:
+		return "needs an answer"
+	default:
+		return strings.ReplaceAll(string(p), "_", " ")
+	}
 }

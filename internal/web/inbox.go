@@ -5,81 +5,13 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/buddhi/buddhi"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 const questionsPerPage = 50
-
-// card is a question as it is shown.
-type card struct {
-	store.Question
-	FormToken string
-	// Mine is false for a question that went to someone else.
-	Mine bool
-	// Draft is what was typed, when it is sent back with a Problem.
-	Draft, Problem string
-}
-
-func (v *visit) card(q store.Question) card {
-	return card{Question: q, FormToken: v.formToken(), Mine: q.Person == v.person}
-}
-
-// Edition changes when an open question is reworded, so that a tap never picks an option that was not on the screen.
-func (c card) Edition() string {
-	parts := []string{c.Title, c.Code}
-	for _, option := range c.Options {
-		parts = append(parts, option.Label, string(option.Effect), option.Text)
-	}
-	return review.Digest(parts...)
-}
-
-// Level names the stakes.
-func (c card) Level() review.Severity {
-	for _, level := range []review.Severity{review.Critical, review.High, review.Medium} {
-		if c.Stakes >= level.Stakes() {
-			return level
-		}
-	}
-	return review.Low
-}
-
-type instruction struct {
-	Number int
-	Text   string
-}
-
-// Instructions lists what the options tell the fixer beyond their labels.
-func (c card) Instructions() (told []instruction) {
-	for i, option := range c.Options {
-		if option.Effect == review.EffectFix && option.Text != "" && option.Text != option.Label {
-			told = append(told, instruction{i + 1, option.Text})
-		}
-	}
-	return told
-}
-
-type codeLine struct{ Text, Class string }
-
-// Lines splits the code, and colours it if it is a diff.
-func (c card) Lines() []codeLine {
-	code := strings.Trim(text.Clean(c.Code), "\n")
-	diff := strings.HasPrefix(code, "@@ ") || strings.Contains(code, "\n@@ ")
-	classes := map[string]string{"+": "added", "-": "removed", "@": "hunk"}
-	var lines []codeLine
-	for line := range strings.SplitSeq(code, "\n") {
-		shown := codeLine{Text: line}
-		if diff && line != "" {
-			shown.Class = classes[line[:1]]
-		}
-		lines = append(lines, shown)
-	}
-	return lines
-}
 
 type inboxPage struct {
 	Cards    []card

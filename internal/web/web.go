@@ -43,6 +43,7 @@ type Handler struct {
 	assets  assets
 	origins *http.CrossOriginProtection
 	mux     *http.ServeMux
+	fleet   fleet
 }
 
 // New checks the options and makes a handler. It starts nothing.
@@ -77,11 +78,15 @@ func (h *Handler) route() {
 	h.o.SignIn.route(h)
 	h.mux.Handle("GET /static/{name}", h.assets)
 	for pattern, page := range map[string]func(*visit) error{
-		"GET /{$}":                 h.inbox,
-		"GET /questions/{number}":  h.question,
-		"POST /questions/{number}": h.answer,
-		"POST /signout":            h.signOut,
-		"/":                        func(*visit) error { return errNotFound },
+		"GET /{$}":                               h.inbox,
+		"GET /questions/{number}":                h.question,
+		"POST /questions/{number}":               h.answer,
+		"GET /board":                             h.board,
+		"GET /pr/{host}/{owner}/{name}/{number}": h.pullRequest,
+		"GET /budget":                            h.budget,
+		"GET /reviewers":                         h.reviewers,
+		"POST /signout":                          h.signOut,
+		"/":                                      func(*visit) error { return errNotFound },
 	} {
 		h.mux.Handle(pattern, h.signedIn(page))
 	}

@@ -1,0 +1,98 @@
+package web
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
+	"github.com/buddhi/buddhi/internal/text"
+)
+
+// card is a question as it is shown.
+type card struct {
+	store.Question
+	FormToken string
+	// Mine is false for a question that went to someone else.
+	Mine bool
+	// Draft is what was typed, when it is sent back with a Problem.
+	Draft, Problem string
+}
+
+func (v *visit) card(q store.Question) card {
+	return card{Question: q, FormToken: v.formToken(), Mine: q.Person == v.person}
+}
+
+// Edition changes when an open question is reworded, so that a tap never picks an option that was not on the screen.
+func (c card) Edition() string {
+	parts := []string{c.Title, c.Code}
+	for _, option := range c.Options {
+		parts = append(parts, option.Label, string(option.Effect), option.Text)
+	}
+	return review.Digest(parts...)
+}
+
+// Level names the stakes.
+func (c card) Level() review.Severity {
+	for _, level := range []review.Severity{review.Critical, review.High, review.Medium} {
+		if c.Stakes >= level.Stakes() {
+			return level
+		}
+	}
+	return review.Low
+}
+
+// Paragraphs splits what is at stake.
+func (c card) Paragraphs() []string {
+	return slices.DeleteFunc(strings.Split(c.Detail, "\n\n"), func(p string) bool { return strings.TrimSpace(p) == "" })
+}
+
+type instruction struct {
+	Number int
+	Text   string
+}
+
+// Instructions lists what the options tell the fixer beyond their labels.
+func (c card) Instructions() (told []instruction) {
+	for i, option := range c.Options {
+		if option.Effect == review.EffectFix && option.Text != "" && option.Text != option.Label {
+			told = append(told, instruction{i + 1, option.Text})
+		}
+	}
+	return told
+}
+
+type codeLine struct {
+	Number      int
+	Text, Class string
+}
+
+// Lines splits the code, and marks a diff's changes or the line in question.
+func (c card) Lines() []codeLine {
+	code := strings.Trim(text.Clean(c.Code), "\n")
+	diff := strings.HasPrefix(code, "@@ ") || strings.Contains(code, "\n@@ ")
+	classes := map[string]string{"+": "added", "-": "removed", "@": "hunk"}
+	var lines []codeLine
+	for line := range strings.SplitSeq(code, "\n") {
+		shown := codeLine{Text: line}
+		if diff && line != "" {
+			shown.Class = classes[line[:1]]
+		} else if number, rest, numbered := cutLineNumber(line); numbered {
+			shown.Number, shown.Text = number, rest
+			if number == c.Line {
+				shown.Class = "here"
+			}
+		}
+		lines = append(lines, shown)
+	}
+	return lines
+}
+
+// cutLineNumber reads a line of an excerpt: a number in four columns or more, two spaces, and the code.
+func cutLineNumber(line string) (number int, rest string, found bool) {
+	digits, rest, _ := strings.Cut(strings.TrimLeft(line, " "), "  ")
+	number, err := strconv.Atoi(digits)
+	return number, rest, err == nil && strings.HasPrefix(line, fmt.Sprintf("%4d", number))
+}

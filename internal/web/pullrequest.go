@@ -1,0 +1,74 @@
+package web
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/reconcile"
+	"github.com/buddhi/buddhi/internal/report"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
+)
+
+const linesPerPage = 200
+
+type pullRequestPage struct {
+	tile
+	Report   report.Report
+	Cards    []card
+	Timeline []moment
+	Pager    pager
+}
+
+// moment is a line of the timeline, in the person's time zone.
+type moment struct {
+	report.Line
+	Index int
+	// NewDay is true for the first that is shown of each day.
+	NewDay bool
+}
+
+func (h *Handler) pullRequest(v *visit) error {
+	number, _ := strconv.Atoi(v.r.PathValue("number"))
+	repo := review.Repo{Host: v.r.PathValue("host"), Owner: v.r.PathValue("owner"), Name: v.r.PathValue("name")}
+	// The store is read first, so that made-up names cost no request to GitHub.
+	pr, err := h.o.Store.PR(v.ctx(), review.Ref{Repo: repo, Number: number})
+	if err != nil {
+		return err
+	}
+	if !h.sees(v, pr.Ref.Repo) {
+		return cmp.Or[error](v.doubt, errNotFound)
+	}
+	entries, err := reconcile.History(v.ctx(), h.o.Store, pr.Ref)
+	if err != nil {
+		return err
+	}
+	open, err := h.o.Store.Questions(v.ctx(), store.QuestionFilter{Ref: pr.Ref, Open: true})
+	if err != nil {
+		return err
+	}
+	desk, err := h.o.Desk(v.ctx(), v.person)
+	if err != nil {
+		return err
+	}
+	page := pullRequestPage{tile: newTile(&pr, v.person, h.o.Clock.Now()), Report: report.Of(pr.Ref, review.Fold(entries), pr.Status)}
+	for _, q := range open {
+		page.Cards = append(page.Cards, v.card(q))
+	}
+	page.Timeline, page.Pager = paginate(newestFirst(report.Timeline(entries), cmp.Or(desk.Pack.Zone, time.UTC)), linesPerPage, v.r.URL)
+	for i, m := range page.Timeline {
+		page.Timeline[i].NewDay = i == 0 || m.At.YearDay() != page.Timeline[i-1].At.YearDay()
+	}
+	return h.show(v, http.StatusOK, view{Page: "pr", Tab: "board", Title: pr.Ref.String(), Every: live, Body: page})
+}
+
+func newestFirst(lines []report.Line, zone *time.Location) (moments []moment) {
+	for i, line := range slices.Backward(lines) {
+		line.At = line.At.In(zone)
+		moments = append(moments, moment{Line: line, Index: i})
+	}
+	return moments
+}
