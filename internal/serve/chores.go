@@ -1,0 +1,112 @@
+package serve
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
+)
+
+const (
+	// servers is whose holds the servers take turns by. No login has a space.
+	servers = "the servers"
+
+	agentsEvery  = 250 * time.Millisecond
+	turnsEvery   = 5 * time.Second
+	remindEvery  = 30 * time.Second
+	tidyEvery    = time.Hour
+	keepClones   = 7 * 24 * time.Hour
+	keepCounters = 7 * 24 * time.Hour
+)
+
+// every runs a chore now and again, until ctx ends.
+func (f *Fleet) every(ctx context.Context, interval time.Duration, name string, chore func(context.Context) error) {
+	for {
+		if err := chore(ctx); err != nil && ctx.Err() == nil {
+			f.metrics.choreFailures.WithLabelValues(name).Inc()
+			f.log.Warn(name+" failed", "error", err)
+		}
+		if f.app.Clock.Sleep(ctx, interval) != nil {
+			return
+		}
+	}
+}
+
+// pollInTurn polls if no server has of late. New rules get a turn of their own, and so apply at once.
+func (f *Fleet) pollInTurn(ctx context.Context) error {
+	rules := f.settings.Serve
+	key := "poll/" + review.Digest(fmt.Sprint(rules.Repos, rules.Labels, rules.Authors, rules.Forks, rules.Owner, f.rhythm.Poll))
+	began, turn := f.now(), rand.Text()
+	if mine, err := f.db.Take(ctx, servers, key, turn, began, began.Add(f.rhythm.Poll)); err != nil || !mine {
+		return err
+	}
+	wait, err := f.Poll(ctx)
+	f.log.Debug("polled", "took", f.now().Sub(began), "next", wait)
+	if ctx.Err() != nil {
+		return f.db.Drop(context.WithoutCancel(ctx), servers, key, turn)
+	}
+	_, held := f.db.Take(ctx, servers, key, turn, f.now(), f.now().Add(wait))
+	return errors.Join(err, held)
+}
+
+// CallAgents wakes as many pull requests as there are agents free for them.
+func (f *Fleet) CallAgents(ctx context.Context) (err error) {
+	for _, ref := range f.agents.next() {
+		err = errors.Join(err, f.Jobs.Wake(ctx, ref))
+	}
+	return err
+}
+
+// Remind offers deferred questions to the budget again, and sends what the notifiers still owe.
+func (f *Fleet) Remind(ctx context.Context) error {
+	open, err := f.db.Questions(ctx, store.QuestionFilter{Open: true})
+	deferred := map[string]bool{}
+	for _, q := range open {
+		if q.Person != app.Me {
+			deferred[q.Person] = deferred[q.Person] || q.State == store.Deferred
+		}
+	}
+	for person, hasDeferred := range deferred {
+		if hasDeferred {
+			desk, failure := f.app.Desk(ctx, person, f.settings)
+			if failure == nil {
+				failure = desk.Reoffer(ctx)
+			}
+			err = errors.Join(err, failure)
+		}
+		f.deliver(ctx, person)
+	}
+	return err
+}
+
+func (f *Fleet) deliver(ctx context.Context, person string) {
+	if err := f.courier.Deliver(ctx, person); err != nil && ctx.Err() == nil {
+		f.metrics.choreFailures.WithLabelValues("notify").Inc()
+		f.log.Warn("notify failed", "person", person, "error", err)
+	}
+}
+
+// tidy removes old clones, the folders of killed fixes, and rows that have run out.
+func (f *Fleet) tidy(ctx context.Context) error {
+	clones, err := f.app.Clones(f.github)
+	if err != nil {
+		return err
+	}
+	return errors.Join(clones.Clean(ctx, f.now().Add(-keepClones)), f.db.Prune(ctx, f.now().Add(-keepCounters)))
+}
+
+// forget lets go of a finished pull request's commits in this server's clone.
+func (f *Fleet) forget(ctx context.Context, ref review.Ref) {
+	clones, err := f.app.Clones(f.github)
+	if err == nil {
+		err = clones.Forget(ctx, ref)
+	}
+	if err != nil && ctx.Err() == nil {
+		f.log.Warn("clean-up failed", "pr", ref.String(), "error", err)
+	}
+}

@@ -1,0 +1,121 @@
+package serve
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/plan"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
+	"github.com/buddhi/buddhi/internal/text"
+)
+
+const (
+	failurePrefix = "cannot go on: "
+	longestWhy    = 500
+)
+
+// Step takes a pull request as far as it can go now, and says when to come back. A failure becomes its status.
+func (f *Fleet) Step(ctx context.Context, pr store.PR, lease store.Lease) (wakeAt time.Time, err error) {
+	began := f.now()
+	f.agents.leave(pr.Ref)
+	rest, err := f.step(ctx, pr, lease)
+	switch {
+	case ctx.Err() != nil && err != nil:
+		return time.Time{}, context.Cause(ctx)
+	case errors.Is(err, store.ErrLeaseLost):
+		return time.Time{}, err
+	case err != nil:
+		f.metrics.stepped("failed", f.now().Sub(began))
+		return f.fail(ctx, pr, lease, err)
+	}
+	now := f.now()
+	wakeAt = f.rhythm.nextLook(rest, now, luck())
+	if f.agents.isWaiting(pr.Ref) {
+		wakeAt = now.Add(f.rhythm.Agent)
+	}
+	f.metrics.stepped("rested", now.Sub(began))
+	f.log.Debug("stepped", "pr", pr.Ref.String(), "began", began, "woken", pr.Wanted > pr.Seen, "phase", rest.Status.Phase, "next", wakeAt)
+	if rest.Status.Phase != pr.Status.Phase {
+		f.log.Info("now "+string(rest.Status.Phase), "pr", pr.Ref.String(), "why", rest.Status.Why)
+	}
+	if rest.Status.Phase.Final() {
+		f.forget(ctx, pr.Ref)
+	}
+	return wakeAt, nil
+}
+
+func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.Plan, error) {
+	// The policy depends on the base branch, so the step's first snapshot is taken here.
+	first, err := f.github.Snapshot(ctx, pr.Ref)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	if why := forbidden(f.settings.Serve, pr.Ref.Repo, first.PR.Fork); why != "" && first.PR.State == review.PROpen {
+		return plan.Plan{}, errors.New(why)
+	}
+	policy, err := f.policies.get(ctx, pr.Ref.Repo, first.PR.BaseBranch)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	loop, err := f.app.Loop(ctx, &primed{Forge: f.github, first: &first, base: first.PR.BaseBranch}, pr.Person, policy)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	loop.AgentSlot = func() (func(), bool) { return f.agents.take(pr.Ref) }
+	loop.Notify = func(ctx context.Context) { f.deliver(ctx, pr.Person) }
+	loop.OnEntry = func(entry review.Entry, state *review.State) { f.tell(pr.Ref, entry, state) }
+	session, err := loop.Under(ctx, lease)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	// On a server, /buddhi does what starting review-pr again does.
+	if command, ok := lastCommand(first.Comments); ok && command.CreatedAt.After(session.State().LastAt) {
+		if err := session.Resume(ctx, false); err != nil {
+			return plan.Plan{}, err
+		}
+	}
+	return session.Step(ctx)
+}
+
+// fail shows the failure where people look, and backs off.
+func (f *Fleet) fail(ctx context.Context, pr store.PR, lease store.Lease, cause error) (time.Time, error) {
+	now, status := f.now(), pr.Status
+	if !isFailure(status) {
+		status.Since = now
+	}
+	status.Phase, status.Stale = review.PhasePaused, true
+	status.Why = failurePrefix + text.Line(text.Clean(cause.Error()), longestWhy)
+	wakeAt := retryAt(status.Since, now)
+	if limit, ok := errors.AsType[*review.LimitError](cause); ok {
+		// All that met the limit would otherwise come back in the same second.
+		wakeAt = limit.Until.Add(time.Duration(luck() * float64(time.Minute)))
+	}
+	f.log.Warn("step failed", "pr", pr.Ref.String(), "error", cause, "next", wakeAt)
+	return wakeAt, f.db.SetStatus(ctx, lease, status, wakeAt, now)
+}
+
+func isFailure(s review.Status) bool { return s.Stale && strings.HasPrefix(s.Why, failurePrefix) }
+
+// primed hands a step the snapshot that chose its policy, and keeps it from going on under the policy of another branch.
+type primed struct {
+	app.Forge
+	first *review.Snapshot
+	base  string
+}
+
+func (p *primed) Snapshot(ctx context.Context, ref review.Ref) (review.Snapshot, error) {
+	if first := p.first; first != nil {
+		p.first = nil
+		return *first, nil
+	}
+	snap, err := p.Forge.Snapshot(ctx, ref)
+	if err == nil && snap.PR.BaseBranch != p.base {
+		return review.Snapshot{}, &review.RefusedError{Problem: fmt.Sprintf("its base is now %s, whose settings the next step reads", snap.PR.BaseBranch)}
+	}
+	return snap, err
+}
