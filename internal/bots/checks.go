@@ -39,7 +39,7 @@ func (o *observer) readCheck(b *bot, check review.Check) {
 	if o.seats[b] == nil {
 		return
 	}
-	said := strings.TrimSpace(check.Title + "\n" + text.Cut(check.Summary, MaxFinding))
+	said := strings.TrimSpace(check.Title + "\n" + text.Cut(check.Summary, MaxFinding) + "\n" + closingComment(check.Text))
 	says := newSubject(strings.ReplaceAll(said, "’", "'"))
 	for _, rule := range b.rules().checks {
 		var got captures
@@ -56,6 +56,17 @@ func (o *observer) readCheck(b *bot, check review.Check) {
 		o.note(b, rep)
 		return
 	}
+}
+
+// closingComment gives the HTML comment that ends a check's details, where a reviewer leaves its counts.
+// The rest of the details quote findings, whose words must not pass for the reviewer's own.
+func closingComment(details string) string {
+	details = strings.TrimSpace(details)
+	start := strings.LastIndex(details, "<!--")
+	if start < 0 || !strings.HasSuffix(details, "-->") {
+		return ""
+	}
+	return text.Cut(details[start:], MaxFinding)
 }
 
 // readReactions reads the reactions on the description, or on the summons named by call.

@@ -214,6 +214,8 @@ func TestChecksSpeakByTheirText(t *testing.T) {
 		{review.Check{Name: "Cursor Bugbot", App: "cursor", Result: review.CheckNeutral}, nil},
 		{review.Check{Name: "Cursor Bugbot", App: "cursor", Result: review.CheckNeutral, Summary: "Usage limit reached"}, []string{"bugbot quota @b"}},
 		{review.Check{Name: "Claude Code Review", App: "claude", Result: review.CheckNeutral, Title: "No issues found"}, []string{"claude-managed clean final @b"}},
+		{review.Check{Name: "Claude Code Review", App: "claude", Result: review.CheckNeutral, Text: "The upload failed.\n<!-- bughunter-severity: {\"normal\": 0, \"nit\": 0} -->\n"}, []string{"claude-managed clean final @b"}},
+		{review.Check{Name: "Claude Code Review", App: "claude", Result: review.CheckNeutral, Text: "No issues found\n<!-- bughunter-severity: {\"normal\": 0, \"nit\": 1} -->"}, nil},
 		{review.Check{Name: "Claude Code Review", App: "claude", Result: review.CheckNeutral, Title: "Code review timed out"}, []string{"claude-managed error @b"}},
 	} {
 		s := newStory(t, "coderabbit", "bugbot", "claude-managed")
