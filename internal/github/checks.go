@@ -19,10 +19,10 @@ type checkNode struct {
 	ID         string
 	IsRequired bool
 
-	DatabaseID                                           int64
-	Name, Status, Conclusion, Title, Summary, DetailsURL string
-	StartedAt, CompletedAt                               time.Time
-	CheckSuite                                           struct {
+	DatabaseID                                                 int64
+	Name, Status, Conclusion, Title, Summary, Text, DetailsURL string
+	StartedAt, CompletedAt                                     time.Time
+	CheckSuite                                                 struct {
 		App         struct{ Slug string }
 		WorkflowRun runNode
 	}
@@ -56,7 +56,8 @@ func (n *checkNode) check() review.Check {
 	}
 	check := review.Check{
 		ID: n.ID, Name: n.Name, App: n.CheckSuite.App.Slug, Result: review.CheckPending,
-		Required: n.IsRequired, Title: n.Title, Summary: n.Summary, URL: n.DetailsURL, At: cmp.Or(n.CompletedAt, n.StartedAt),
+		Required: n.IsRequired, Title: n.Title, Summary: n.Summary, Text: n.Text,
+		URL: n.DetailsURL, At: cmp.Or(n.CompletedAt, n.StartedAt),
 	}
 	if n.Status == completed {
 		check.Result = checkResult(n.Conclusion)

@@ -23,9 +23,9 @@ const (
 )
 
 // CheckLog gives up to 16 KB that say why a check failed, without control sequences or secrets: the end of
-// a GitHub Actions job's log, or else the check's title and summary. A log past 64 MB is not read.
+// a GitHub Actions job's log, or else what the check itself says. A log past 64 MB is not read.
 func (c *Client) CheckLog(ctx context.Context, pr review.PullRequest, check review.Check) (string, error) {
-	summary := text.Cut(text.Clean(strings.TrimSpace(check.Title+"\n\n"+check.Summary)), keptLogBytes)
+	summary := text.Cut(text.Clean(strings.TrimSpace(check.Title+"\n\n"+check.Summary+"\n\n"+check.Text)), keptLogBytes)
 	if check.JobID == 0 {
 		return summary, nil
 	}

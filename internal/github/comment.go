@@ -20,6 +20,7 @@ func (c *Client) Summon(ctx context.Context, pr review.PullRequest, s review.Sum
 		return c.mutate(ctx, r, addCommentMutation, variables{"subjectId": pr.ID, "body": s.Comment})
 	}
 	r.method, r.path = http.MethodPost, pullPath(pr.Ref)+"/requested_reviewers"
+	r.cure = "check that the reviewer has access to the repository, and that the token's user may ask it"
 	r.body = map[string][]string{"reviewers": {s.Request}}
 	return c.rest(ctx, r, nil)
 }

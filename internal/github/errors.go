@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/text"
@@ -32,12 +33,16 @@ func statusOf(err error) int {
 	return 0
 }
 
+func (r request) refusal(problem string) *review.RefusedError {
+	return &review.RefusedError{Problem: problem, Cure: cmp.Or(r.cure, "put that right, and try again")}
+}
+
 func (c *Client) failure(r request, res *response) error {
 	problem := fmt.Sprintf("could not %s: GitHub says %d %s", r.what, res.status, res.message())
-	if res.status >= http.StatusInternalServerError || res.status == http.StatusRequestTimeout {
+	if res.inTrouble() {
 		return &statusError{res.status, errors.New(problem)}
 	}
-	refusal := &review.RefusedError{Problem: problem}
+	refusal := r.refusal(problem)
 	switch {
 	case res.status == http.StatusUnauthorized && c.app != nil:
 		refusal.Cure = "check the App's id and key, and the token for summons"
@@ -66,8 +71,11 @@ func (res *response) message() string {
 			message += ": " + detail.Message
 		}
 	}
-	return printable(message)
+	return reason(message)
 }
+
+// reason fits a message of GitHub's into a sentence that goes on with the cure.
+func reason(message string) string { return strings.TrimSuffix(printable(message), ".") }
 
 func printable(message string) string { return text.Line(text.Clean(message), maxMessageBytes) }
 

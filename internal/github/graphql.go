@@ -60,8 +60,8 @@ func (e graphError) limited() bool {
 func (e graphError) under(field string) bool { return slices.Contains(e.Path, any(field)) }
 
 // graphFailure sorts an error into a limit, a definite no, or an unknown outcome.
-func (c *Client) graphFailure(what string, e graphError) error {
-	problem := fmt.Sprintf("could not %s: %s", what, printable(e.Message))
+func (c *Client) graphFailure(r request, e graphError) error {
+	problem := fmt.Sprintf("could not %s: %s", r.what, reason(e.Message))
 	switch {
 	case e.limited():
 		return rateLimited(c.clock.Now().Add(longestWait))
@@ -70,7 +70,7 @@ func (c *Client) graphFailure(what string, e graphError) error {
 	case e.Type == "FORBIDDEN", e.Type == "INSUFFICIENT_SCOPES":
 		return &review.RefusedError{Problem: problem, Cure: cureForbidden}
 	case e.Type == "UNPROCESSABLE":
-		return &review.RefusedError{Problem: problem}
+		return r.refusal(problem)
 	case e.Extensions.Code == "undefinedField", e.Extensions.Code == "argumentNotAccepted":
 		return &review.RefusedError{Problem: problem, Cure: "this server's API is not one that Buddhi knows; update the older of the two"}
 	}
@@ -90,7 +90,7 @@ func (c *Client) partial(ctx context.Context, r request, document string, vars v
 	case res.graph.hasData():
 		return res.graph.Errors, r.decode(res.graph.Data, out)
 	case len(res.graph.Errors) > 0:
-		return nil, c.graphFailure(r.what, res.graph.Errors[0])
+		return nil, c.graphFailure(r, res.graph.Errors[0])
 	}
 	return nil, r.unanswered()
 }
@@ -99,7 +99,7 @@ func (c *Client) partial(ctx context.Context, r request, document string, vars v
 func (c *Client) graph(ctx context.Context, r request, document string, vars variables, out any) error {
 	problems, err := c.partial(ctx, r, document, vars, out)
 	if len(problems) > 0 {
-		return c.graphFailure(r.what, problems[0])
+		return c.graphFailure(r, problems[0])
 	}
 	return err
 }
@@ -119,14 +119,16 @@ func (c *Client) mutate(ctx context.Context, r request, document string, input v
 	return r.unanswered()
 }
 
+var errUnanswered = errors.New("GitHub left out part of its answer")
+
 func (r request) unanswered() error {
-	return fmt.Errorf("could not %s: GitHub left out part of its answer", r.what)
+	return fmt.Errorf("could not %s: %w", r.what, errUnanswered)
 }
 
 // page is one page of a connection. Anything in it can be null.
 type page[T any] struct {
 	TotalCount int
-	PageInfo   struct {
+	PageInfo   *struct {
 		HasNextPage bool
 		EndCursor   string
 	}
@@ -145,7 +147,7 @@ func (p *page[T]) present() []*T {
 func allNodes[T any](r request, limit int, first *page[T], next func(cursor string) (*page[T], error)) ([]*T, error) {
 	var nodes []*T
 	for current, cursor := first, ""; ; {
-		if current == nil || current.Nodes == nil || slices.Contains(current.Nodes, nil) {
+		if current == nil || current.PageInfo == nil || current.Nodes == nil || slices.Contains(current.Nodes, nil) {
 			return nodes, r.unanswered()
 		}
 		nodes = append(nodes, current.Nodes...)

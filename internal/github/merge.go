@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -23,6 +24,8 @@ repository(owner: $owner, name: $name) { pullRequest(number: $number) {
   headRefOid isInMergeQueue autoMergeRequest { enabledAt }
   headRef { name target { oid } } headRepository { id defaultBranchRef { name } } } } }`
 )
+
+const cureUnmergeable = "see on its page what the base branch's rules still need"
 
 var errNoHead = errors.New("the pull request's head is not known")
 
@@ -69,7 +72,7 @@ func (c *Client) Merge(ctx context.Context, pr review.PullRequest, method review
 		return errNoHead
 	}
 	err := c.rest(ctx, request{
-		what: "merge " + pr.Ref.String(), repo: pr.Ref.Repo, write: true,
+		what: "merge " + pr.Ref.String(), repo: pr.Ref.Repo, write: true, cure: cureUnmergeable,
 		method: http.MethodPut, path: pullPath(pr.Ref) + "/merge",
 		body: map[string]string{"sha": string(pr.Head), "merge_method": string(method)},
 	}, nil)
@@ -77,7 +80,7 @@ func (c *Client) Merge(ctx context.Context, pr review.PullRequest, method review
 	case status == http.StatusConflict:
 		return review.ErrHeadMoved
 	case status == http.StatusMethodNotAllowed && lostRace(err.Error()):
-		return errors.New(err.Error()) // no refusal: it passes without a person
+		return fmt.Errorf("could not merge %s: another merge came first", pr.Ref) // no refusal: it passes without a person
 	}
 	return err
 }
@@ -91,13 +94,18 @@ func (c *Client) Enqueue(ctx context.Context, pr review.PullRequest) error {
 	if pr.Head == "" {
 		return errNoHead
 	}
-	r := request{what: "put " + pr.Ref.String() + " in the merge queue", repo: pr.Ref.Repo}
+	r := request{what: "put " + pr.Ref.String() + " in the merge queue", repo: pr.Ref.Repo, cure: cureUnmergeable}
 	err := c.mutate(ctx, r, enqueueMutation, variables{"pullRequestId": pr.ID, "expectedHeadOid": pr.Head})
-	if err != nil {
-		// The schema gives a moved head no error of its own.
-		if head, unread := c.head(ctx, pr.Ref); unread == nil && head.HeadRefOid != pr.Head {
-			return review.ErrHeadMoved
-		}
+	if err == nil {
+		return nil
+	}
+	// The schema has no error of its own for a moved head, nor for one that is queued already.
+	switch now, unread := c.head(ctx, pr.Ref); {
+	case unread != nil:
+	case now.HeadRefOid != pr.Head:
+		return review.ErrHeadMoved
+	case now.IsInMergeQueue:
+		return nil
 	}
 	return err
 }

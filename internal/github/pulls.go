@@ -86,12 +86,16 @@ func (c *Client) CreatePR(ctx context.Context, repo review.Repo, pr NewPR) (Link
 		Number int
 		URL    string `json:"html_url"`
 	}
-	err := c.rest(ctx, request{
+	r := request{
 		what: "open a pull request in " + repo.String(), repo: repo, write: true, content: 1,
 		method: http.MethodPost, path: repoPath(repo, "pulls"), body: pr,
-	}, &created)
-	if err != nil {
+		cure: "check that both branches are pushed and differ, and that no pull request is open for them",
+	}
+	if err := c.rest(ctx, r, &created); err != nil {
 		return Link{}, err
+	}
+	if created.Number == 0 {
+		return Link{}, r.unanswered()
 	}
 	return Link{review.Ref{Repo: repo, Number: created.Number}, created.URL}, nil
 }

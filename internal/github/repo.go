@@ -3,6 +3,7 @@ package github
 import (
 	"context"
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
@@ -37,7 +38,11 @@ func (c *Client) Viewer(ctx context.Context) (review.Actor, error) {
 		return review.Actor{Login: app.Slug, Bot: true}, err
 	}
 	var reply struct{ Viewer actorNode }
-	err := c.graph(ctx, request{what: "sign in to " + c.host}, viewerQuery, nil, &reply)
+	r := request{what: "sign in to " + c.host}
+	err := c.graph(ctx, r, viewerQuery, nil, &reply)
+	if err == nil && reply.Viewer.Login == "" {
+		err = r.unanswered()
+	}
 	return reply.Viewer.actor(), err
 }
 
@@ -51,10 +56,14 @@ func (c *Client) Repository(ctx context.Context, repo review.Repo) (Repository, 
 			DefaultBranchRef nameNode
 		}
 	}
-	if err := c.graph(ctx, request{what: "read " + repo.String(), repo: repo}, repoQuery, repoVariables(repo), &reply); err != nil {
+	r := request{what: "read " + repo.String(), repo: repo}
+	if err := c.graph(ctx, r, repoQuery, repoVariables(repo), &reply); err != nil {
 		return Repository{}, err
 	}
 	n := reply.Repository
+	if n.URL == "" {
+		return Repository{}, r.unanswered()
+	}
 	info := Repository{Repo: repo, URL: n.URL, DefaultBranch: n.DefaultBranchRef.Name, Private: n.IsPrivate, Permission: n.ViewerPermission}
 	writes, err := c.viewerWrites(ctx, repo, n.ViewerPermission)
 	switch {
@@ -100,6 +109,7 @@ func (c *Client) CreateRepo(ctx context.Context, repo review.Repo, private bool)
 	r := request{
 		what: "create " + repo.String(), repo: repo, write: true, content: 1, method: http.MethodPost,
 		path: "/orgs/" + url.PathEscape(repo.Owner) + "/repos", body: variables{"name": repo.Name, "private": private},
+		cure: "choose another name, or use the repository that has this one",
 	}
 	if strings.EqualFold(repo.Owner, viewer.Login) {
 		r.path = "/user/repos"
@@ -145,13 +155,12 @@ func (c *Client) ownerRepos(ctx context.Context, r request) ([]*listedRepo, erro
 	}
 	unknown := false
 	nodes, err := listNodes(ctx, c, r, ownerReposQuery, variables{"owner": r.repo.Owner}, func(reply *reply) *page[listedRepo] {
-		if reply.RepositoryOwner == nil {
-			unknown = true
-			return &page[listedRepo]{Nodes: []*listedRepo{}}
+		if unknown = reply.RepositoryOwner == nil; unknown {
+			return nil
 		}
 		return reply.RepositoryOwner.Repositories
 	})
-	if err == nil && unknown {
+	if unknown && errors.Is(err, errUnanswered) {
 		return nil, &review.RefusedError{Problem: "could not " + r.what + ": there is no such account", Cure: cureNotFound}
 	}
 	return nodes, err

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -33,6 +32,8 @@ type request struct {
 	path   string      // below the REST base; empty for GraphQL
 	body   any
 	etag   string
+	// cure is what to do when GitHub understands the request and says no.
+	cure string
 	// write is paced, and sent again only when GitHub said that it did nothing.
 	write bool
 	// content counts the comments and the like that a write creates.
@@ -112,7 +113,9 @@ func (c *Client) send(ctx context.Context, r request) (*response, error) {
 			continue // the next attempt waits for the pause
 		}
 		backoff := firstBackoff << (attempt - 1)
-		if err := c.clock.Sleep(ctx, backoff+rand.N(backoff/2)); err != nil {
+		// The clock spreads the retries as well as chance would, and a virtual one replays them.
+		jitter := time.Duration(uint64(c.clock.Now().UnixNano()) % uint64(backoff/2))
+		if err := c.clock.Sleep(ctx, backoff+jitter); err != nil {
 			return nil, err
 		}
 	}
@@ -132,6 +135,10 @@ func (c *Client) attempt(ctx context.Context, r request, attempt int) (res *resp
 			return nil, false, err
 		}
 		defer done()
+		// The write before this one may have met a limit.
+		if err := c.pacer.awaitPauses(ctx, cred.account, r.allowance(cred)); err != nil {
+			return nil, false, err
+		}
 	}
 	if res, err = c.exchange(ctx, r, cred); err != nil {
 		return nil, !r.write && ctx.Err() == nil, fmt.Errorf("could not %s: %w", r.what, err)
@@ -146,7 +153,7 @@ func (c *Client) attempt(ctx context.Context, r request, attempt int) (res *resp
 	case res.status < http.StatusMultipleChoices, res.status == http.StatusNotModified, r.located && res.status < http.StatusBadRequest:
 		return res, false, nil
 	}
-	return nil, !r.write && res.status >= http.StatusInternalServerError, c.failure(r, res)
+	return nil, !r.write && res.inTrouble(), c.failure(r, res)
 }
 
 func (c *Client) exchange(ctx context.Context, r request, cred credential) (*response, error) {
@@ -188,10 +195,16 @@ func (c *Client) exchange(ctx context.Context, r request, cred credential) (*res
 	if res.body, err = io.ReadAll(http.MaxBytesReader(nil, reply.Body, maxReplyBytes)); err != nil {
 		return nil, err
 	}
+	res.body = cred.mask(res.body)
 	if r.graph() && res.status == http.StatusOK {
 		err = json.Unmarshal(res.body, &res.graph)
 	}
 	return res, err
+}
+
+// inTrouble tells a failure of the server, which may pass, from a refusal.
+func (res *response) inTrouble() bool {
+	return res.status >= http.StatusInternalServerError || res.status == http.StatusRequestTimeout
 }
 
 // limited tells a rate limit from a plain refusal, which has the same status.

@@ -14,8 +14,9 @@ const (
 	protectionFields = `refUpdateRule { requiredStatusCheckContexts requiresConversationResolution requiresLinearHistory }
 branchProtectionRule { requiredStatusCheckContexts requiresConversationResolution requiresLinearHistory }`
 
-	rulesQuery = `query Rules($owner: String!, $name: String!, $ref: String!) {
-repository(owner: $owner, name: $name) { ` + settingsFields + ` ref(qualifiedName: $ref) { ` + protectionFields + ` } } }`
+	rulesQuery = `query Rules($owner: String!, $name: String!, $branch: String!, $ref: String!) {
+repository(owner: $owner, name: $name) { ` + settingsFields + ` mergeQueue(branch: $branch) { id }
+  ref(qualifiedName: $ref) { ` + protectionFields + ` } } }`
 )
 
 type settingsNode struct {
@@ -51,16 +52,17 @@ func (c *Client) Rules(ctx context.Context, repo review.Repo, branch string) (re
 	var reply struct {
 		Repository *struct {
 			settingsNode
-			Ref protectionNode
+			Ref        protectionNode
+			MergeQueue *struct{}
 		}
 	}
 	r := request{what: "read the rules of " + repo.String(), repo: repo}
-	problems, err := c.partial(ctx, r, rulesQuery, repoVariables(repo).with("ref", "refs/heads/"+branch), &reply)
+	problems, err := c.partial(ctx, r, rulesQuery, repoVariables(repo).with("branch", branch).with("ref", "refs/heads/"+branch), &reply)
 	switch problems = slices.DeleteFunc(problems, forAdminsOnly); {
 	case err != nil:
 		return review.Rules{}, err
 	case len(problems) > 0:
-		return review.Rules{}, c.graphFailure(r.what, problems[0])
+		return review.Rules{}, c.graphFailure(r, problems[0])
 	case reply.Repository == nil:
 		return review.Rules{}, r.unanswered()
 	}
@@ -68,7 +70,9 @@ func (c *Client) Rules(ctx context.Context, repo review.Repo, branch string) (re
 	if err != nil {
 		return review.Rules{}, err
 	}
-	return combineRules(reply.Repository.settingsNode, reply.Repository.Ref, rulesets), nil
+	rules := combineRules(reply.Repository.settingsNode, reply.Repository.Ref, rulesets)
+	rules.MergeQueue = rules.MergeQueue || reply.Repository.MergeQueue != nil
+	return rules, nil
 }
 
 func (c *Client) branchRules(ctx context.Context, repo review.Repo, branch string) ([]branchRule, error) {

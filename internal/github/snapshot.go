@@ -51,8 +51,10 @@ type reading struct {
 	ref     review.Ref
 	pull    *pullNode
 	writers map[string]bool // by login in lower case
-	gaps    []string
-	fatal   error
+	// outsider is true for a user without write access, whom GitHub does not tell who has it.
+	outsider bool
+	gaps     []string
+	fatal    error
 }
 
 func (r *reading) snapshot() (review.Snapshot, error) {
@@ -69,12 +71,12 @@ func (r *reading) snapshot() (review.Snapshot, error) {
 	case err != nil:
 		return review.Snapshot{}, err
 	case r.pull == nil && len(problems) > 0:
-		return review.Snapshot{}, r.client.graphFailure(req.what, problems[0])
+		return review.Snapshot{}, r.client.graphFailure(req, problems[0])
 	case r.pull == nil || r.pull.HeadRefOid == "":
 		return review.Snapshot{}, req.unanswered()
 	}
 	for _, problem := range problems {
-		r.note(r.client.graphFailure(req.what, problem))
+		r.note(r.client.graphFailure(req, problem))
 	}
 	r.client.branches.put(r.ref.Key(), r.pull.HeadRefName)
 
@@ -134,6 +136,9 @@ func drain[T any](r *reading, part string, limit int, field string, pick func(*p
 			return nil, err
 		case next.HeadRefOid != r.pull.HeadRefOid:
 			return nil, fmt.Errorf("could not %s: the head moved meanwhile", req.what)
+		case next.counts != r.pull.counts:
+			// A later page could show the end of a review whose findings are on none that was read.
+			return nil, fmt.Errorf("could not %s: someone wrote meanwhile", req.what)
 		default:
 			return pick(next), nil
 		}
@@ -166,6 +171,7 @@ func (r *reading) pullRequest(reply *snapshotReply) review.PullRequest {
 	user := base.ViewerPermission != ""
 	if user {
 		r.writers[strings.ToLower(reply.Viewer.Login)] = canMerge
+		r.outsider = !canMerge
 	}
 	canPush := canMerge
 	if n.IsCrossRepository {
@@ -207,6 +213,10 @@ func (r *reading) above(filter string) int {
 func (r *reading) identify(n actorNode) review.Actor {
 	actor := n.actor()
 	if !n.person() {
+		return actor
+	}
+	if r.outsider {
+		actor.Writer = strings.EqualFold(n.Login, r.ref.Repo.Owner)
 		return actor
 	}
 	key := strings.ToLower(n.Login)

@@ -20,7 +20,11 @@ type snapshotReply struct {
 	}
 }
 
+// counts tell whether the conversation is the same on each page.
+type counts struct{ ThreadCount, ReviewCount, CommentCount struct{ TotalCount int } }
+
 type pullNode struct {
+	counts
 	ID, URL, Title, Body     string
 	CreatedAt                time.Time
 	State                    review.PRState

@@ -7,6 +7,7 @@ const (
 	reactionFields = `{ ` + pageFields + ` nodes { content createdAt user ` + actorFields + ` } }`
 	inlineFields   = `{ ` + pageFields + ` nodes { ` + messageFields + ` state originalCommit { oid } pullRequestReview { id } } }`
 	runFields      = `workflowRun { databaseId url event workflow { id name } }`
+	countFields    = `threadCount: reviewThreads { totalCount } reviewCount: reviews { totalCount } commentCount: comments { totalCount }`
 
 	labelsField    = `labels(first: 100, after: $after) { ` + pageFields + ` nodes { name } }`
 	reactionsField = `reactions(first: 100, after: $after) ` + reactionFields
@@ -20,7 +21,7 @@ const (
   nodes { id path originalLine subjectType isResolved isOutdated viewerCanResolve resolvedBy ` + actorFields + `
     comments(first: 20) ` + inlineFields + ` } }`
 	checksField = `statusCheckRollup { contexts(first: 100, after: $after) { ` + pageFields + ` nodes { __typename
-  ... on CheckRun { id databaseId name status conclusion title summary startedAt completedAt detailsUrl
+  ... on CheckRun { id databaseId name status conclusion title summary text startedAt completedAt detailsUrl
     isRequired(pullRequestNumber: $number) checkSuite { app { slug } ` + runFields + ` } }
   ... on StatusContext { id context state description targetUrl createdAt
     isRequired(pullRequestNumber: $number) creator ` + actorFields + ` } } } }`
@@ -35,7 +36,7 @@ repository(owner: $owner, name: $name) {
     headRefName headRefOid baseRefName baseRefOid isCrossRepository maintainerCanModify
     mergeable mergeStateStatus reviewDecision mergeCommit { oid }
     isMergeQueueEnabled isInMergeQueue autoMergeRequest { enabledAt }
-    headRef { name }
+    headRef { name } ` + countFields + `
     headRepository { url viewerPermission ` + aboveField + ` }
     baseRef { ` + protectionFields + `
       associatedPullRequests(states: [OPEN], first: 100) { nodes { number isCrossRepository } } }
@@ -59,10 +60,10 @@ node(id: $id) { ... on PullRequestReviewThread { comments(first: 100, after: $af
 node(id: $id) { ... on IssueComment { ` + reactionsField + ` } } }`
 )
 
-// pageQuery asks for the next page of one connection, and for the head that it belongs to.
+// pageQuery asks for the next page of one connection, and for the head and the counts that it belongs to.
 func pageQuery(field string) string {
 	return `query SnapshotPage($owner: String!, $name: String!, $number: Int!, $after: String) {
-repository(owner: $owner, name: $name) { pullRequest(number: $number) { headRefOid ` + field + ` } } }`
+repository(owner: $owner, name: $name) { pullRequest(number: $number) { headRefOid ` + countFields + ` ` + field + ` } } }`
 }
 
 func onLastCommit(field string) string {

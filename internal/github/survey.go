@@ -58,8 +58,12 @@ func (c *Client) Recent(ctx context.Context, repo review.Repo) (Survey, error) {
 			PullRequests *page[listedPull]
 		}
 	}
-	if err := c.graph(ctx, request{what: "survey " + repo.String(), repo: repo}, surveyQuery, repoVariables(repo), &reply); err != nil {
+	r := request{what: "survey " + repo.String(), repo: repo}
+	if err := c.graph(ctx, r, surveyQuery, repoVariables(repo), &reply); err != nil {
 		return Survey{}, err
+	}
+	if reply.Repository.PullRequests == nil {
+		return Survey{}, r.unanswered()
 	}
 	var survey Survey
 	for _, entry := range reply.Repository.Object.Entries {

@@ -127,7 +127,7 @@ func (w *threadWriter) outcome(r request, alias string, payload threadPayload, p
 	}
 	// An error deeper in the path comes after the mutation, which may then have happened.
 	if i := slices.IndexFunc(problems, func(e graphError) bool { return len(e.Path) == 1 && e.under(alias) }); i >= 0 {
-		return w.client.graphFailure(r.what, problems[i])
+		return w.client.graphFailure(r, problems[i])
 	}
 	return r.unanswered()
 }

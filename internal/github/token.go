@@ -1,6 +1,7 @@
 package github
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"strings"
@@ -57,6 +58,17 @@ type credential struct {
 
 // A credential is the source of itself.
 func (c credential) credential(context.Context, review.Repo) (credential, error) { return c, nil }
+
+// No real token is shorter. A stand-in's can be an ordinary word.
+const shortestToken = 20
+
+// mask takes the token out of a reply, where a proxy or a person may have repeated it.
+func (c credential) mask(reply []byte) []byte {
+	if token := []byte(c.token); len(token) >= shortestToken && bytes.Contains(reply, token) {
+		return bytes.ReplaceAll(reply, token, []byte("[secret]"))
+	}
+	return reply
+}
 
 func userToken(host, token string) (credential, error) {
 	token = strings.TrimSpace(token)

@@ -205,6 +205,12 @@ func (c *call) repoNode(r *Repo) any {
 			return c.refNode(r, r.config.DefaultBranch)
 		case "ref":
 			return c.refNode(r, branchName(f.String("qualifiedName")))
+		case "mergeQueue":
+			branch := cmp.Or(f.String("branch"), r.config.DefaultBranch)
+			if !r.rules(branch).MergeQueue {
+				return nil
+			}
+			return graph.Record("MergeQueue", object{"id": "MQ_" + r.node + "_" + branch})
 		case "object":
 			return c.objectNode(r, cmp.Or(f.String("expression"), f.String("oid")))
 		case "pullRequests":
