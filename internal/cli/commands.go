@@ -7,6 +7,7 @@ import (
 	"github.com/buddhi/buddhi/internal/bots"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/demo"
+	"github.com/buddhi/buddhi/internal/cli/doctor"
 	"github.com/buddhi/buddhi/internal/cli/evaluate"
 	"github.com/buddhi/buddhi/internal/cli/explain"
 	"github.com/buddhi/buddhi/internal/cli/guardrail"
@@ -16,6 +17,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/reviewers"
 	"github.com/buddhi/buddhi/internal/cli/rulings"
 	"github.com/buddhi/buddhi/internal/cli/selfcheck"
+	"github.com/buddhi/buddhi/internal/cli/setup"
 	"github.com/buddhi/buddhi/internal/cli/stats"
 	"github.com/buddhi/buddhi/internal/config"
 )
@@ -27,6 +29,7 @@ func commands(streams *cmdutil.Streams, a *app.App) []*cobra.Command {
 	}
 	return []*cobra.Command{
 		demo.New(streams),
+		doctor.New(streams, a),
 		evaluate.New(streams),
 		explain.New(streams, a),
 		guardrail.New(streams, a.Env),
@@ -37,6 +40,7 @@ func commands(streams *cmdutil.Streams, a *app.App) []*cobra.Command {
 		reviewers.New(streams, reviewerRules),
 		rulings.New(streams, a),
 		selfcheck.New(streams),
+		setup.New(streams, a),
 		stats.New(streams, a),
 	}
 }

@@ -1,0 +1,168 @@
+package setup
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/buddhi/buddhi/internal/checkup"
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/doctor"
+	"github.com/buddhi/buddhi/internal/cli/ui"
+	"github.com/buddhi/buddhi/internal/detect"
+	"github.com/buddhi/buddhi/internal/skills"
+)
+
+type printer struct {
+	ui.Screen
+	out  io.Writer
+	json bool
+}
+
+func newPrinter(streams *cmdutil.Streams, json bool) printer {
+	return printer{ui.For(streams), streams.Out, json}
+}
+
+// found shows what need not be asked. What setup is about to settle is left out, with its cure.
+func (p printer) found(exam checkup.Exam) {
+	if p.json {
+		return
+	}
+	var shown []checkup.Check
+	for _, c := range exam.Checks {
+		switch c.Name {
+		case checkup.Reviewers, checkup.Skills, checkup.Merging:
+		case checkup.Settings, checkup.Storage, checkup.Git:
+			if c.Result != checkup.Passed {
+				shown = append(shown, c)
+			}
+		case checkup.CI, checkup.Tests:
+			if c.Result == checkup.Passed || c.Name == checkup.Tests && exam.TestCommand != "" {
+				shown = append(shown, c)
+			} else if c.Name == checkup.CI && exam.Seen.CI.Presence == detect.Absent {
+				shown = append(shown, checkup.Check{Name: c.Name, Result: checkup.Passed, Detail: "none: " + c.Detail})
+			} else if c.Name == checkup.CI && exam.Seen.CI.Presence == detect.Present {
+				shown = append(shown, c)
+			}
+		default:
+			shown = append(shown, c)
+		}
+	}
+	fmt.Fprintln(p.out, doctor.Draw(p.Screen, shown))
+}
+
+func (p printer) outcome(o outcome) error {
+	if p.json {
+		return cmdutil.PrintJSON(p.out, o)
+	}
+	sections := []string{p.panel(o.Panel), p.changes(o)}
+	if o.Saved {
+		sections = append(sections, p.installed(o), doctor.Draw(p.Screen, o.Problems), p.next(o.Next))
+	} else {
+		sections = append(sections, p.questions(o.Questions), "Nothing was saved.\n")
+	}
+	_, err := io.WriteString(p.out, strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n"))
+	return err
+}
+
+// section gives nothing for an empty body.
+func (p printer) section(title, body string) string {
+	if body == "" {
+		return ""
+	}
+	return p.Paint(ui.Bold, title) + "\n" + body
+}
+
+func (p printer) panel(seats []seat) string {
+	width := 0
+	for _, s := range seats {
+		width = max(width, len(s.Name))
+	}
+	var b strings.Builder
+	for _, s := range seats {
+		style := ui.Plain
+		if !s.Answers {
+			style = ui.Warn
+		}
+		b.WriteString(p.Hang(fmt.Sprintf("  %-*s  ", width, p.Paint(ui.Plain, s.Name)), style, s.Detail))
+		if s.Quota != "" {
+			b.WriteString(p.Hang(strings.Repeat(" ", width+4), ui.Faint, "spends "+s.Quota))
+		}
+	}
+	return p.section("Reviewers", b.String())
+}
+
+func (p printer) changes(o outcome) string {
+	var b strings.Builder
+	for _, c := range o.Changes {
+		line := c.Key + ": " + c.Value
+		if c.Repository == "" && o.Repository != "" {
+			line += " (in every repository)"
+		}
+		b.WriteString(p.Hang("  ", ui.Plain, line))
+	}
+	if !o.Saved {
+		return p.section("Would save", b.String())
+	}
+	if b.Len() == 0 {
+		b.WriteString("  no changes\n")
+	}
+	return p.section("Saved in "+o.File, b.String())
+}
+
+func (p printer) installed(o outcome) string {
+	var b strings.Builder
+	var ready []string
+	for _, result := range o.Skills {
+		if result.Action == skills.Kept || result.Action == skills.Replaced {
+			b.WriteString(p.Hang("  ", ui.Warn, result.String()))
+		} else {
+			ready = append(ready, "/"+result.Name)
+		}
+	}
+	if len(ready) > 0 {
+		b.WriteString(p.Hang("  ", ui.Plain, strings.Join(ready, ", ")+" in Claude Code"))
+	}
+	if o.Workflow != "" {
+		b.WriteString(p.Hang("  ", ui.Plain, o.Workflow+", not yet committed"))
+	}
+	return p.section("Installed", b.String())
+}
+
+func (p printer) next(steps []string) string {
+	var b strings.Builder
+	for i, step := range steps {
+		lead := "  "
+		if len(steps) > 1 {
+			lead = fmt.Sprintf("  %d. ", i+1)
+		}
+		b.WriteString(p.Hang(lead, ui.Plain, step))
+	}
+	return p.section("Next", b.String())
+}
+
+func (p printer) questions(questions []question) string {
+	var b strings.Builder
+	for _, q := range questions {
+		b.WriteString(p.Hang("  ", ui.Plain, q.Title))
+		b.WriteString(p.Hang("    ", ui.Accent, "--"+q.Flag+"="+suggestion(q)))
+	}
+	return p.section("Answer with these flags, or take them as they stand with --yes", b.String())
+}
+
+func suggestion(q question) string {
+	if q.Suggested == "" {
+		return "''"
+	}
+	if q.Kind != oneOf {
+		return q.Suggested
+	}
+	var others []string
+	for _, o := range q.Options {
+		if o.Value != q.Suggested {
+			others = append(others, o.Value)
+		}
+	}
+	return q.Suggested + " (or " + strings.Join(others, ", ") + ")"
+}
