@@ -19,7 +19,7 @@ import (
 )
 
 // Help describes the argument, for a command's long help.
-const Help = "PR is a number, #12, OWNER/REPO#12 or a URL; by default, the current branch's pull request."
+const Help = "PR is a number, #12, OWNER/REPO#12 or a URL; by default, the current branch's."
 
 // Flags say where to look. The zero value is the current folder's repository.
 type Flags struct {

@@ -1,0 +1,142 @@
+// Package loopview shows a review loop: its lines as they happen, where it stands, and how it ended.
+package loopview
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/charmbracelet/x/ansi"
+
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/ui"
+	"github.com/buddhi/buddhi/internal/clock"
+	"github.com/buddhi/buddhi/internal/report"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/text"
+)
+
+const frameEvery = 125 * time.Millisecond
+
+// View writes a loop's progress to the user and to its log. On a terminal, it keeps the present
+// state drawn below the lines. It is safe for concurrent use.
+type View struct {
+	// Prompter may be used between Pause and its resume.
+	Prompter *ui.Prompter
+
+	streams *cmdutil.Streams
+	log     io.Writer
+	clock   clock.Clock
+	closed  chan struct{}
+
+	mu     sync.Mutex
+	status review.Status
+	frame  int
+	paused bool
+	drawn  bool
+}
+
+// Open starts a view, which must be closed. log gets everything as plain text.
+func Open(streams *cmdutil.Streams, log io.Writer, c clock.Clock) *View {
+	v := &View{Prompter: ui.NewPrompter(streams), streams: streams, log: log, clock: c, closed: make(chan struct{})}
+	if streams.OutTerminal {
+		go v.animate()
+	}
+	return v
+}
+
+func (v *View) animate() {
+	ticker := time.NewTicker(frameEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-v.closed:
+			return
+		case <-ticker.C:
+			v.change(func() { v.frame++ })
+		}
+	}
+}
+
+// Close takes the live part off the screen. Whatever is printed later is still shown.
+func (v *View) Close() {
+	close(v.closed)
+	v.change(func() { v.status = review.Status{} })
+}
+
+// Pause takes the live part off the screen, to make way for a prompt.
+func (v *View) Pause() (resume func()) {
+	v.change(func() { v.paused = true })
+	return func() { v.change(func() { v.paused = false }) }
+}
+
+// Line shows something that has happened.
+func (v *View) Line(line report.Line) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	fmt.Fprint(v.log, Stamped(line))
+	if screen := ui.For(v.streams); v.streams.OutTerminal {
+		v.draw(screen.Hang(screen.Paint(ui.ToneStyle(line.Tone), line.Tone.Mark())+" ", ui.Plain, line.Text))
+	} else {
+		v.draw(Stamped(line))
+	}
+}
+
+// Say shows a line of the command's own.
+func (v *View) Say(tone report.Tone, format string, args ...any) {
+	v.Line(report.Line{At: v.clock.Now(), Tone: tone, Text: fmt.Sprintf(format, args...)})
+}
+
+// Block shows text that is laid out for a screen, and ends with a newline.
+func (v *View) Block(layout func(ui.Screen) string) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	fmt.Fprint(v.log, layout(ui.Screen{Width: 80}))
+	v.draw(layout(ui.For(v.streams)))
+}
+
+// Status takes the loop's present state. Where nothing is drawn live, each new wait gets a line.
+func (v *View) Status(status review.Status) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	var shown string
+	if status.Why != v.status.Why && status.Phase != review.PhaseWorking && !status.Phase.Ended() {
+		line := Stamped(report.Line{At: v.clock.Now(), Tone: report.Info, Text: status.Why})
+		if fmt.Fprint(v.log, line); !v.streams.OutTerminal {
+			shown = line
+		}
+	}
+	v.status = status
+	v.draw(shown)
+}
+
+func (v *View) change(apply func()) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	apply()
+	v.draw("")
+}
+
+// draw leaves the cursor above the live part, so that erasing needs no count of lines, which a resize would spoil.
+func (v *View) draw(above string) {
+	if v.drawn {
+		above = "\r" + ansi.EraseScreenBelow + above
+	}
+	if v.drawn = v.streams.OutTerminal && !v.paused && v.status.Phase != ""; v.drawn {
+		spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+		live := "\n" + strings.TrimSuffix(Standing(ui.For(v.streams), string(spinner[v.frame%len(spinner)]), v.status, v.clock.Now()), "\n")
+		above += live + ansi.CursorUp(strings.Count(live, "\n")) + "\r"
+	}
+	if above != "" {
+		fmt.Fprint(v.Prompter, above)
+	}
+}
+
+// Stamped gives a line as a log has it.
+func Stamped(line report.Line) string {
+	const limit = 2000
+	line.Text = text.Line(text.Clean(line.Text), limit)
+	return line.At.Local().Format(time.TimeOnly) + " " + line.String() + "\n"
+}

@@ -1,0 +1,127 @@
+package reviewpr
+
+import (
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/fix"
+)
+
+// LoopFlags say how a loop runs. create-pr has them too. The zero value leaves everything to the settings.
+type LoopFlags struct {
+	// Detach runs the loop in the background.
+	Detach bool
+
+	// settings holds the flags that a later start of the same loop is given again.
+	settings                                *pflag.FlagSet
+	autoMerge, noAutoMerge, testUntrusted   bool
+	verifyFixes, testFailure, reviewers, ci string
+	maxRounds                               int
+	maxCost                                 float64
+	maxTime, answerTimeout                  time.Duration
+
+	resummon, resummonActive bool
+}
+
+// RegisterGate adds only the flags that bear on whether a pull request is ready.
+func (f *LoopFlags) RegisterGate(flags *pflag.FlagSet) {
+	s := pflag.NewFlagSet("settings", pflag.ContinueOnError)
+	s.StringVar(&f.reviewers, "reviewers", "", "the hosted reviewers, as `NAME,NAME` or none")
+	s.StringVar(&f.ci, "ci", "", "`auto|none`: none says that there is no CI")
+	f.settings = s
+	flags.AddFlagSet(s)
+}
+
+// Register adds all the flags to a command's.
+func (f *LoopFlags) Register(flags *pflag.FlagSet) {
+	f.RegisterGate(flags)
+	s := f.settings
+	s.BoolVar(&f.autoMerge, "auto-merge", false, "merge once it is ready")
+	s.BoolVar(&f.noAutoMerge, "no-auto-merge", false, "do not merge, whatever the settings say")
+	s.StringVar(&f.verifyFixes, "verify-fixes", "", "have a second call check fixes: `off|auto|on`")
+	s.StringVar(&f.testFailure, "test-failure-mode", "", "`escalate` a failing test, or turn tests off")
+	s.BoolVar(&f.testUntrusted, "test-untrusted", false, "run an outside author's tests unasked")
+	s.IntVar(&f.maxRounds, "max-rounds", 0, "ask before going past `N` rounds")
+	s.Float64Var(&f.maxCost, "max-cost", 0, "ask before spending more `dollars` on the model")
+	s.DurationVar(&f.maxTime, "max-time", 0, "ask before agents and tests run longer, as in 2h")
+	s.DurationVar(&f.answerTimeout, "answer-timeout", 0, "how long to wait for an answer; 0 ends at once")
+	flags.AddFlagSet(s)
+	flags.BoolVar(&f.resummon, "rr", false, "summon every reviewer, even an excluded one")
+	flags.BoolVar(&f.resummonActive, "rr-active", false, "summon every reviewer that is not excluded")
+	flags.BoolVar(&f.Detach, "detach", false, "run in the background, and print the log's path")
+}
+
+// Layer checks the flags and the user's settings, and gives what the flags say.
+func (f *LoopFlags) Layer(a *app.App) (config.Layer, error) {
+	layer := config.Layer{
+		AutoMerge:     given(f, "auto-merge", f.autoMerge),
+		VerifyFixes:   given(f, "verify-fixes", fix.VerifyMode(f.verifyFixes)),
+		Tests:         given(f, "test-failure-mode", !strings.EqualFold(f.testFailure, "off")),
+		TestUntrusted: given(f, "test-untrusted", f.testUntrusted),
+		CI:            given(f, "ci", config.CI(f.ci)),
+		MaxRounds:     given(f, "max-rounds", f.maxRounds),
+		MaxCost:       given(f, "max-cost", f.maxCost),
+		MaxTime:       given(f, "max-time", f.maxTime),
+		AnswerTimeout: given(f, "answer-timeout", f.answerTimeout),
+		Reviewers:     given(f, "reviewers", names(f.reviewers)),
+	}
+	switch {
+	case f.autoMerge && f.noAutoMerge:
+		return layer, cmdutil.Usagef("pass --auto-merge or --no-auto-merge, not both")
+	case f.resummon && f.resummonActive:
+		return layer, cmdutil.Usagef("pass --rr or --rr-active, not both")
+	case layer.Tests != nil && *layer.Tests && !strings.EqualFold(f.testFailure, "escalate"):
+		return layer, cmdutil.Usagef("--test-failure-mode is escalate or off, not %q", f.testFailure)
+	case f.noAutoMerge:
+		layer.AutoMerge = new(false)
+	}
+	if _, err := a.Settings(config.Layer{}); err != nil {
+		return layer, err
+	}
+	if _, err := a.Settings(layer); err != nil {
+		return layer, cmdutil.Usagef("%w", err)
+	}
+	return layer, nil
+}
+
+func given[T any](f *LoopFlags, name string, value T) *T {
+	if f.settings == nil || !f.settings.Changed(name) {
+		return nil
+	}
+	return &value
+}
+
+func names(typed string) config.Names {
+	if strings.EqualFold(strings.TrimSpace(typed), "none") {
+		return config.Names{}
+	}
+	return append(config.Names{}, strings.FieldsFunc(typed, func(r rune) bool { return r == ',' || r == ' ' })...)
+}
+
+// lasting gives the flags that were typed, without those that are meant for one start alone.
+func (f *LoopFlags) lasting() []string {
+	var args []string
+	if f.settings != nil {
+		f.settings.VisitAll(func(flag *pflag.Flag) {
+			if flag.Changed {
+				args = append(args, "--"+flag.Name+"="+flag.Value.String())
+			}
+		})
+	}
+	return args
+}
+
+func (f *LoopFlags) all() []string {
+	switch {
+	case f.resummon:
+		return append(f.lasting(), "--rr")
+	case f.resummonActive:
+		return append(f.lasting(), "--rr-active")
+	}
+	return f.lasting()
+}

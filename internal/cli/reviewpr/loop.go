@@ -1,0 +1,253 @@
+package reviewpr
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/background"
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/loopview"
+	"github.com/buddhi/buddhi/internal/cli/ui"
+	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/inbox"
+	"github.com/buddhi/buddhi/internal/inflight"
+	"github.com/buddhi/buddhi/internal/reconcile"
+	"github.com/buddhi/buddhi/internal/report"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
+)
+
+// keepUnused is how long a clone is kept after its last use.
+const keepUnused = 30 * 24 * time.Hour
+
+// Result is what --json prints when the loop ends.
+type Result struct {
+	report.Report
+	Unanswered []store.Question `json:"unanswered"`
+	// Stopped is true if Ctrl-C or `buddhi stop` ended it. Outcome is then the phase that it was in.
+	Stopped bool `json:"stopped,omitempty"`
+}
+
+// run is one process's work on a pull request.
+type run struct {
+	command
+	cleared
+	folders config.Folders
+	db      *store.Store
+	inbox   *inbox.Inbox
+	holder  store.Holder
+	view    *loopview.View
+	status  review.Status
+}
+
+func (c command) review(ctx context.Context) (err error) {
+	r := &run{command: c}
+	if r.cleared, err = c.preflight(ctx); err != nil {
+		return err
+	}
+	r.db = r.loop.Desk.Store
+	if r.folders, err = c.app.Folders(); err != nil {
+		return err
+	}
+	if r.inbox, err = inbox.Open(ctx, c.app); err != nil {
+		return err
+	}
+	var release func()
+	if r.holder, release, err = background.NewHolder(r.folders, c.pr.Ref); err != nil {
+		return err
+	}
+	defer release()
+	unmark, err := inflight.Mark(r.folders.State, c.pr.Ref, c.pr.Checkout)
+	if err != nil {
+		return err
+	}
+	defer unmark()
+	log := io.Discard
+	if !c.inBackground {
+		file, err := background.OpenLog(r.folders, c.pr.Ref)
+		if err != nil {
+			return err
+		}
+		defer file.Close()
+		log = file
+	}
+	r.view = loopview.Open(c.progress(), log, c.app.Clock)
+	return r.drive(ctx, log)
+}
+
+// progress gives the streams for all but the result. JSON has standard output to itself.
+func (c command) progress() *cmdutil.Streams {
+	if c.JSON {
+		return &cmdutil.Streams{In: c.streams.In, Out: c.streams.Err, Err: c.streams.Err}
+	}
+	return c.streams
+}
+
+func (r *run) drive(ctx context.Context, log io.Writer) error {
+	ctx, interrupt := context.WithCancelCause(ctx)
+	defer interrupt(nil)
+	asker := newAsker(r, interrupt)
+	session, err := r.begin(ctx, asker)
+	if err != nil {
+		r.view.Close()
+		return err
+	}
+	r.greet()
+	resummon := r.Loop.resummon
+	for {
+		err = r.work(ctx, session, asker, resummon)
+		result, stopped, closeErr := r.result(ctx, session.State(), err)
+		if stopped {
+			err = nil
+		}
+		if err = errors.Join(err, closeErr); err != nil {
+			r.view.Close()
+			fmt.Fprint(log, loopview.Stamped(report.Line{At: r.app.Clock.Now(), Tone: report.Warning, Text: err.Error()}))
+			session.End(ctx)
+			return err
+		}
+		r.tidy(ctx, session.State())
+		r.view.Status(review.Status{})
+		r.view.Block(func(s ui.Screen) string { return r.closing(s, result) })
+		session.End(ctx)
+		// An answer given in these last moments found the loop running, and so started no other.
+		if !stopped && r.missedAnswer(ctx, session.State()) {
+			if session, err = r.loop.Begin(ctx, r.pr.Ref, r.holder); err == nil {
+				resummon = false
+				continue
+			}
+		}
+		r.view.Close()
+		return r.finish(result)
+	}
+}
+
+// begin takes the pull request, at once if its holder is dead.
+func (r *run) begin(ctx context.Context, asker *asker) (*reconcile.Session, error) {
+	courier, err := r.app.Courier(ctx, r.Settings)
+	if err != nil {
+		return nil, err
+	}
+	r.loop.Notify = func(ctx context.Context) {
+		asker.look(ctx)
+		if err := courier.Deliver(ctx, app.Me); err != nil && ctx.Err() == nil {
+			r.view.Say(report.Warning, "%v", err)
+		}
+	}
+	r.loop.OnEntry = func(entry review.Entry, st *review.State) {
+		for _, line := range report.Lines(entry, st) {
+			r.view.Line(line)
+		}
+	}
+	r.loop.OnStatus = func(status review.Status) {
+		r.status = status
+		r.view.Status(status)
+	}
+	ref := r.pr.Ref
+	if err := r.db.Track(ctx, ref, app.Me, r.app.Clock.Now()); err != nil {
+		return nil, err
+	}
+	session, err := r.loop.Begin(ctx, ref, r.holder)
+	if held, ok := errors.AsType[*store.HeldError](err); ok && background.Dead(r.folders, held.Holder) {
+		if err := r.db.Evict(ctx, ref, held.Epoch); err != nil {
+			return nil, err
+		}
+		return r.loop.Begin(ctx, ref, r.holder)
+	}
+	return session, err
+}
+
+func (r *run) greet() {
+	pr := r.snapshot.PR
+	var names []string
+	for _, reviewer := range r.Panel {
+		names = append(names, reviewer.Name)
+	}
+	who, then := strings.Join(names, ", "), "stops when it is ready"
+	if len(r.Detected) > 0 {
+		who += " (detected)"
+	}
+	if r.Settings.AutoMerge {
+		then = "merges when it is ready"
+	}
+	r.view.Block(func(s ui.Screen) string {
+		return s.Paragraph(ui.Bold, fmt.Sprintf("%s  %s", r.pr.Ref, pr.Title)) + s.Paragraph(ui.Faint, "Reviewers: "+who+" · "+then) + "\n"
+	})
+	for _, notice := range r.Settings.Notices {
+		r.view.Say(report.Warning, "%s", notice)
+	}
+}
+
+func (r *run) work(ctx context.Context, session *reconcile.Session, asker *asker, resummon bool) error {
+	ctx, stop := session.KeepAlive(ctx)
+	defer stop()
+	err := r.db.SetLaunch(ctx, r.pr.Ref, background.Launch(r.pr.Ref, r.pr.Checkout, r.Loop.lasting()...))
+	if err == nil {
+		err = session.Resume(ctx, resummon)
+	}
+	if err == nil {
+		defer asker.start(ctx)()
+		_, err = session.Run(ctx, reconcile.Patience{ForPeople: r.Settings.AnswerTimeout})
+	}
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+func (r *run) result(ctx context.Context, st *review.State, ended error) (result Result, stopped bool, err error) {
+	stopped = errors.Is(ended, ui.ErrInterrupted) || errors.Is(ended, reconcile.ErrStopRequested) || errors.Is(ended, context.Canceled)
+	open, err := r.db.Questions(context.WithoutCancel(ctx), store.QuestionFilter{Ref: r.pr.Ref, Open: true})
+	return Result{report.Of(r.pr.Ref, st, r.status), append([]store.Question{}, open...), stopped}, stopped, err
+}
+
+func (r *run) missedAnswer(ctx context.Context, st *review.State) bool {
+	pr, err := r.db.PR(ctx, r.pr.Ref)
+	if err != nil || pr.Status.Phase.Final() {
+		return false
+	}
+	open, err := r.db.Questions(ctx, store.QuestionFilter{Ref: r.pr.Ref, Open: true})
+	return err == nil && len(open) < r.status.Questions
+}
+
+// tidy frees the disk that a finished pull request held. Fixes that never reached GitHub are kept.
+func (r *run) tidy(ctx context.Context, st *review.State) {
+	if !r.status.Phase.Final() || ctx.Err() != nil {
+		return
+	}
+	long := r.app.Clock.Now().Add(-keepUnused)
+	clones, err := r.app.Clones(r.pr.Client)
+	if err == nil && st.Unpushed == nil {
+		err = clones.Forget(ctx, r.pr.Ref)
+	}
+	if err == nil {
+		err = errors.Join(clones.Clean(ctx, long), r.db.Prune(ctx, long))
+	}
+	if err != nil {
+		r.view.Say(report.Warning, "could not clean up: %v", err)
+	}
+}
+
+func (r *run) closing(s ui.Screen, result Result) string {
+	if result.Stopped {
+		return "\n" + s.Paragraph(ui.Warn, fmt.Sprintf("Stopped. `buddhi review-pr %s` goes on from here.", r.pr.Ref)) + loopview.Unanswered(s, result.Unanswered)
+	}
+	return loopview.Closing(s, result.Report) + loopview.Unanswered(s, result.Unanswered)
+}
+
+func (r *run) finish(result Result) error {
+	if r.JSON {
+		if err := cmdutil.PrintJSON(r.streams.Out, result); err != nil {
+			return err
+		}
+	}
+	if result.Stopped && !result.Outcome.Ended() {
+		return cmdutil.ExitNotReady
+	}
+	return loopview.Exit(result.Outcome)
+}

@@ -1,0 +1,97 @@
+package reviewpr
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/target"
+	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/reconcile"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// command is a command line whose flags have been checked, and whose pull request is known by name.
+type command struct {
+	Options
+	streams *cmdutil.Streams
+	app     *app.App
+	pr      target.PR
+	layer   config.Layer
+}
+
+// cleared is a pull request that a loop can work on.
+type cleared struct {
+	app.Review
+	snapshot review.Snapshot
+	loop     reconcile.Loop
+}
+
+// preflight finds what would stop the loop, before any reviewer's quota is spent.
+func (c command) preflight(ctx context.Context) (job cleared, err error) {
+	ref, client := c.pr.Ref, c.pr.Client
+	if job.snapshot, err = client.Snapshot(ctx, ref); err != nil {
+		return job, err
+	}
+	pr := job.snapshot.PR
+	if len(job.snapshot.Gaps) > 0 && (c.DryRun || pr.BaseBranch == "") {
+		return job, fmt.Errorf("could not read all of %s, so try again: %s", ref, strings.Join(job.snapshot.Gaps, "; "))
+	}
+	if err := c.checkPR(ctx, pr); err != nil {
+		return job, err
+	}
+	if job.Review, err = c.app.Review(ctx, client, ref.Repo, pr.BaseBranch, c.layer); err != nil {
+		return job, err
+	}
+	if pr.State == review.PROpen {
+		if len(job.Panel) == 0 {
+			return job, noReviewers(ref.Repo, job.Settings)
+		}
+		if err := c.app.CheckAgents(ctx, job.Settings); err != nil {
+			return job, err
+		}
+	}
+	if c.Loop.resummon || c.Loop.resummonActive {
+		for i := range job.Panel {
+			job.Panel[i].OnOpen = false
+		}
+	}
+	job.loop, err = c.app.Loop(ctx, client, app.Me, job.Review)
+	return job, err
+}
+
+func (c command) checkPR(ctx context.Context, pr review.PullRequest) error {
+	ref := c.pr.Ref
+	if pr.State != review.PROpen {
+		db, err := c.app.Store(ctx)
+		if err != nil {
+			return err
+		}
+		// A loop that was cut short still has books to close, and one that was not must end as it did.
+		if tracked, err := db.PR(ctx, ref); err == nil && !c.DryRun && (pr.State == review.PRMerged || !tracked.Status.Phase.Final()) {
+			return nil
+		}
+	}
+	switch {
+	case pr.State == review.PRMerged:
+		return fmt.Errorf("%s is already merged: name an open pull request", ref)
+	case pr.State == review.PRClosed:
+		return fmt.Errorf("%s is closed: reopen it on GitHub, or name another", ref)
+	case pr.CanPush || c.DryRun:
+		return nil
+	case pr.Fork:
+		return fmt.Errorf("you cannot push to the fork that %s comes from: its author can allow edits by maintainers. --dry-run needs no push", ref)
+	default:
+		return fmt.Errorf("you cannot push to %s: ask for write access, or sign in with an account that has it. --dry-run needs no push", ref.Repo)
+	}
+}
+
+func noReviewers(repo review.Repo, s config.Settings) error {
+	problem := fmt.Sprintf("no review bot has been seen in %s", repo)
+	if s.Reviewers != nil {
+		problem = fmt.Sprintf("there are no reviewers (%s)", s.Origin("reviewers"))
+	}
+	return fmt.Errorf("%s: name one with --reviewers (`buddhi reviewers` lists them), or run `buddhi setup`", problem)
+}

@@ -1,0 +1,111 @@
+// Package reviewpr is the review loop as a command.
+package reviewpr
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/background"
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/target"
+	"github.com/buddhi/buddhi/internal/store"
+)
+
+// Options is one command line.
+type Options struct {
+	// PR is the argument as it was typed.
+	PR     string
+	Target target.Flags
+	Loop   LoopFlags
+	DryRun bool
+	JSON   bool
+	// TakeStar gives the starred answer to each question that nobody answers at a prompt. It is for the demo.
+	TakeStar bool
+
+	inBackground bool
+}
+
+// New builds the command.
+func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
+	var o Options
+	cmd := &cobra.Command{
+		Use:   "review-pr [PR]",
+		Short: "Take a pull request through its reviewers until it is clean",
+		Long: `Summon the reviewers, then fix, ask about or skip each finding, and repeat until
+the pull request is clean. Your checkout is never touched. The same command
+resumes after an interruption.
+
+` + target.Help + `
+
+Exit codes: 0 ready or merged, 1 error, 2 usage, 3 waiting for you, 4 not ready.`,
+		Example: `  buddhi review-pr --dry-run
+  buddhi review-pr 12 --auto-merge
+  buddhi review-pr acme/shop#12 --reviewers copilot,codex --detach`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.PR = target.Arg(args)
+			return Run(cmd.Context(), streams, a, o)
+		},
+	}
+	flags := cmd.Flags()
+	o.Target.Register(flags)
+	o.Loop.Register(flags)
+	flags.BoolVar(&o.DryRun, "dry-run", false, "classify and show the plan, but change nothing")
+	flags.BoolVar(&o.JSON, "json", false, "print the result as JSON, and progress on stderr")
+	flags.BoolVar(&o.inBackground, background.Flag, false, "")
+	flags.Lookup(background.Flag).Hidden = true
+	return cmd
+}
+
+// Run reviews one pull request. An ending other than ready or merged is a cmdutil.ExitCode, and has been explained.
+func Run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o Options) error {
+	if o.DryRun && o.Loop.Detach {
+		return cmdutil.Usagef("pass --dry-run or --detach, not both")
+	}
+	layer, err := o.Loop.Layer(a)
+	if err != nil {
+		return err
+	}
+	ctx, stop := Interruptible(ctx)
+	defer stop()
+	pr, err := o.Target.Resolve(ctx, a, o.PR)
+	if err != nil {
+		return err
+	}
+	c := command{Options: o, streams: streams, app: a, pr: pr, layer: layer}
+	switch {
+	case o.Loop.Detach:
+		err = c.detach(ctx)
+	case o.DryRun:
+		err = c.dryRun(ctx)
+	default:
+		err = c.review(ctx)
+	}
+	if held, ok := errors.AsType[*store.HeldError](err); ok {
+		return fmt.Errorf("a loop already has this pull request: %w. Follow it with `buddhi logs -f %[2]s`, or end it with `buddhi stop %[2]s`", held, held.Ref)
+	}
+	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+func (c command) detach(ctx context.Context) error {
+	loop, err := background.Start(ctx, c.app, c.pr.Ref, background.Launch(c.pr.Ref, c.pr.Checkout, c.Loop.all()...))
+	if err != nil {
+		return err
+	}
+	if c.JSON {
+		return cmdutil.PrintJSON(c.streams.Out, struct {
+			PR string `json:"pr"`
+			background.Loop
+		}{c.pr.Ref.String(), loop})
+	}
+	fmt.Fprintf(c.streams.Err, "Reviewing %s in the background. Follow it with `buddhi logs -f`.\n", c.pr.Ref)
+	_, err = fmt.Fprintln(c.streams.Out, "log:", loop.Log)
+	return err
+}

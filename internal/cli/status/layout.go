@@ -1,0 +1,68 @@
+package status
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/cli/loopview"
+	"github.com/buddhi/buddhi/internal/cli/ui"
+	"github.com/buddhi/buddhi/internal/text"
+)
+
+func table(s ui.Screen, entries []Entry, now time.Time) string {
+	if len(entries) == 0 {
+		return "No loops. `buddhi review-pr` starts one.\n"
+	}
+	var rows [][]ui.Cell
+	for _, e := range entries {
+		loop, age := ui.Cell{Text: "running"}, ""
+		if !e.Running {
+			loop = ui.Cell{Text: "ended", Style: ui.Faint}
+		}
+		if e.cutShort() {
+			loop = ui.Cell{Text: "stopped", Style: ui.Warn}
+		}
+		if !e.Since.IsZero() {
+			age = text.Span(max(now.Sub(e.Since), 0))
+		}
+		rows = append(rows, []ui.Cell{
+			{Text: e.PR}, loop, {Text: strconv.Itoa(e.Round)}, {Text: age},
+			{Text: e.verdict(), Style: loopview.PhaseStyle(e.Phase)},
+		})
+	}
+	return s.Table([]ui.Column{{Title: "PR"}, {Title: "LOOP"}, {Title: "ROUND", Right: true}, {Title: "FOR", Right: true}, {Title: "STATE", Wrap: true}}, rows)
+}
+
+func detail(s ui.Screen, e Entry, now time.Time) string {
+	out := s.Paragraph(ui.Bold, e.PR+"  "+e.Title)
+	if e.URL != "" {
+		out += s.Paint(ui.Faint, e.URL) + "\n"
+	}
+	status := e.Status
+	status.Why = e.verdict()
+	out += "\n" + loopview.Standing(s, "·", status, now) + "\n"
+	switch {
+	case e.Running:
+		out += fmt.Sprintf("Process %d is at work on it.\n", e.PID)
+	case e.cutShort():
+		out += s.Paragraph(ui.Warn, fmt.Sprintf("Its loop has stopped. `buddhi review-pr %s` goes on from here.", e.PR))
+	default:
+		out += "Its loop has ended.\n"
+	}
+	for _, q := range e.Questions {
+		out += "\n" + s.Panel(q, "")
+	}
+	return out + loopview.Unanswered(s, e.Questions)
+}
+
+// cutShort reports whether the loop ended with work to do that no answer will set going.
+func (e Entry) cutShort() bool { return !e.Running && !e.Phase.Ended() && len(e.Questions) == 0 }
+
+func (e Entry) verdict() string {
+	if e.Phase.Ended() {
+		return loopview.Verdict(e.Phase, e.Why)
+	}
+	return cmp.Or(e.Why, "starting")
+}

@@ -1,0 +1,159 @@
+// Package status says where loops stand, from the store alone.
+package status
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/background"
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/loopview"
+	"github.com/buddhi/buddhi/internal/cli/target"
+	"github.com/buddhi/buddhi/internal/cli/ui"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
+)
+
+const (
+	lookEvery = 250 * time.Millisecond
+	// listedFor is how long a merged or closed pull request stays in the list.
+	listedFor = 24 * time.Hour
+)
+
+type options struct {
+	target     target.Flags
+	wait, json bool
+}
+
+// Entry is one pull request, as --json prints it.
+type Entry struct {
+	PR string `json:"pr"`
+	review.Status
+	// Running says whether a loop is at work. If none is, the status is as the last one left it.
+	Running   bool             `json:"running"`
+	PID       int              `json:"pid,omitempty"`
+	Log       string           `json:"log,omitempty"`
+	Questions []store.Question `json:"questions"`
+}
+
+// New builds the command.
+func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
+	var o options
+	cmd := &cobra.Command{
+		Use:   "status [PR]",
+		Short: "Show where the loops stand",
+		Long: `List the loops, or show one with its reviewers and open questions. It uses no
+network.
+
+With --wait it returns when there is a question or the loop has ended, and exits
+as review-pr does: 0 ready or merged, 3 waiting for you, 4 not ready.`,
+		Example: "  buddhi status\n  buddhi status 12 --wait --json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && !o.wait {
+				return list(cmd.Context(), streams, a, o)
+			}
+			return show(cmd.Context(), streams, a, o, target.Arg(args))
+		},
+	}
+	o.target.Register(cmd.Flags())
+	cmd.Flags().BoolVar(&o.wait, "wait", false, "wait for a question or an ending")
+	cmd.Flags().BoolVar(&o.json, "json", false, "print JSON")
+	return cmd
+}
+
+func list(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options) error {
+	db, err := a.Store(ctx)
+	if err != nil {
+		return err
+	}
+	var filter store.PRFilter
+	if o.target != (target.Flags{}) {
+		if filter.Repo, err = o.target.Repository(ctx, a); err != nil {
+			return err
+		}
+	}
+	prs, err := db.PRs(ctx, filter)
+	if err != nil {
+		return err
+	}
+	entries := []Entry{}
+	for _, pr := range prs {
+		if pr.Status.Phase.Final() && a.Clock.Now().Sub(pr.UpdatedAt) > listedFor {
+			continue
+		}
+		entry, err := read(ctx, a, db, pr.Ref)
+		if err != nil {
+			return err
+		}
+		entries = append(entries, entry)
+	}
+	if o.json {
+		return cmdutil.PrintJSON(streams.Out, entries)
+	}
+	_, err = fmt.Fprint(streams.Out, table(ui.For(streams), entries, a.Clock.Now()))
+	return err
+}
+
+func show(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options, arg string) error {
+	pr, err := o.target.Tracked(ctx, a, arg)
+	if err != nil {
+		return err
+	}
+	db, err := a.Store(ctx)
+	if err != nil {
+		return err
+	}
+	entry, err := read(ctx, a, db, pr.Ref)
+	for o.wait && err == nil && entry.Running && !entry.needsYou() {
+		if err = a.Clock.Sleep(ctx, lookEvery); err == nil {
+			entry, err = read(ctx, a, db, pr.Ref)
+		}
+	}
+	switch {
+	case err != nil:
+		return err
+	case o.json:
+		err = cmdutil.PrintJSON(streams.Out, entry)
+	default:
+		_, err = fmt.Fprint(streams.Out, detail(ui.For(streams), entry, a.Clock.Now()))
+	}
+	switch {
+	case err != nil || !o.wait:
+		return err
+	case entry.Running:
+		return cmdutil.ExitWaiting
+	}
+	return loopview.Exit(entry.Phase)
+}
+
+func read(ctx context.Context, a *app.App, db *store.Store, ref review.Ref) (Entry, error) {
+	pr, err := db.PR(ctx, ref)
+	if err != nil {
+		return Entry{}, err
+	}
+	entry := Entry{Running: background.Running(a, pr)}
+	if !entry.Running {
+		// It may have ended since it was read, and said more first.
+		if pr, err = db.PR(ctx, ref); err != nil {
+			return Entry{}, err
+		}
+	} else {
+		entry.PID = pr.Holder.PID
+	}
+	entry.PR, entry.Status, entry.Log = pr.Ref.String(), pr.Status, pr.Holder.Log
+	open, err := db.Questions(ctx, store.QuestionFilter{Ref: ref, Open: true})
+	entry.Questions, entry.Status.Questions = append([]store.Question{}, open...), len(open)
+	return entry, err
+}
+
+// needsYou leaves a deferred question alone until it is all that the loop waits for.
+func (e Entry) needsYou() bool {
+	stuck := e.Phase == review.PhaseWaiting || e.Phase == review.PhaseBlocked
+	return slices.ContainsFunc(e.Questions, func(q store.Question) bool { return stuck || q.State == store.Asked })
+}
