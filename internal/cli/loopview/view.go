@@ -34,8 +34,11 @@ type View struct {
 	mu     sync.Mutex
 	status review.Status
 	frame  int
-	paused bool
-	drawn  bool
+	// lines counts those shown since the last block.
+	lines    int
+	lastLine string
+	paused   bool
+	drawn    bool
 }
 
 // Open starts a view, which must be closed. log gets everything as plain text.
@@ -76,6 +79,7 @@ func (v *View) Pause() (resume func()) {
 func (v *View) Line(line report.Line) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	v.lines, v.lastLine = v.lines+1, line.Text
 	fmt.Fprint(v.log, Stamped(line))
 	if screen := ui.For(v.streams); v.streams.OutTerminal {
 		v.draw(screen.Hang(screen.Paint(ui.ToneStyle(line.Tone), line.Tone.Mark())+" ", ui.Plain, line.Text))
@@ -93,8 +97,17 @@ func (v *View) Say(tone report.Tone, format string, args ...any) {
 func (v *View) Block(layout func(ui.Screen) string) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
+	v.lines = 0
 	fmt.Fprint(v.log, layout(ui.Screen{Width: 80}))
 	v.draw(layout(ui.For(v.streams)))
+}
+
+// Buried reports whether the loop has come to wait for a person, with the last block pushed well up the screen.
+func (v *View) Buried() bool {
+	const inSight = 5
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.lines > inSight && (v.status.Phase == review.PhaseWaiting || v.status.Phase == review.PhaseBlocked)
 }
 
 // Status takes the loop's present state. Where nothing is drawn live, each new wait gets a line.
@@ -102,7 +115,8 @@ func (v *View) Status(status review.Status) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	var shown string
-	if status.Why != v.status.Why && status.Phase != review.PhaseWorking && !status.Phase.Ended() {
+	// An act has its line already, which begins with the same words.
+	if status.Why != v.status.Why && !strings.HasPrefix(v.lastLine, status.Why) && status.Phase != review.PhaseWorking && !status.Phase.Ended() {
 		line := Stamped(report.Line{At: v.clock.Now(), Tone: report.Info, Text: status.Why})
 		if fmt.Fprint(v.log, line); !v.streams.OutTerminal {
 			shown = line

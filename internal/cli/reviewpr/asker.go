@@ -46,7 +46,7 @@ type asker struct {
 func newAsker(r *run, interrupt context.CancelCauseFunc) *asker {
 	return &asker{
 		ref: r.pr.Ref, db: r.db, clock: r.app.Clock, view: r.view, streams: r.progress(), inbox: r.inbox,
-		takeStar: r.TakeStar, interrupt: interrupt,
+		takeStar: r.Demo, interrupt: interrupt,
 		watcher: answerfile.NewWatcher(r.folders.Answers), shown: map[review.QuestionID]bool{}, endPrompt: func() {},
 	}
 }
@@ -98,8 +98,10 @@ func (a *asker) look(ctx context.Context) {
 	}
 	open := a.readFiles(ctx)
 	if a.prompting != "" {
-		if !slices.ContainsFunc(open, func(q store.Question) bool { return q.ID == a.prompting }) {
+		if i := slices.IndexFunc(open, func(q store.Question) bool { return q.ID == a.prompting }); i < 0 {
 			a.endPrompt()
+		} else if a.view.Buried() {
+			a.show(open[i])
 		}
 		return
 	}

@@ -168,15 +168,16 @@ func (r *run) greet() {
 	for _, reviewer := range r.Panel {
 		names = append(names, reviewer.Name)
 	}
-	who, then := strings.Join(names, ", "), "stops when it is ready"
+	day := r.app.Clock.Now().Local().Format(time.DateOnly)
+	who, then := "reviewers: "+strings.Join(names, ", "), "stops when ready"
 	if len(r.Detected) > 0 {
 		who += " (detected)"
 	}
 	if r.Settings.AutoMerge {
-		then = "merges when it is ready"
+		then = "merges when ready"
 	}
 	r.view.Block(func(s ui.Screen) string {
-		return s.Paragraph(ui.Bold, fmt.Sprintf("%s  %s", r.pr.Ref, pr.Title)) + s.Paragraph(ui.Faint, "Reviewers: "+who+" · "+then) + "\n"
+		return s.Paragraph(ui.Bold, fmt.Sprintf("%s  %s", r.pr.Ref, pr.Title)) + s.Paragraph(ui.Faint, day+" · "+who+" · "+then) + "\n"
 	})
 	for _, notice := range r.Settings.Notices {
 		r.view.Say(report.Warning, "%s", notice)
@@ -234,6 +235,9 @@ func (r *run) tidy(ctx context.Context, st *review.State) {
 }
 
 func (r *run) closing(s ui.Screen, result Result) string {
+	if result.Stopped && r.Demo {
+		return "\nStopped.\n"
+	}
 	if result.Stopped {
 		return "\n" + s.Paragraph(ui.Warn, fmt.Sprintf("Stopped. `buddhi review-pr %s` goes on from here.", r.pr.Ref)) + loopview.Unanswered(s, result.Unanswered)
 	}

@@ -23,8 +23,8 @@ type Options struct {
 	Loop   LoopFlags
 	DryRun bool
 	JSON   bool
-	// TakeStar gives the starred answer to each question that nobody answers at a prompt. It is for the demo.
-	TakeStar bool
+	// Demo gives the starred answer to each question that nobody answers at a prompt, and offers no way to resume.
+	Demo bool
 
 	inBackground bool
 }
