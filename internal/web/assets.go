@@ -9,7 +9,7 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-//go:embed templates static
+//go:embed templates/*.html static
 var files embed.FS
 
 // assets is the style sheet, the script and the icon, by name. They are the same for everyone, and need no sign-in.
