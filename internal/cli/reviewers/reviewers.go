@@ -112,10 +112,11 @@ func (e entry) timeout() string {
 }
 
 func newShow(streams *cmdutil.Streams, rules Rules) *cobra.Command {
-	return &cobra.Command{
+	var asJSON bool
+	cmd := &cobra.Command{
 		Use:     "show NAME",
 		Short:   "Print a reviewer's rules, in the form that reviewer_rules takes",
-		Example: "  buddhi reviewers show coderabbit",
+		Example: "  buddhi reviewers show coderabbit\n  buddhi reviewers show codex --json",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			catalog, err := rules.catalog()
@@ -126,6 +127,9 @@ func newShow(streams *cmdutil.Streams, rules Rules) *cobra.Command {
 			if !ok {
 				return cmdutil.Usagef("there is no reviewer %q: choose from %s", args[0], strings.Join(catalog.Names(), ", "))
 			}
+			if asJSON {
+				return printSpecJSON(streams, spec)
+			}
 			encoder := yaml.NewEncoder(streams.Out)
 			encoder.SetIndent(2)
 			if err := encoder.Encode(spec); err != nil {
@@ -134,4 +138,19 @@ func newShow(streams *cmdutil.Streams, rules Rules) *cobra.Command {
 			return encoder.Close()
 		},
 	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the rules as JSON")
+	return cmd
+}
+
+// printSpecJSON goes by way of YAML, so that the keys and durations are those that the settings take.
+func printSpecJSON(streams *cmdutil.Streams, spec bots.Spec) error {
+	var node yaml.Node
+	if err := node.Encode(spec); err != nil {
+		return err
+	}
+	var tree map[string]any
+	if err := node.Decode(&tree); err != nil {
+		return err
+	}
+	return cmdutil.PrintJSON(streams.Out, tree)
 }

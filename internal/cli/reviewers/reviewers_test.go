@@ -20,9 +20,10 @@ func run(in string, args ...string) (string, error) {
 
 func TestListAndShow(t *testing.T) {
 	for args, want := range map[string]string{
-		"":           "lint /lint no 15m -",
-		"--json":     `{"name":"lint","logins":["lint-bot"],"summons":{"comment":"/lint"},"on_open":false,"on_push":false,"timeout_seconds":900,"quiet_seconds":60}`,
-		"show Codex": "timeout: 25m0s",
+		"":                  "lint /lint no 15m -",
+		"--json":            `{"name":"lint","logins":["lint-bot"],"summons":{"comment":"/lint"},"on_open":false,"on_push":false,"timeout_seconds":900,"quiet_seconds":60}`,
+		"show Codex":        "timeout: 25m0s",
+		"show codex --json": `"timeout":"25m0s"`,
 	} {
 		out, err := run("", strings.Fields(args)...)
 		if err != nil || !strings.Contains(strings.Join(strings.Fields(out), " "), want) {
