@@ -80,7 +80,7 @@ type teller struct {
 }
 
 func (t *teller) say(tone Tone, format string, args ...any) {
-	t.lines = append(t.lines, Line{t.at, tone, text.Line(text.Redact(fmt.Sprintf(format, args...)), lineLimit)})
+	t.lines = append(t.lines, Line{t.at, tone, text.Line(text.Clean(fmt.Sprintf(format, args...)), lineLimit)})
 }
 
 func (t *teller) tellRun(event review.Event) {

@@ -97,7 +97,7 @@ func (c *Scorecard) Scores() []Score {
 	for _, name := range slices.Sorted(maps.Keys(c.scores)) {
 		score := *c.scores[name]
 		if delays := slices.Sorted(slices.Values(c.delays[name])); len(delays) > 0 {
-			score.DelaySeconds = delays[len(delays)/2].Seconds()
+			score.DelaySeconds = (delays[(len(delays)-1)/2] + delays[len(delays)/2]).Seconds() / 2
 		}
 		scores = append(scores, score)
 	}
