@@ -110,3 +110,9 @@ func (c Checkout) join(ctx context.Context, p Plan) error {
 	return refuse(fmt.Sprintf("run `git pull --no-rebase --allow-unrelated-histories %s %s`, resolve them and commit", p.Remote, p.Base),
 		"your files conflict with those on %s/%s (%s)", p.Remote, p.Base, list(splitZ(conflicts)))
 }
+
+// AddOrigin gives a checkout its first remote.
+func (c Checkout) AddOrigin(ctx context.Context, url string) error {
+	_, err := c.git(ctx, "remote", "add", "--", "origin", url)
+	return err
+}

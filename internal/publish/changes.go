@@ -36,7 +36,7 @@ const (
 type SecretsError struct{ Paths []string }
 
 func (e *SecretsError) Error() string {
-	return fmt.Sprintf("these look like secrets, so nothing was committed: %s; add them to .gitignore, or commit them yourself if they are meant to be public", list(e.Paths))
+	return fmt.Sprintf("these look like secrets, so nothing was committed: %s; add them to .gitignore", list(e.Paths))
 }
 
 func list(paths []string) string { return text.Line(strings.Join(paths, ", "), 500) }

@@ -32,7 +32,7 @@ type Plan struct {
 	seen Local
 }
 
-// Decide gives the plan, or ErrNothingToDo, ErrNoRemote, a *SecretsError or a *review.RefusedError.
+// Decide gives the plan, or ErrNothingToDo, ErrNoRemote, ErrNoTitle, a *SecretsError or a *review.RefusedError.
 func Decide(s State, req Request) (Plan, error) {
 	if err := obstacle(s); err != nil {
 		return Plan{}, err
@@ -109,6 +109,10 @@ func (p *Plan) chooseBranch(s State, req Request) error {
 	switch {
 	case req.Branch == s.Base:
 		return refuse("choose another with --branch", "%s is the base, so it cannot be the pull request's branch", s.Base)
+	case onFeature && s.Gone && s.ToBase.Ahead > 0 && !p.CreateBase:
+		// After a squash merge its commits still look new, and would be proposed a second time.
+		return refuse(fmt.Sprintf("start new work from the base (`git switch %s`, `git pull`), or run `git branch --unset-upstream` to propose its commits again", s.Base),
+			"%s has been deleted on %s, as happens after a merge", s.Branch, s.Remote)
 	case onFeature && (req.Branch == "" || req.Branch == s.Branch):
 		p.Branch = s.Branch
 		return p.checkPush(s)
@@ -144,7 +148,7 @@ func (p *Plan) checkPush(s State) error {
 
 func (p *Plan) checkCommit(_ State, req Request) error {
 	if len(p.Commit) > 0 && p.Message == "" {
-		return refuse("give one with --title", "the commit needs a subject")
+		return ErrNoTitle
 	}
 	if secrets := pathsOf(p.Commit, func(c Change) bool { return c.Secret }); len(secrets) > 0 && !req.AllowSecrets {
 		return &SecretsError{secrets}

@@ -24,6 +24,8 @@ type State struct {
 	ToBase Comparison
 	// ToPushed compares Head with the remote's branch of the same name.
 	ToPushed Comparison
+	// Gone says that the branch was pushed to Remote, and has since been deleted there.
+	Gone bool
 	// First is the oldest ancestor of Head. It is read only if the remote lacks the base.
 	First review.SHA
 }
@@ -72,8 +74,33 @@ func (c Checkout) Inspect(ctx context.Context, req Request) (State, error) {
 	}
 	var remoteDefault string
 	s.RemoteBranches, remoteDefault = readRefs(listing)
-	s.Base = cmp.Or(req.Base, remoteDefault, usualBase(s.RemoteBranches), usualBase(s.Branches), usualBase(map[string]review.SHA{s.Branch: "unborn"}), "main")
-	return s, c.relate(ctx, &s)
+	s.Base = cmp.Or(req.Base, remoteDefault, usualBase(s.RemoteBranches), s.localBase())
+	if s.Branch != "" && s.RemoteBranches[s.Branch] == "" {
+		upstream, err := c.git(ctx, "for-each-ref", "--format=%(upstream:remotename) %(upstream:remoteref)", "refs/heads/"+s.Branch)
+		if err != nil {
+			return s, err
+		}
+		s.Gone = upstream == s.Remote+" refs/heads/"+s.Branch
+	}
+	err = c.relate(ctx, &s)
+	return s, err
+}
+
+// AssumeOrigin gives the state that a checkout without a remote will be in once it has an empty one.
+func (c Checkout) AssumeOrigin(ctx context.Context, s State, req Request) (State, error) {
+	s.Remote, s.Base = "origin", cmp.Or(req.Base, s.localBase())
+	err := c.relate(ctx, &s)
+	return s, err
+}
+
+func (s State) localBase() string {
+	return cmp.Or(usualBase(s.Branches), usualBase(map[string]review.SHA{s.Branch: "unborn"}), "main")
+}
+
+// Subject gives the first line of the current commit's message, or "" before the first commit.
+func (c Checkout) Subject(ctx context.Context) string {
+	subject, _ := c.git(ctx, "log", "-1", "--no-show-signature", "--format=%s")
+	return subject
 }
 
 func usualBase(branches map[string]review.SHA) string {

@@ -17,6 +17,8 @@ import (
 var (
 	// ErrNothingToDo says that there is no work that the base lacks.
 	ErrNothingToDo = errors.New("nothing to publish")
+	// ErrNoTitle says that there is something to commit, and no subject for it.
+	ErrNoTitle = errors.New("the commit needs a subject: give one with --title")
 	// ErrNoRemote says that there is work, and nowhere to push it.
 	ErrNoRemote = errors.New("this repository has no remote: add one with `git remote add origin URL`")
 )
