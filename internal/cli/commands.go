@@ -7,6 +7,7 @@ import (
 	"github.com/buddhi/buddhi/internal/bots"
 	"github.com/buddhi/buddhi/internal/cli/check"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/createpr"
 	"github.com/buddhi/buddhi/internal/cli/demo"
 	"github.com/buddhi/buddhi/internal/cli/doctor"
 	"github.com/buddhi/buddhi/internal/cli/evaluate"
@@ -34,6 +35,7 @@ func commands(streams *cmdutil.Streams, a *app.App) []*cobra.Command {
 	}
 	return []*cobra.Command{
 		check.New(streams, a),
+		createpr.New(streams, a),
 		demo.New(streams),
 		doctor.New(streams, a),
 		evaluate.New(streams),

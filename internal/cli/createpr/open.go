@@ -1,0 +1,186 @@
+package createpr
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/ui"
+	"github.com/buddhi/buddhi/internal/github"
+	"github.com/buddhi/buddhi/internal/publish"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/text"
+)
+
+type command struct {
+	options
+	streams  *cmdutil.Streams
+	app      *app.App
+	checkout publish.Checkout
+	prompter *ui.Prompter
+
+	client *github.Client
+	// repo gets the pull request, and pushed the branch. They differ for a fork.
+	repo, pushed review.Repo
+	link         github.Link
+	result       result
+}
+
+// open leaves a pull request that has all the local work. Whatever can be refused is, before the first change.
+func (c *command) open(ctx context.Context) error {
+	state, err := c.checkout.Inspect(ctx, c.request)
+	if err != nil {
+		return err
+	}
+	if state.Remote == "" {
+		state, err = c.withoutRemote(ctx, state)
+	} else if err = c.locate(ctx, state.Remote); err == nil {
+		state, err = c.findOpen(ctx, state)
+	}
+	if err != nil {
+		return err
+	}
+	plan, err := c.decide(ctx, state)
+	if err != nil {
+		return err
+	}
+	c.result.Plan = &plan
+	c.show(plan, state)
+	if c.dryRun {
+		c.say("Nothing was changed.")
+		return nil
+	}
+	if len(plan.Commit) > 0 || c.result.NewRepository != "" {
+		if err := c.confirm(ctx); err != nil {
+			return err
+		}
+	}
+	if c.result.NewRepository != "" {
+		if err := c.createRepository(ctx); err != nil {
+			return err
+		}
+	}
+	if err := c.checkout.Apply(ctx, plan); err != nil {
+		return err
+	}
+	if c.link.URL != "" {
+		return nil
+	}
+	return c.create(ctx, plan)
+}
+
+func (c *command) locate(ctx context.Context, remote string) error {
+	here, err := c.target.Here(ctx, c.app)
+	if err != nil {
+		return err
+	}
+	var onGitHub bool
+	if c.pushed, onGitHub = here.Remotes[remote]; !onGitHub {
+		return fmt.Errorf("the remote %s is not on GitHub: name one that is with `git config remote.pushDefault NAME`", remote)
+	}
+	// A fork's parent need not be among the remotes.
+	if c.repo = here.Repo; here.Root == "" && !strings.EqualFold(c.repo.Name, c.pushed.Name) {
+		return cmdutil.Usagef("this is a checkout of %s, not of %s: pass that one's folder as --cwd", c.pushed, c.repo)
+	}
+	if c.client, err = c.app.GitHub(ctx, github.Options{Host: c.repo.Host}); err != nil {
+		return err
+	}
+	if c.pushed.Key() != c.repo.Key() {
+		if _, err := c.client.Repository(ctx, c.repo); err != nil {
+			return err
+		}
+	}
+	info, err := c.client.Repository(ctx, c.pushed)
+	if err == nil && !info.Permission.Writes() {
+		return fmt.Errorf("you cannot push to %s: fork it, add the fork as a remote, and name that with `git config remote.pushDefault NAME`", c.pushed)
+	}
+	return err
+}
+
+func (c *command) head(branch string) string {
+	if c.pushed.Key() != c.repo.Key() {
+		return c.pushed.Owner + ":" + branch
+	}
+	return branch
+}
+
+// findOpen looks for the current branch's pull request, whose base then holds.
+func (c *command) findOpen(ctx context.Context, state publish.State) (publish.State, error) {
+	if state.Branch == state.Base || state.RemoteBranches[state.Branch] == "" || cmp.Or(c.request.Branch, state.Branch) != state.Branch {
+		return state, nil
+	}
+	link, found, err := c.client.PRForBranch(ctx, c.repo, c.head(state.Branch))
+	if err != nil || !found {
+		return state, err
+	}
+	snapshot, err := c.client.Snapshot(ctx, link.Ref)
+	if err != nil {
+		return state, err
+	}
+	c.link = link
+	switch base := snapshot.PR.BaseBranch; {
+	case base == state.Base:
+		return state, nil
+	case c.request.Base != "":
+		return state, cmdutil.Usagef("%s is already open against %s: leave out --base, or name a new branch with --branch", link.Ref, base)
+	default:
+		c.request.Base = base
+		return c.checkout.Inspect(ctx, c.request)
+	}
+}
+
+func (c *command) decide(ctx context.Context, state publish.State) (publish.Plan, error) {
+	if c.request.Title == "" && len(state.Changes) == 0 {
+		c.request.Title = text.Line(c.checkout.Subject(ctx), longestTitle)
+	}
+	plan, err := publish.Decide(state, c.request)
+	if errors.Is(err, publish.ErrNoTitle) && c.asks() {
+		if err := c.askTitle(ctx); err != nil {
+			return plan, err
+		}
+		plan, err = publish.Decide(state, c.request)
+	}
+	if errors.Is(err, publish.ErrNoTitle) {
+		return plan, cmdutil.Usagef("%w", err)
+	}
+	if errors.As(err, new(*publish.SecretsError)) {
+		return plan, fmt.Errorf("%w, or pass --allow-secrets", err)
+	}
+	return plan, err
+}
+
+func (c *command) show(plan publish.Plan, state publish.State) {
+	if name := c.result.NewRepository; name != "" {
+		c.say("Create the private repository %s, as %s", name, state.Remote)
+	}
+	notices := plan.Notices
+	plan.Notices = nil
+	fmt.Fprint(c.progress(), plan)
+	if c.link.URL == "" {
+		c.say("Open a pull request against %s in %s", plan.Base, c.repo)
+	} else {
+		c.say("%s is already open, and keeps its title and description", c.link.Ref)
+	}
+	for _, notice := range notices {
+		c.say("%s", notice)
+	}
+}
+
+func (c *command) create(ctx context.Context, plan publish.Plan) error {
+	head := c.head(plan.Branch)
+	link, err := c.client.CreatePR(ctx, c.repo, github.NewPR{Title: c.request.Title, Body: c.body, Head: head, Base: plan.Base, Draft: c.draft})
+	if err != nil {
+		// Only the reply may have been lost.
+		var found bool
+		if link, found, _ = c.client.PRForBranch(ctx, c.repo, head); !found {
+			return fmt.Errorf("%w\nYour work is pushed, on the branch %s; run the command again to go on", err, plan.Branch)
+		}
+	}
+	c.link, c.result.Created = link, true
+	c.say("Opened %s", link.Ref)
+	return nil
+}
