@@ -21,6 +21,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/reviewpr"
 	"github.com/buddhi/buddhi/internal/cli/rulings"
 	"github.com/buddhi/buddhi/internal/cli/selfcheck"
+	"github.com/buddhi/buddhi/internal/cli/serve"
 	"github.com/buddhi/buddhi/internal/cli/setup"
 	"github.com/buddhi/buddhi/internal/cli/stats"
 	"github.com/buddhi/buddhi/internal/cli/status"
@@ -50,6 +51,7 @@ func commands(streams *cmdutil.Streams, a *app.App) []*cobra.Command {
 		reviewpr.New(streams, a),
 		rulings.New(streams, a),
 		selfcheck.New(streams),
+		serve.New(streams, a),
 		setup.New(streams, a),
 		stats.New(streams, a),
 		status.New(streams, a),
