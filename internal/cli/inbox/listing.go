@@ -84,14 +84,11 @@ func withFiles(box *inbox.Inbox, questions []store.Question) (entries []entry, e
 func (l listing) table(screen ui.Screen, now time.Time) string {
 	var rows [][]ui.Cell
 	for _, q := range l.Questions {
-		from, title := q.Source, ui.Cell{Text: q.Title}
-		if q.Ref != (review.Ref{}) {
-			from = q.Ref.String()
-		}
+		title := ui.Cell{Text: q.Title}
 		if q.State != store.Asked {
 			title = ui.Cell{Text: fmt.Sprintf("(%s) %s", q.State, q.Title), Style: ui.Faint}
 		}
-		rows = append(rows, append(ui.Row(fmt.Sprint(q.Number), fmt.Sprintf("%.2f", q.Stakes), age(now.Sub(q.CreatedAt)), from), title))
+		rows = append(rows, append(ui.Row(fmt.Sprint(q.Number), fmt.Sprintf("%.2f", q.Stakes), age(now.Sub(q.CreatedAt)), from(q.Question.Question, screen.Width/4)), title))
 	}
 	out := "No open questions.\n"
 	if len(rows) > 0 {
@@ -107,6 +104,18 @@ func (l listing) table(screen ui.Screen, now time.Time) string {
 		out += screen.Paragraph(ui.Faint, "A deferred question sent no ping. Answering it costs nothing.")
 	}
 	return out
+}
+
+// from leaves out an owner for whom there is no room. The panel names them.
+func from(q review.Question, room int) string {
+	switch {
+	case q.Ref == review.Ref{}:
+		return q.Source
+	case len(q.Ref.String()) > room:
+		return fmt.Sprintf("%s#%d", q.Ref.Name, q.Ref.Number)
+	default:
+		return q.Ref.String()
+	}
 }
 
 // age keeps the largest unit alone, for a narrow column.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -34,10 +35,12 @@ type walk struct {
 	// answered lists the pull requests with answers that are saved, and not yet acted on.
 	answered []review.Ref
 	stalled  bool
+	// cutOff says that the last prompt was taken away, perhaps in the middle of a sentence.
+	cutOff bool
 }
 
 func (w *walk) through(ctx context.Context, entries []entry) error {
-	var err error
+	entries, err := w.choose(ctx, entries)
 	for i := 0; i < len(entries) && err == nil; i++ {
 		err = w.ask(ctx, entries[i])
 		w.moveAllBut(ctx, entries[i+1:])
@@ -59,6 +62,27 @@ func (w *walk) through(ctx context.Context, entries []entry) error {
 		return cmdutil.ExitError
 	}
 	return nil
+}
+
+// choose lets the person read the list before a panel pushes it off the screen, and start where they like.
+func (w *walk) choose(ctx context.Context, entries []entry) ([]entry, error) {
+	if len(entries) == 1 {
+		return entries, nil
+	}
+	fmt.Fprintln(w.prompter)
+	for {
+		typed, err := w.prompter.Line(ctx, fmt.Sprintf("Start with which question? (Enter for %d, q to quit) ", entries[0].Number))
+		if typed = strings.Trim(typed, " #.)"); err != nil || typed == "" {
+			return entries, err
+		}
+		if ui.Quits(typed) {
+			return nil, nil
+		}
+		if i := slices.IndexFunc(entries, func(e entry) bool { return strconv.FormatInt(e.Number, 10) == typed }); i >= 0 {
+			return slices.Concat(entries[i:i+1], entries[:i], entries[i+1:]), nil
+		}
+		fmt.Fprint(w.prompter, tellProblem(ui.For(w.streams), "Type a number from the list's first column."))
+	}
 }
 
 // moveAllBut holds a pull request back while more of its questions are to come: each push costs a round of reviews.
@@ -84,9 +108,24 @@ func (w *walk) current(ctx context.Context, q store.Question) (store.Question, e
 	return w.box.Find(ctx, strconv.FormatInt(q.Number, 10))
 }
 
+// regainAttention swallows the rest of a sentence that was meant for the last question.
+func (w *walk) regainAttention(ctx context.Context) error {
+	if !w.cutOff {
+		return nil
+	}
+	typed, err := w.prompter.Line(ctx, "Press Enter for the next question. ")
+	if ui.Quits(typed) {
+		return io.EOF
+	}
+	return err
+}
+
 func (w *walk) ask(ctx context.Context, e entry) error {
 	q, err := w.current(ctx, e.Question)
 	if err != nil || !q.State.Open() {
+		return err
+	}
+	if err := w.regainAttention(ctx); err != nil {
 		return err
 	}
 	screen := ui.For(w.streams)
@@ -100,6 +139,7 @@ func (w *walk) ask(ctx context.Context, e entry) error {
 	var watching sync.WaitGroup
 	watching.Go(func() { w.watch(ctx, q, prompt.Done(), cancel) })
 	answer, err := w.prompter.Answer(prompt, q.Question)
+	w.cutOff = err != nil && prompt.Err() != nil
 	cancel(nil)
 	watching.Wait()
 	if err == nil {

@@ -36,6 +36,9 @@ func (s Screen) Panel(q store.Question, link string) string {
 	if len(q.Options) > 0 {
 		blocks = append(blocks, inner.options(q.Choices))
 	}
+	if q.Remember {
+		blocks[len(blocks)-1] += inner.Paragraph(Faint, "Your answer will be remembered for this repository.")
+	}
 
 	var out strings.Builder
 	head := Fit("╭─ "+heading(q)+" ", outer)
@@ -46,7 +49,12 @@ func (s Screen) Panel(q store.Question, link string) string {
 	out.WriteString(s.paint(Accent, "╰"+strings.Repeat("─", max(outer-1, 0))) + "\n")
 	if link != "" {
 		// Outside the frame and never wrapped, so that a terminal can follow it.
-		out.WriteString(s.paint(Faint, "Answer file: ") + text.Plain(link) + "\n")
+		const label = "Answer file:"
+		joint := " "
+		if Width(label+joint+link) > s.Width {
+			joint = "\n"
+		}
+		out.WriteString(s.paint(Faint, label) + joint + text.Plain(link) + "\n")
 	}
 	return out.String()
 }
@@ -90,7 +98,12 @@ func (s Screen) code(code string) string {
 		case strings.HasPrefix(line, "-"):
 			style = Bad
 		}
-		out.WriteString(s.Hang(indent, style, line))
+		// The mark keeps the rest of a broken line from passing for a line of its own.
+		lead := indent
+		for _, piece := range Wrap(line, s.Width-len(indent)) {
+			out.WriteString(lead + s.paint(style, piece) + "\n")
+			lead = s.paint(Faint, "↪ ")
+		}
 	}
 	return s.firstLines(out.String(), codeLines, indent)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 
@@ -16,7 +17,7 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-// How a prompt ends without an answer. Ctrl-D and the end of input give io.EOF.
+// How a prompt ends without an answer. Ctrl-D, "q" and the end of input give io.EOF.
 var (
 	// ErrLater is an empty line: the question stays open.
 	ErrLater = errors.New("left for later")
@@ -72,11 +73,19 @@ func (p *Prompter) Answer(ctx context.Context, q review.Question) (review.Answer
 			return review.Answer{}, ErrLater
 		}
 		answer, err := q.ParseAnswer(line)
+		if answer.Option == 0 && Quits(line) {
+			return review.Answer{}, io.EOF
+		}
 		if err == nil {
 			return answer, nil
 		}
 		fmt.Fprint(p, screen.Paragraph(Warn, err.Error()))
 	}
+}
+
+// Quits reports whether a line is one of the usual ways to leave a prompt, and so no instruction to a fixer.
+func Quits(line string) bool {
+	return slices.Contains([]string{"q", ":q", "quit", "exit"}, strings.ToLower(strings.TrimSpace(line)))
 }
 
 func accepted(q review.Question) string {

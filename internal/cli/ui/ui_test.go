@@ -58,6 +58,17 @@ func TestLongCodeSaysHowMuchIsLeftOut(t *testing.T) {
 	}
 }
 
+func TestPanelMarksBrokenCodeAndAnAnswerThatIsRemembered(t *testing.T) {
+	q := question()
+	q.Code, q.Remember = "+"+strings.Repeat("a", 50)+" -removed", true
+	got := ui.Screen{Width: 60}.Panel(q, "file:///"+strings.Repeat("q", 50))
+	for _, want := range []string{"│ ↪ -removed\n", "remembered for this repository", "Answer file:\nfile:///q"} {
+		if !strings.Contains(got, want) {
+			t.Errorf("no %q in\n%s", want, got)
+		}
+	}
+}
+
 func TestTable(t *testing.T) {
 	got := ui.Screen{Width: 36}.Table(
 		[]ui.Column{{Title: "N", Right: true}, {Title: "FROM"}, {Title: "QUESTION", Wrap: true}},
@@ -101,11 +112,11 @@ func TestAnyTextFitsAndStaysText(t *testing.T) {
 
 func TestPromptAsksUntilItHasAnAnswer(t *testing.T) {
 	var out strings.Builder
-	p := ui.NewPrompter(&cmdutil.Streams{In: strings.NewReader("9\r\n2)\r\n\nuse bankers' rounding"), Out: &out})
+	p := ui.NewPrompter(&cmdutil.Streams{In: strings.NewReader("9\r\n2)\r\n\nQ\nuse bankers' rounding"), Out: &out})
 	for _, want := range []struct {
 		answer review.Answer
 		err    error
-	}{{answer: review.Answer{Option: 2}}, {err: ui.ErrLater}, {answer: review.Answer{Text: "use bankers' rounding"}}, {err: io.EOF}} {
+	}{{answer: review.Answer{Option: 2}}, {err: ui.ErrLater}, {err: io.EOF}, {answer: review.Answer{Text: "use bankers' rounding"}}, {err: io.EOF}} {
 		if got, err := p.Answer(t.Context(), question().Question); got != want.answer || !errors.Is(err, want.err) {
 			t.Errorf("got %+v, %v; want %+v", got, err, want)
 		}
