@@ -1,0 +1,54 @@
+package explain_test
+
+import (
+	"testing"
+
+	"github.com/buddhi/buddhi/internal/cli/clitest"
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/fake/hub"
+	"github.com/buddhi/buddhi/internal/report"
+)
+
+func TestEachFindingHasItsReason(t *testing.T) {
+	t.Parallel()
+	w := clitest.New(t, clitest.Options{})
+	w.Run("explain").Want(cmdutil.ExitError, "no loop has worked on")
+	w.OpenPR(hub.Files{"cart.txt": clitest.Bug + clitest.FalseAlarm, "keep.txt": clitest.Doubt})
+	w.Run("review-pr").Want(cmdutil.ExitWaiting)
+
+	w.Env["GH_TOKEN"] = ""
+	w.Run("explain").Want(cmdutil.ExitOK,
+		"✓ cart.txt:1 The error is dropped raised by copilot, in round 1", "MODEL_HANDLED, so fix it on", "fixed in",
+		"⊘ cart.txt:2 The total is unused", "DISCARDED, so skip it", "the next line uses it",
+		"ESCALATED, so ask: confidence 0.70 >= bar 0.50", "question 1 is open")
+	r := clitest.JSON[report.Report](w.Run("explain", "acme/shop#1", "--json").Want(cmdutil.ExitOK))
+	if len(r.Findings) != 3 || r.Findings[2].Decisions[0].Bar != 0.5 {
+		t.Errorf("%+v", r)
+	}
+}
+
+func TestADeferralAnAnswerAndARulingAreTold(t *testing.T) {
+	t.Parallel()
+	w := clitest.New(t, clitest.Options{})
+	w.Configure("budget: 1\n")
+	for range 2 {
+		w.OpenPR(hub.Files{"keep.txt": clitest.Doubt})
+		w.Run("review-pr").Want(cmdutil.ExitWaiting)
+	}
+	w.Run("answer", "2", "2").Want(cmdutil.ExitOK)
+	w.Run("explain", "2").Want(cmdutil.ExitOK, "DENIED, so list it with no ping: confidence 0.70 < bar 0.95", "Leave it at 30 days (question 2, by you)")
+
+	w.OpenPR(hub.Files{"keep.txt": clitest.Doubt})
+	w.Run("review-pr").Want(cmdutil.ExitOK)
+	w.Run("explain", "3").Want(cmdutil.ExitOK, "ruling Leave it at 30 days (by the user in acme/shop#2)")
+}
+
+func TestAQuestionAboutTheWholePullRequestIsTold(t *testing.T) {
+	t.Parallel()
+	repo := clitest.Shop()
+	repo.CI = nil
+	w := clitest.New(t, clitest.Options{Repo: repo})
+	w.OpenPR(hub.Files{"cart.txt": clitest.Fixed})
+	w.Run("review-pr")
+	w.Run("explain").Want(cmdutil.ExitOK, "the pull request as a whole", "ESCALATED, so ask", "bar 0.50", "question 1 is open")
+}
