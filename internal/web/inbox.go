@@ -17,7 +17,7 @@ type inboxPage struct {
 	Cards    []card
 	Pager    pager
 	Quiet    int // of the open questions, those that pinged nobody
-	Standing buddhi.Standing
+	Standing *buddhi.Standing
 }
 
 func (h *Handler) openQuestions(v *visit) ([]store.Question, error) {
@@ -30,13 +30,12 @@ func (h *Handler) inbox(v *visit) error {
 	if err != nil {
 		return err
 	}
-	desk, err := h.o.Desk(v.ctx(), v.person)
-	if err != nil {
-		return err
-	}
 	var page inboxPage
-	if page.Standing, err = desk.Standing(v.ctx()); err != nil {
-		return err
+	// A budget that cannot be read must not hide the questions. Its own page shows the failure.
+	if desk, err := h.o.Desk(v.ctx(), v.person); err == nil {
+		if standing, err := desk.Standing(v.ctx()); err == nil {
+			page.Standing = &standing
+		}
 	}
 	// Among equal stakes a new question goes last, and moves nothing that is being read.
 	slices.SortFunc(open, func(a, b store.Question) int {

@@ -50,10 +50,7 @@ func (h *Handler) pullRequest(v *visit) error {
 	if err != nil {
 		return err
 	}
-	desk, err := h.o.Desk(v.ctx(), v.person)
-	if err != nil {
-		return err
-	}
+	desk, _ := h.o.Desk(v.ctx(), v.person) // Without one, times are in UTC.
 	page := pullRequestPage{tile: newTile(&pr, v.person, h.o.Clock.Now()), Report: report.Of(pr.Ref, review.Fold(entries), pr.Status)}
 	for _, q := range open {
 		page.Cards = append(page.Cards, v.card(q))

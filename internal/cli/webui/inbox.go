@@ -1,0 +1,56 @@
+package webui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/inbox"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/text"
+	"github.com/buddhi/buddhi/internal/triage"
+	"github.com/buddhi/buddhi/internal/web"
+)
+
+// Inbox serves the pages of the user's own loops and agents. An answer restarts a loop that has exited.
+func (f Flags) Inbox(ctx context.Context, streams *cmdutil.Streams, a *app.App) error {
+	ctx, stop := interruptible(ctx)
+	defer stop()
+	listener, err := f.listen(inboxPort)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	db, err := a.Store(ctx)
+	if err != nil {
+		return err
+	}
+	box, err := inbox.Open(ctx, a)
+	if err != nil {
+		return err
+	}
+	// Neither an answer file that cannot be read nor broken settings may hide a question.
+	_, unread := box.Files().CatchUp(ctx)
+	settings, broken := a.Settings(config.Layer{})
+	if err := errors.Join(unread, broken); err != nil {
+		fmt.Fprintln(streams.Err, "buddhi:", text.Clean(err.Error()))
+	}
+	return f.serve(ctx, streams, listener, web.Options{
+		Store: db, Clock: a.Clock, SignIn: web.OnePerson{Person: app.Me},
+		Desk: func(ctx context.Context, person string) (triage.Desk, error) {
+			if broken != nil {
+				return triage.Desk{}, broken
+			}
+			return a.Desk(ctx, person, settings)
+		},
+		Wake: func(ctx context.Context, ref review.Ref) error {
+			if problem := box.Move(ctx, ref).Problem; problem != "" {
+				return errors.New(problem)
+			}
+			return nil
+		},
+	})
+}
