@@ -66,10 +66,13 @@ type QuestionFilter struct {
 	Ref    review.Ref
 	Open   bool
 	State  State
+	// Since leaves out those that were answered or closed before it.
+	Since time.Time
 }
 
 func (f QuestionFilter) rejects(row dbsql.Question) bool {
-	return f.Person != "" && row.Person != f.Person || f.Open && !row.Open || f.State != "" && State(row.State) != f.State
+	return f.Person != "" && row.Person != f.Person || f.Open && !row.Open || f.State != "" && State(row.State) != f.State ||
+		!row.Open && row.EndedAt < nanos(f.Since)
 }
 
 // Transactions that write several questions hold this sequence, so they cannot deadlock.
@@ -171,7 +174,7 @@ func (s *Store) Questions(ctx context.Context, filter QuestionFilter) ([]Questio
 	case filter.Open || filter.State.Open():
 		rows, err = s.q.ListOpenQuestions(ctx, filter.Person)
 	default:
-		rows, err = s.q.ListQuestions(ctx, filter.Person)
+		rows, err = s.q.ListQuestions(ctx, dbsql.ListQuestionsParams{Person: filter.Person, Since: nanos(filter.Since)})
 	}
 	if err != nil {
 		return nil, about("listing questions", err)

@@ -11,7 +11,10 @@ import (
 	"github.com/buddhi/buddhi/internal/store"
 )
 
-const rowsPerPage = 50
+const (
+	rowsPerPage = 50
+	longestDay  = 25 * time.Hour
+)
 
 type budgetPage struct {
 	Standing buddhi.Standing
@@ -41,7 +44,7 @@ func (h *Handler) budget(v *visit) error {
 	if err != nil {
 		return err
 	}
-	questions, err := h.o.Store.Questions(v.ctx(), store.QuestionFilter{Person: v.person})
+	questions, err := h.o.Store.Questions(v.ctx(), store.QuestionFilter{Person: v.person, Since: h.o.Clock.Now().Add(-longestDay)})
 	if err != nil {
 		return err
 	}

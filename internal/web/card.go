@@ -2,7 +2,6 @@ package web
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -44,9 +43,23 @@ func (c card) Level() review.Severity {
 	return review.Low
 }
 
-// Paragraphs splits what is at stake.
-func (c card) Paragraphs() []string {
-	return slices.DeleteFunc(strings.Split(c.Detail, "\n\n"), func(p string) bool { return strings.TrimSpace(p) == "" })
+// detail is what is at stake, in paragraphs. What would push the options far down is folded away.
+type detail struct{ Shown, Folded []string }
+
+// Paragraphs splits the detail.
+func (c card) Paragraphs() (d detail) {
+	const room = 500
+	used := 0
+	for paragraph := range strings.SplitSeq(c.Detail, "\n\n") {
+		switch used += len(paragraph); {
+		case strings.TrimSpace(paragraph) == "":
+		case used <= room || d.Shown == nil:
+			d.Shown = append(d.Shown, paragraph)
+		default:
+			d.Folded = append(d.Folded, paragraph)
+		}
+	}
+	return d
 }
 
 type instruction struct {

@@ -4,7 +4,10 @@ import (
 	"fmt"
 	"html/template"
 	"net/url"
+	"regexp"
+	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/review"
@@ -18,6 +21,7 @@ func (h *Handler) formats() template.FuncMap {
 		"ago":     func(t time.Time) string { return ago(h.o.Clock.Now().Sub(t)) },
 		"stamp":   func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 		"clean":   text.Clean,
+		"line":    func(s string) string { return text.Line(s, 120) },
 		"count":   text.Count,
 		"place":   func(path string, line int) string { return text.Place(text.Clean(path), line) },
 		"join":    strings.Join,
@@ -58,22 +62,35 @@ func prPath(ref review.Ref) string {
 }
 
 type span struct {
-	Text string
-	Code bool
+	Text         string
+	Code, Strong bool
 }
 
-// spans finds `code` in prose. It is the only markup that is read.
-func spans(prose string) []span {
+var (
+	strongText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`\n]+`|" + `\B\*\*([^\s*][^*\n]*[^\s*])\*\*\B`) })
+	codeText   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```\\w*\n(.*?)\n?```|`([^`\n]+)`") })
+)
+
+// spans finds **emphasis** and `code` in prose. No other markup is read, so nothing in it can link, load or hide.
+func spans(prose string) (found []span) {
 	prose = text.Clean(prose)
-	parts := strings.Split(prose, "`")
-	if len(parts)%2 == 0 || strings.Contains(prose, "``") {
-		return []span{{Text: prose}}
+	at := 0
+	for _, m := range strongText().FindAllStringSubmatchIndex(prose, -1) {
+		if m[2] >= 0 {
+			found = slices.Concat(found, codeSpans(prose[at:m[0]], false), codeSpans(prose[m[2]:m[3]], true))
+			at = m[1]
+		}
 	}
-	found := make([]span, len(parts))
-	for i, part := range parts {
-		found[i] = span{part, i%2 == 1}
+	return append(found, codeSpans(prose[at:], false)...)
+}
+
+func codeSpans(prose string, strong bool) (found []span) {
+	at := 0
+	for _, m := range codeText().FindAllStringSubmatchIndex(prose, -1) {
+		found = append(found, span{prose[at:m[0]], false, strong}, span{prose[max(m[2], m[4]):max(m[3], m[5])], true, strong})
+		at = m[1]
 	}
-	return found
+	return append(found, span{prose[at:], false, strong})
 }
 
 func phaseName(p review.Phase) string {

@@ -2,9 +2,11 @@ package web
 
 import (
 	"cmp"
+	"errors"
 	"net/http"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/buddhi/buddhi"
 	"github.com/buddhi/buddhi/internal/review"
@@ -18,6 +20,32 @@ type inboxPage struct {
 	Pager    pager
 	Quiet    int // of the open questions, those that pinged nobody
 	Standing *buddhi.Standing
+	Answered []answered
+}
+
+// answered is a question, and where its pull request has got to since.
+type answered struct {
+	store.Question
+	Phase review.Phase
+}
+
+func (h *Handler) latelyAnswered(v *visit) ([]answered, error) {
+	const most, within = 5, 24 * time.Hour
+	questions, err := h.o.Store.Questions(v.ctx(), store.QuestionFilter{Person: v.person, State: store.Answered, Since: h.o.Clock.Now().Add(-within)})
+	questions = slices.DeleteFunc(questions, func(q store.Question) bool { return !h.sees(v, q.Ref.Repo) })
+	slices.SortFunc(questions, func(a, b store.Question) int {
+		return cmp.Or(b.EndedAt.Compare(a.EndedAt), cmp.Compare(b.Number, a.Number))
+	})
+	var lately []answered
+	for _, q := range questions[:min(len(questions), most)] {
+		// An agent's question has no pull request.
+		pr, err := h.o.Store.PR(v.ctx(), q.Ref)
+		if err != nil && !errors.Is(err, store.ErrNotFound) {
+			return nil, err
+		}
+		lately = append(lately, answered{q, pr.Status.Phase})
+	}
+	return lately, err
 }
 
 func (h *Handler) openQuestions(v *visit) ([]store.Question, error) {
@@ -31,6 +59,9 @@ func (h *Handler) inbox(v *visit) error {
 		return err
 	}
 	var page inboxPage
+	if page.Answered, err = h.latelyAnswered(v); err != nil {
+		return err
+	}
 	// A budget that cannot be read must not hide the questions. Its own page shows the failure.
 	if desk, err := h.o.Desk(v.ctx(), v.person); err == nil {
 		if standing, err := desk.Standing(v.ctx()); err == nil {

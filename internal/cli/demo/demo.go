@@ -14,6 +14,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/demokernel"
 	"github.com/buddhi/buddhi/internal/cli/reviewpr"
 	"github.com/buddhi/buddhi/internal/cli/ui"
+	"github.com/buddhi/buddhi/internal/cli/webui"
 	"github.com/buddhi/buddhi/internal/clock"
 	"github.com/buddhi/buddhi/internal/fake/demoworld"
 	"github.com/buddhi/buddhi/internal/store"
@@ -25,6 +26,7 @@ const disclaimer = "This is a demo: GitHub is a stand-in, the bots and the model
 type options struct {
 	json, yes bool
 	keep      string
+	web       webui.Flags
 }
 
 // New builds the command.
@@ -35,13 +37,24 @@ func New(streams *cmdutil.Streams) *cobra.Command {
 		Short: "See a pull request reviewed, fixed and merged, offline",
 		Long: `Run the real loop on a small buggy pull request. GitHub is a stand-in, and the
 bots and the model are scripted, so it needs nothing but git.`,
-		Example: "  buddhi demo\n  buddhi demo --json --keep /tmp/demo\n  buddhi demo kernel",
+		Example: "  buddhi demo\n  buddhi demo --json --keep /tmp/demo\n  buddhi demo --web\n  buddhi demo kernel",
 		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), streams, o) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			switch err := o.web.Check(); {
+			case err != nil:
+				return err
+			case !o.web.On:
+				return run(cmd.Context(), streams, o)
+			case o.json || o.yes || o.keep != "":
+				return cmdutil.Usagef("--web is answered in a browser and keeps nothing: leave out --json, --yes and --keep")
+			}
+			return o.web.Demo(cmd.Context(), streams)
+		},
 	}
 	cmd.Flags().BoolVar(&o.json, "json", false, "print the result as JSON, and progress on stderr")
 	cmd.Flags().BoolVarP(&o.yes, "yes", "y", false, "take the starred answer, and ask nothing")
 	cmd.Flags().StringVar(&o.keep, "keep", "", "leave the repository at `DIR`/origin.git")
+	o.web.Add(cmd, "show a day of several pull requests in a browser")
 	cmd.AddCommand(demokernel.New(streams))
 	return cmd
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/ui"
+	"github.com/buddhi/buddhi/internal/cli/webui"
 	"github.com/buddhi/buddhi/internal/inbox"
 	"github.com/buddhi/buddhi/internal/store"
 )
@@ -19,6 +20,7 @@ type options struct {
 	app        *app.App
 	only       string
 	list, json bool
+	web        webui.Flags
 }
 
 // New builds `buddhi inbox`.
@@ -33,17 +35,26 @@ With a number, show that question alone.
 
 Answers that were saved in answer files while no loop ran are picked up, and
 their pull requests are set moving again.`,
-		Example: "  buddhi inbox\n  buddhi inbox 7\n  buddhi inbox --list\n  buddhi inbox --json",
+		Example: "  buddhi inbox\n  buddhi inbox 7\n  buddhi inbox --list\n  buddhi inbox --json\n  buddhi inbox --web",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 0 {
 				o.only = args[0]
 			}
-			return run(cmd.Context(), o)
+			switch err := o.web.Check(); {
+			case err != nil:
+				return err
+			case !o.web.On:
+				return run(cmd.Context(), o)
+			case o.only != "" || o.list || o.json:
+				return cmdutil.Usagef("--web shows every question in a browser: leave out the number, --list and --json")
+			}
+			return o.web.Inbox(cmd.Context(), streams, a)
 		},
 	}
 	cmd.Flags().BoolVar(&o.list, "list", false, "only show them, even on a terminal")
 	cmd.Flags().BoolVar(&o.json, "json", false, "print the questions and the budget as JSON")
+	o.web.Add(cmd, "show the questions, pull requests and budget in a browser")
 	return cmd
 }
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/chromedp/chromedp"
 
-	"github.com/buddhi/buddhi/internal/showcase"
+	"github.com/buddhi/buddhi/internal/fake/showcase"
 	"github.com/buddhi/buddhi/internal/web"
 	"github.com/buddhi/buddhi/internal/web/browser"
 )

@@ -24,7 +24,8 @@ SELECT * FROM questions WHERE id = @id;
 SELECT * FROM questions WHERE number = @number;
 
 -- name: ListQuestions :many
-SELECT * FROM questions WHERE CAST(@person AS TEXT) = '' OR person = @person;
+SELECT * FROM questions
+WHERE (CAST(@person AS TEXT) = '' OR person = @person) AND (open OR ended_at >= @since);
 
 -- name: ListOpenQuestions :many
 SELECT * FROM questions WHERE open AND (CAST(@person AS TEXT) = '' OR person = @person);

@@ -18,8 +18,6 @@ func Start(ctx context.Context, path, dir string) (tab context.Context, stop fun
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("no-proxy-server", true),
 		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
-		// A headless browser has no mouse unless it is told so.
-		chromedp.Flag("blink-settings", "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4"),
 		// Containers seldom allow Chromium's sandbox, and it is shown only Buddhi's own pages.
 		chromedp.NoSandbox,
 	)

@@ -44,8 +44,18 @@ function show(fresh) {
   document.title = fresh.title;
   morph(document.querySelector("#top"), fresh.querySelector("#top"));
   morph(main, fresh.querySelector("main"));
-  restoreDrafts();
+  prepare();
   if (layout() !== before) settle();
+}
+
+// prepare fills in drafts, and scrolls each new excerpt to the line in question.
+function prepare() {
+  restoreDrafts();
+  for (const line of main.querySelectorAll("pre:not([data-centred]) .here")) {
+    const code = line.closest("pre");
+    code.dataset.centred = "";
+    code.scrollTop = line.offsetTop - (code.clientHeight - line.offsetHeight) / 2;
+  }
 }
 
 function layout() {
@@ -150,7 +160,7 @@ addEventListener("keydown", (event) => {
 
 toast.addEventListener("click", () => (toast.textContent = ""));
 document.querySelector("#redeem")?.requestSubmit();
-restoreDrafts();
+prepare();
 if (main.matches(".inbox-page, .question-page")) questions()[0]?.focus({ preventScroll: true });
 if (every) {
   timer = setTimeout(refresh, every);

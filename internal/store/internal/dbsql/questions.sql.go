@@ -220,11 +220,17 @@ func (q *Queries) ListOpenQuestions(ctx context.Context, person string) ([]Quest
 }
 
 const listQuestions = `-- name: ListQuestions :many
-SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why FROM questions WHERE CAST($1 AS TEXT) = '' OR person = $1
+SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why FROM questions
+WHERE (CAST($1 AS TEXT) = '' OR person = $1) AND (open OR ended_at >= $2)
 `
 
-func (q *Queries) ListQuestions(ctx context.Context, person string) ([]Question, error) {
-	rows, err := q.db.QueryContext(ctx, listQuestions, person)
+type ListQuestionsParams struct {
+	Person string
+	Since  int64
+}
+
+func (q *Queries) ListQuestions(ctx context.Context, arg ListQuestionsParams) ([]Question, error) {
+	rows, err := q.db.QueryContext(ctx, listQuestions, arg.Person, arg.Since)
 	if err != nil {
 		return nil, err
 	}

@@ -48,8 +48,10 @@ func remarksOf(voice hub.Voice, all []story) hub.Rule {
 func script(all []story) (lines model.Script) {
 	for _, s := range all {
 		for _, r := range s.remarks {
+			// Some reviewers set the first sentence apart.
+			opening, _, _ := strings.Cut(r.says, ". ")
 			label := model.Label{
-				When: r.says, Group: r.title, SameAs: r.title, Label: r.label, Severity: r.severity, Title: r.title, Reason: r.why,
+				When: opening, Group: r.title, SameAs: r.title, Label: r.label, Severity: r.severity, Title: r.title, Reason: r.why,
 				Choices: review.Choices{Why: r.starWhy},
 			}
 			fix := func(instruction, becomes string) {

@@ -84,7 +84,7 @@ func morning() []story {
 		at: 130 * time.Minute, repo: api, title: "Let customers close their account", path: "account/close.go",
 		code: "package account\n\nfunc Close(tx Tx, id ID) error {\n\tif err := tx.DeleteInvoices(id); err != nil {\n\t\treturn err\n\t}\n\treturn tx.DeleteCustomer(id)\n}\n",
 		remarks: []remark{{
-			line: "tx.DeleteInvoices(id)", says: "This erases paid invoices, which may have to be kept for tax.", by: by(hub.Claude, hub.Codex),
+			line: "tx.DeleteInvoices(id)", says: "This erases paid invoices, which may have to be kept for tax.", by: by(hub.Claude),
 			label: review.BusinessQuestion, severity: review.Critical, title: "Should closing an account erase its invoices?",
 			why: "Erased invoices cannot be brought back, and nothing in the repository says how long they must be kept.",
 			choices: []choice{
