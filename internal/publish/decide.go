@@ -105,7 +105,10 @@ func (p *Plan) chooseBase(s State, _ Request) error {
 }
 
 func (p *Plan) chooseBranch(s State, req Request) error {
-	onFeature := s.Branch != "" && s.Branch != s.Base
+	// A pull request may come from a trunk as it stands, but nothing is pushed to one unless --branch names it.
+	trunk := s.Branch == s.Default || s.Branch == usualBase(s.RemoteBranches)
+	spared := trunk && req.Branch != s.Branch && (len(s.Changes) > 0 || s.ToPushed.Ahead > 0 || p.Join)
+	onFeature := s.Branch != "" && s.Branch != s.Base && !spared
 	switch {
 	case req.Branch == s.Base:
 		return refuse("choose another with --branch", "%s is the base, so it cannot be the pull request's branch", s.Base)

@@ -18,6 +18,8 @@ type State struct {
 	// Remote is empty if there is none.
 	Remote string
 	Base   string
+	// Default is the remote's default branch.
+	Default string
 	// Branches and RemoteBranches give each branch's commit.
 	Branches, RemoteBranches map[string]review.SHA
 	// ToBase compares Head with the remote's base or, if the remote lacks it, the local one.
@@ -72,9 +74,8 @@ func (c Checkout) Inspect(ctx context.Context, req Request) (State, error) {
 	if listing, err = c.git(ctx, "ls-remote", "--symref", "--", s.Remote, "HEAD", "refs/heads/*"); err != nil {
 		return s, err
 	}
-	var remoteDefault string
-	s.RemoteBranches, remoteDefault = readRefs(listing)
-	s.Base = cmp.Or(req.Base, remoteDefault, usualBase(s.RemoteBranches), s.localBase())
+	s.RemoteBranches, s.Default = readRefs(listing)
+	s.Base = cmp.Or(req.Base, s.Default, usualBase(s.RemoteBranches), s.localBase())
 	if s.Branch != "" && s.RemoteBranches[s.Branch] == "" {
 		upstream, err := c.git(ctx, "for-each-ref", "--format=%(upstream:remotename) %(upstream:remoteref)", "refs/heads/"+s.Branch)
 		if err != nil {

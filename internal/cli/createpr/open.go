@@ -48,7 +48,9 @@ func (c *command) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c.result.Plan = &plan
+	if c.result.Plan = &plan; plan.NewBranch {
+		c.link = github.Link{}
+	}
 	c.show(plan, state)
 	if c.dryRun {
 		c.say("Nothing was changed.")
