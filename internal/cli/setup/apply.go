@@ -155,7 +155,7 @@ func (w *wizard) addWorkflow(o *outcome) {
 		o.Workflow = workflow.Path
 		o.Next = append(o.Next,
 			"Install the Claude app on the repository: https://github.com/apps/claude",
-			"Store the token from `claude setup-token` as the Actions secret CLAUDE_CODE_OAUTH_TOKEN, or a key as ANTHROPIC_API_KEY.",
+			"Run `claude setup-token`, and store the token as the Actions secret CLAUDE_CODE_OAUTH_TOKEN, or else a key as ANTHROPIC_API_KEY.",
 			"Merge the workflow into the default branch: it runs only from there.",
 		)
 		if !slices.Contains(w.hosted(), claude) && (w.given.Reviewers != nil || w.exam.Settings.Reviewers != nil) {
@@ -186,6 +186,6 @@ func (w *wizard) suggestNext(o *outcome) {
 	case !w.inRepository():
 		o.Next = append(o.Next, "Run `buddhi setup` in a clone to choose its reviewers.")
 	default:
-		o.Next = append(o.Next, "Review new work with `buddhi create-pr`, or an open pull request with `buddhi review-pr`.")
+		o.Next = append(o.Next, "Run `buddhi create-pr` on new work, or `buddhi review-pr` on an open PR.")
 	}
 }

@@ -69,7 +69,7 @@ func sameNames(a, b []string) bool {
 }
 
 func (w *wizard) reviewersQuestion() question {
-	q := question{Flag: flagReviewers, Kind: anyOf, Title: "Which reviewers should Buddhi summon?", Detail: "One that is not installed here only costs a wait."}
+	q := question{Flag: flagReviewers, Kind: anyOf, Title: "Which reviewers should Buddhi summon?", Detail: "Each spends the quota that is named beside it."}
 	var suggested []string
 	names := w.exam.Catalog.Names()
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(w.rank(a), w.rank(b)) })

@@ -18,38 +18,52 @@ type printer struct {
 	ui.Screen
 	out  io.Writer
 	json bool
+	// asked says that answers stand above the outcome.
+	asked bool
 }
 
 func newPrinter(streams *cmdutil.Streams, json bool) printer {
-	return printer{ui.For(streams), streams.Out, json}
+	return printer{Screen: ui.For(streams), out: streams.Out, json: json}
 }
 
-// found shows what need not be asked. What setup is about to settle is left out, with its cure.
+// found shows what need not be asked.
 func (p printer) found(exam checkup.Exam) {
 	if p.json {
 		return
 	}
-	var shown []checkup.Check
-	for _, c := range exam.Checks {
-		switch c.Name {
-		case checkup.Reviewers, checkup.Skills, checkup.Merging:
-		case checkup.Settings, checkup.Storage, checkup.Git:
-			if c.Result != checkup.Passed {
-				shown = append(shown, c)
-			}
-		case checkup.CI, checkup.Tests:
-			if c.Result == checkup.Passed || c.Name == checkup.Tests && exam.TestCommand != "" {
-				shown = append(shown, c)
-			} else if c.Name == checkup.CI && exam.Seen.CI.Presence == detect.Absent {
-				shown = append(shown, checkup.Check{Name: c.Name, Result: checkup.Passed, Detail: "none: " + c.Detail})
-			} else if c.Name == checkup.CI && exam.Seen.CI.Presence == detect.Present {
-				shown = append(shown, c)
-			}
-		default:
-			shown = append(shown, c)
+	shown := slices.DeleteFunc(slices.Clone(exam.Checks), func(c checkup.Check) bool { return !worthShowing(c, exam) })
+	if seen := exam.Seen; seen != nil {
+		add := func(subject checkup.Subject, result checkup.Result, detail string) {
+			shown = append(shown, checkup.Check{Name: subject, Result: result, Detail: detail})
+		}
+		if seen.CI.Presence != detect.Unknown {
+			add(checkup.CI, checkup.Passed, seen.CI.Evidence)
+		}
+		for _, r := range seen.Reviewers {
+			add(checkup.Reviewers, checkup.Passed, r.Name+": "+r.Evidence)
+		}
+		for _, r := range seen.Lapsed {
+			add(checkup.Reviewers, checkup.Warning, r.Name+": "+r.Evidence)
+		}
+		if len(seen.Reviewers) == 0 {
+			add(checkup.Reviewers, checkup.Warning, "no review bot is known to answer here")
 		}
 	}
 	fmt.Fprintln(p.out, doctor.Draw(p.Screen, shown))
+}
+
+// worthShowing leaves out the plumbing that works, and the faults that setup is about to cure.
+func worthShowing(c checkup.Check, exam checkup.Exam) bool {
+	switch c.Name {
+	case checkup.Reviewers, checkup.CI, checkup.Skills, checkup.Merging:
+		return false
+	case checkup.Settings, checkup.Storage, checkup.Git:
+		return c.Result != checkup.Passed
+	case checkup.Tests:
+		return exam.TestCommand != ""
+	default:
+		return true
+	}
 }
 
 func (p printer) outcome(o outcome) error {
@@ -61,6 +75,9 @@ func (p printer) outcome(o outcome) error {
 		sections = append(sections, p.installed(o), doctor.Draw(p.Screen, o.Problems), p.next(o.Next))
 	} else {
 		sections = append(sections, p.questions(o.Questions), "Nothing was saved.\n")
+	}
+	if p.asked {
+		fmt.Fprintln(p.out)
 	}
 	_, err := io.WriteString(p.out, strings.Join(slices.DeleteFunc(sections, func(s string) bool { return s == "" }), "\n"))
 	return err

@@ -42,6 +42,7 @@ func (w *wizard) ask(ctx context.Context, q question) (string, error) {
 		w.unanswered = append(w.unanswered, q)
 		return q.Suggested, nil
 	}
+	w.out.asked = true
 	return w.person.ask(ctx, q)
 }
 

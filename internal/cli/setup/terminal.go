@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"charm.land/huh/v2"
@@ -23,54 +22,63 @@ type terminal struct{ streams *cmdutil.Streams }
 
 func (t terminal) ask(ctx context.Context, q question) (string, error) {
 	screen := ui.For(t.streams)
-	field, answer := newField(q)
+	field, answer := newField(q, screen.Width)
 	theme := huh.ThemeBase
 	if t.streams.Color {
 		theme = huh.ThemeBase16
 	}
-	err := huh.NewForm(huh.NewGroup(field)).WithTheme(huh.ThemeFunc(theme)).
-		WithInput(t.streams.In).WithOutput(t.streams.Out).RunWithContext(ctx)
+	form := huh.NewForm(huh.NewGroup(field)).WithTheme(huh.ThemeFunc(theme)).WithInput(t.streams.In).WithOutput(t.streams.Out)
+	err := form.RunWithContext(ctx)
 	if errors.Is(err, huh.ErrUserAborted) || ctx.Err() != nil {
 		return "", errStopped
 	}
 	if err != nil {
 		return "", err
 	}
-	shown := cmp.Or(map[string]string{"true": "yes", "false": "no", "": none}[answer()], answer())
-	if q.Kind == anyOf {
-		shown = strings.ReplaceAll(shown, ",", ", ")
-	}
-	fmt.Fprint(t.streams.Out, screen.Hang(screen.Paint(ui.Accent, "?")+" "+q.Title+" ", ui.Bold, shown))
+	fmt.Fprint(t.streams.Out, screen.Hang(screen.Paint(ui.Accent, "?")+" "+q.Title+" ", ui.Bold, spoken(q, answer())))
 	return answer(), nil
 }
 
-// newField gives a field, and a function that reads its answer.
-func newField(q question) (huh.Field, func() string) {
-	typed := q.Suggested
+func spoken(q question, answer string) string {
 	switch q.Kind {
 	case yesOrNo:
-		yes := q.Suggested == "true"
-		return huh.NewConfirm().Title(q.Title).Description(q.Detail).Value(&yes), func() string { return strconv.FormatBool(yes) }
-	case oneOf:
-		return huh.NewSelect[string]().Title(q.Title).Description(q.Detail).Options(choices(q)...).Value(&typed), func() string { return typed }
+		return map[string]string{"true": "yes", "false": "no"}[answer]
 	case anyOf:
-		chosen := splitNames(q.Suggested)
-		field := huh.NewMultiSelect[string]().Title(q.Title).Filterable(false).Options(choices(q)...).Value(&chosen)
-		return field.Description(q.Detail), func() string { return joinNames(chosen) }
+		return strings.ReplaceAll(answer, ",", ", ")
 	default:
-		return huh.NewInput().Title(q.Title).Description(q.Detail).Value(&typed), func() string { return typed }
+		return cmp.Or(answer, none)
 	}
 }
 
-func choices(q question) []huh.Option[string] {
+// newField gives a field, and a function that reads its answer.
+func newField(q question, columns int) (huh.Field, func() string) {
+	answer := q.Suggested
+	read := func() string { return answer }
+	one := huh.NewSelect[string]().Title(q.Title).Description(q.Detail).Value(&answer)
+	switch q.Kind {
+	case yesOrNo:
+		// huh's own buttons differ by colour alone.
+		return one.Options(huh.NewOption("no", "false"), huh.NewOption("yes", "true")), read
+	case oneOf:
+		return one.Options(choices(q, columns)...), read
+	case anyOf:
+		chosen := splitNames(q.Suggested)
+		many := huh.NewMultiSelect[string]().Title(q.Title).Description(q.Detail).Filterable(false)
+		many.Height(len(q.Options) + 2) // by itself, huh leaves no room for the title and the description
+		return many.Options(choices(q, columns)...).Value(&chosen), func() string { return joinNames(chosen) }
+	default:
+		return huh.NewInput().Title(q.Title).Description(q.Detail).Value(&answer), read
+	}
+}
+
+// choices keeps each option to one line, since huh garbles one that wraps.
+func choices(q question, columns int) []huh.Option[string] {
+	const margin = len("| > [x] ")
 	widest := len(slices.MaxFunc(q.Options, func(a, b option) int { return len(a.Value) - len(b.Value) }).Value)
 	var options []huh.Option[string]
 	for _, o := range q.Options {
-		label := fmt.Sprintf("%-*s  %s", widest, o.Value, o.Label)
-		if o.Quota != "" {
-			label += fmt.Sprintf("\n%*s  spends %s", widest, "", o.Quota)
-		}
-		options = append(options, huh.NewOption(text.Plain(label), o.Value))
+		label := fmt.Sprintf("%-*s  %s", widest, o.Value, text.Line(cmp.Or(o.Quota, o.Label), 4*columns))
+		options = append(options, huh.NewOption(ui.Fit(label, columns-margin), o.Value))
 	}
 	return options
 }
