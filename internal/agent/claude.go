@@ -225,7 +225,7 @@ func (c claude) read(result proc.Result) (Reply, error) {
 			reset = time.Unix(event.RateLimit.ResetsAt, 0)
 		}
 	}
-	reply.Usage.USD = end.USD
+	reply.Usage.USD = max(end.USD, 0)
 	switch {
 	case end.Type == "":
 		return reply, unusable("claude gave no result (%s)", complaint(result))
