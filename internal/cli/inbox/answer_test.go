@@ -33,6 +33,17 @@ func TestAnAnswerRestartsTheLoopWithItsOptions(t *testing.T) {
 	}
 }
 
+func TestTheBuiltBinaryLeavesALoopRunningThatMerges(t *testing.T) {
+	t.Parallel()
+	w := clitest.New(t, clitest.Options{RealTime: true})
+	w.UseClaude()
+	pr := w.OpenPR(hub.Files{"keep.txt": clitest.Doubt})
+	w.Exec("review-pr", "--auto-merge").Want(cmdutil.ExitWaiting)
+	t.Cleanup(func() { w.Exec("stop", "1") })
+	w.Exec("answer", "1", "2").Want(cmdutil.ExitOK, "moving again")
+	clitest.Await(t, "the merge", func() bool { return merged(pr) })
+}
+
 func TestABadAnswerGetsAMessageAndTheQuestionStaysOpen(t *testing.T) {
 	w := newWorld(t)
 	w.agentAsks("Drop the old table?", 0.8)

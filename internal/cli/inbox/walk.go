@@ -128,6 +128,7 @@ func (w *walk) ask(ctx context.Context, e entry) error {
 	if err := w.regainAttention(ctx); err != nil {
 		return err
 	}
+	w.prompter.DiscardTypeAhead()
 	screen := ui.For(w.streams)
 	if w.spaced {
 		fmt.Fprintln(w.prompter)

@@ -66,7 +66,7 @@ func planDocket(desk triage.Desk, samples []sample) (review.Docket, error) {
 	const plentyOfRounds = 10
 	next := plan.Next(plan.Inputs{Snapshot: review.Snapshot{PR: pr}, State: state, Policy: review.Policy{MaxRounds: plentyOfRounds}, Now: now})
 	decide, ok := next.Do.(plan.Decide)
-	if !ok || len(decide.Docket.Cases) != len(samples) {
+	if !ok || len(decide.Cases) != len(samples) {
 		return review.Docket{}, errors.New("the planner did not put every sample before the kernel")
 	}
 	return decide.Docket, nil

@@ -7,10 +7,34 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"time"
 
 	"github.com/muesli/cancelreader"
 	"golang.org/x/term"
 )
+
+// DiscardTypeAhead drops the keys that were pressed before a question was shown, which must not answer it.
+// Should any step fail, the prompt that follows says why.
+func (p *Prompter) DiscardTypeAhead() {
+	terminal, ok := p.streams.In.(*os.File)
+	if !ok {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	cooked, err := term.MakeRaw(int(terminal.Fd()))
+	if err != nil {
+		return
+	}
+	defer func() { _ = term.Restore(int(terminal.Fd()), cooked) }()
+	keys, err := cancelreader.NewReader(terminal)
+	if err != nil {
+		return
+	}
+	defer keys.Close()
+	defer time.AfterFunc(50*time.Millisecond, func() { keys.Cancel() }).Stop()
+	_, _ = io.Copy(io.Discard, keys)
+}
 
 // edit reads a line from a terminal, with the usual editing keys.
 func (p *Prompter) edit(ctx context.Context, terminal *os.File, label string) (string, error) {

@@ -145,7 +145,7 @@ func TestPromptEndsWhenTheAnswerComesFromElsewhere(t *testing.T) {
 	if _, err := p.Answer(ctx, question().Question); !errors.Is(err, elsewhere) {
 		t.Fatal(err)
 	}
-	go io.WriteString(keyboard, "1\n")
+	go func() { _, _ = io.WriteString(keyboard, "1\n") }()
 	if got, err := p.Answer(t.Context(), question().Question); err != nil || got.Option != 1 {
 		t.Errorf("the next prompt got %+v, %v", got, err)
 	}
