@@ -107,7 +107,7 @@ func (e Classified) newPoint(st *State, verdict Verdict) *Point {
 // inherit applies an earlier answer. A ruling to fix does not revive a point that is fixed already.
 func (p *Point) inherit(ruling Option, by string) {
 	stale := p.Label == Outdated || p.Label == Invalid
-	if ruling.Effect == EffectSkip || ruling.Effect == EffectFix && !stale && !p.Conflict {
+	if ruling.Effect == EffectSkip || ruling.Effect == EffectFix && !stale {
 		p.Ruling, p.RuledBy = &ruling, by
 	}
 }
