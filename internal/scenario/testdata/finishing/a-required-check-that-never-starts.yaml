@@ -1,0 +1,5 @@
+rules: {checks: [deploy]}
+story: |
+  buddhi review-pr --auto-merge
+  question 'a required check has not started: deploy'
+  ! merged

@@ -1,0 +1,4 @@
+methods: [rebase]
+story: |
+  buddhi review-pr --auto-merge
+  order 'merged rebase'
