@@ -51,7 +51,7 @@ func (o *observer) readCheck(b *bot, check review.Check) {
 		}
 		rep := report{source: check.ID, at: check.At, verdict: verdict{kind: rule.Kind, commit: o.snap.PR.Head, inline: number(got.count)}}
 		if rule.Kind == review.KindQuota {
-			rep.retry = retryIn(said)
+			rep.retry, rep.terse = retryIn(said), true
 		}
 		o.note(b, rep)
 		return

@@ -39,6 +39,7 @@ type report struct {
 	at     time.Time
 	call   string
 	retry  retry
+	terse  bool
 	prose  review.FindingID
 	// meaning is what else tells this report from an earlier one by the same source.
 	meaning []string
@@ -145,7 +146,7 @@ func (rep report) settle(inline int, folded bool) (kind review.Kind, final bool)
 func (s *seat) signal(rep report, kind review.Kind, final bool) review.Signal {
 	signal := review.Signal{Reviewer: s.reviewer.Name, Kind: kind, At: rep.at, Commit: rep.commit, Call: rep.call, Final: final}
 	if kind == review.KindQuota {
-		signal.RetryAt = rep.retry.from(rep.at)
+		signal.RetryAt, signal.Terse = rep.retry.from(rep.at), rep.terse
 	}
 	if kind == review.KindProse {
 		signal.Prose = rep.prose

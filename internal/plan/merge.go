@@ -37,7 +37,7 @@ func (p *planner) merge() *step {
 		if p.Snapshot.Rules.MergeQueue {
 			problem = "the merge queue dropped the pull request"
 		}
-		return ask(review.PhaseNotReady, "not merged: "+problem, &block{key: "unmerged/" + string(p.st.Head), Question: review.Question{
+		return ask(review.PhaseNotReady, "not merged, since "+problem, &block{key: "unmerged/" + string(p.st.Head), Question: review.Question{
 			Kind: review.AskBlocked, Title: "Not merged: " + problem, Detail: "Its timeline says why. The branch is kept.",
 			Choices: retryOrStop("Ask for the merge again", "The head is still reviewed and green."),
 		}})

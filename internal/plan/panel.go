@@ -52,7 +52,7 @@ func (p *planner) seat(reviewer review.Reviewer) seat {
 		s.Standing, s.Since = review.Finished, s.pass.FinishedAt
 	case s.pass.Declined != "":
 		s.Standing, s.Detail = review.Excluded, refusals[s.pass.Declined]
-	case member != nil && member.Exclusion != nil && (member.Exclusion.Until.IsZero() || member.Exclusion.Until.After(p.Now)):
+	case member != nil && member.Exclusion.Holds(p.Now):
 		s.Standing, s.Detail, s.back = review.Excluded, refusals[member.Exclusion.Cause], member.Exclusion.Until
 	case s.pass.TimedOut:
 		s.Standing, s.Detail = review.TimedOut, "no answer in "+text.Span(reviewer.Timeout)

@@ -44,9 +44,10 @@ func (p Plan) Rests() bool { return len(p.Record) == 0 && p.Do == nil }
 const (
 	// githubLag is how long GitHub may take to show a write.
 	githubLag = 2 * time.Minute
-	idlePoll  = 5 * time.Minute
-	quickPoll = 5 * time.Second
-	slowPoll  = time.Minute
+
+	// The bounds on the time between looks, while something is expected and while nothing is.
+	quickPoll, slowPoll  = 5 * time.Second, time.Minute
+	idlePoll, idlestPoll = 5 * time.Minute, 15 * time.Minute
 )
 
 type planner struct {
@@ -57,6 +58,15 @@ type planner struct {
 	seats   []seat
 	// threadFindings is built on first use; see byThread.
 	threadFindings map[string][]*review.Tracked
+}
+
+func newPlanner(in Inputs) *planner {
+	p := &planner{Inputs: in, st: in.State, pr: in.Snapshot.PR, threads: map[string]*review.Thread{}}
+	for i := range in.Snapshot.Threads {
+		p.threads[in.Snapshot.Threads[i].ID] = &in.Snapshot.Threads[i]
+	}
+	p.seats = p.seatPanel()
+	return p
 }
 
 // A step is what one rule proposes. A rule that does not apply gives nil.
@@ -74,12 +84,7 @@ type step struct {
 
 // Next gives the next step. The first rule that applies wins.
 func Next(in Inputs) Plan {
-	p := &planner{Inputs: in, st: in.State, pr: in.Snapshot.PR, threads: map[string]*review.Thread{}}
-	for i := range in.Snapshot.Threads {
-		p.threads[in.Snapshot.Threads[i].ID] = &in.Snapshot.Threads[i]
-	}
-	p.seats = p.seatPanel()
-
+	p := newPlanner(in)
 	next := first(
 		p.incomplete,
 		p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.seeMessages,
@@ -133,7 +138,7 @@ func (p *planner) publish(s *step) Plan {
 	case review.PhaseReviewing, review.PhaseChecking, review.PhaseMerging:
 		plan.WakeAt = p.Now.Add(p.rhythm())
 	default:
-		plan.WakeAt, plan.Idle = p.Now.Add(idlePoll), true
+		plan.WakeAt, plan.Idle = p.Now.Add(min(max(p.Now.Sub(p.st.LastAt)/2, idlePoll), idlestPoll)), true
 	}
 	if plan.Deadline = s.wake; !s.wake.IsZero() && s.wake.Before(plan.WakeAt) {
 		plan.WakeAt = s.wake

@@ -52,7 +52,7 @@ func (p *planner) askAboutTrouble(q *review.Question, trouble review.FixResult, 
 	case review.FixTripped:
 		q.Kind, q.Title = review.AskTripwire, "This fix needs your approval: "+q.Title
 		q.Detail = paragraphs(sentence(trouble.Detail)+" Nothing has been pushed.", said)
-		q.Choices = choices("A change of this kind should be seen by a person before it is let in.",
+		q.Choices = choices("A fix seldom needs a change of this kind.",
 			review.Option{Label: "Fix it another way", Effect: review.EffectFix, Text: "An earlier attempt was refused; avoid this: " + trouble.Detail},
 			review.Option{Label: "Approve exactly this diff", Effect: review.EffectApprove}, skip)
 	case review.FixReverses:

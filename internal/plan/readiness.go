@@ -25,15 +25,6 @@ type Reason struct {
 	Cure    string `json:"cure,omitempty"`
 }
 
-func newPlanner(in Inputs) *planner {
-	p := &planner{Inputs: in, st: in.State, pr: in.Snapshot.PR, threads: map[string]*review.Thread{}}
-	for i := range in.Snapshot.Threads {
-		p.threads[in.Snapshot.Threads[i].ID] = &in.Snapshot.Threads[i]
-	}
-	p.seats = p.seatPanel()
-	return p
-}
-
 // catchUpWith folds into in.State all that the snapshot shows, as the loop's first steps would.
 func catchUpWith(in Inputs) *planner {
 	for {

@@ -12,6 +12,8 @@ const (
 	recent = 15 * time.Minute
 	// noticeHolds is how long a notice that the loop did not provoke is believed.
 	noticeHolds = 24 * time.Hour
+	// terseHolds is how long a reviewer is left alone whose status says no more than "rate limited".
+	terseHolds = time.Hour
 	// echoWithin is how close a bare thumbs-up must be to a worded all-clear to be part of it.
 	echoWithin = time.Minute
 	// maxQuotaNotices is how often one head is offered to a reviewer that names a time and then refuses again.
@@ -40,6 +42,11 @@ type request struct {
 type Exclusion struct {
 	Cause Kind
 	Until time.Time // zero for good
+}
+
+// Holds reports whether the exclusion, if there is one, is in force.
+func (e *Exclusion) Holds(now time.Time) bool {
+	return e != nil && (e.Until.IsZero() || e.Until.After(now))
 }
 
 // Pass is one reviewer's work on one head.
@@ -247,11 +254,21 @@ func (st *State) hearRefusal(m *Member, s Signal, at time.Time) {
 		return
 	}
 	if s.Kind != KindError && s.Kind != KindSkipped {
-		m.Exclusion = &Exclusion{Cause: s.Kind, Until: s.RetryAt}
+		m.exclude(s, at)
 	} else if head != "" && head != st.Head {
 		return
 	}
 	m.refuse(m.pass(st.Head), s.Kind)
+}
+
+// exclude lets a notice in words outrank a terse one, whichever comes first.
+func (m *Member) exclude(s Signal, at time.Time) {
+	switch {
+	case !s.Terse || !s.RetryAt.IsZero():
+		m.Exclusion = &Exclusion{Cause: s.Kind, Until: s.RetryAt}
+	case !m.Exclusion.Holds(at):
+		m.Exclusion = &Exclusion{Cause: s.Kind, Until: s.At.Add(terseHolds)}
+	}
 }
 
 func (m *Member) refuse(pass *Pass, cause Kind) {

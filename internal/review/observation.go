@@ -86,6 +86,8 @@ type Signal struct {
 	Final bool `json:"final,omitempty"`
 	// RetryAt is when a quota notice says to ask again.
 	RetryAt time.Time `json:"retry_at,omitzero"`
+	// Terse marks a quota notice in a check or a status, which has no room to say for how long.
+	Terse bool `json:"terse,omitempty"`
 	// Prose is the finding that holds the text of a KindProse signal.
 	Prose FindingID `json:"prose,omitempty"`
 }

@@ -64,8 +64,8 @@ type stage struct {
 
 	now  *clock.Virtual
 	tick time.Duration
-	// slept is how long the commands have waited.
-	slept time.Duration
+	// idle is how long the commands have waited, but for the spacing of writes; waited is its part since the last request.
+	idle, waited time.Duration
 
 	mu        sync.Mutex
 	agenda    []appointment
@@ -101,7 +101,7 @@ func (s *stage) Now() time.Time { return s.now.Now() }
 
 func (s *stage) Sleep(ctx context.Context, d time.Duration) error {
 	d = max(d, s.tick)
-	s.slept += d
+	s.idle, s.waited = s.idle+d, s.waited+d
 	s.pass(d)
 	return ctx.Err()
 }
@@ -124,6 +124,11 @@ func (s *stage) pass(d time.Duration) {
 }
 
 func (s *stage) spring(r hub.Request) hub.Fault {
+	// After a rest the loop reads before it writes, so a wait that a write follows is spacing.
+	if r.Write {
+		s.idle -= s.waited
+	}
+	s.waited = 0
 	words := r.Path + " " + r.Operation + " " + strings.Join(r.Fields, " ")
 	if r.Paged {
 		words += " page-two"

@@ -83,6 +83,8 @@ type cast struct {
 	// Each rate is the chance of a mishap at one opportunity.
 	killRate, faultRate, agentRate float64
 	meddlings                      int
+	// obliging makes the user take each starred option.
+	obliging bool
 	// oversleep is how late the loop may wake from a rest, as on a busy machine. It also makes a run cheaper.
 	oversleep time.Duration
 	seed      uint64
@@ -164,7 +166,7 @@ func (c *cast) castPanel(d dice) {
 	for _, voice := range voices[:1+d.IntN(3)] {
 		bot := hub.Bot{
 			Voice: voice, Delay: d.within(3 * time.Minute), OnOpen: d.chance(0.2), OnPush: d.chance(0.1), SayOnce: d.chance(0.4),
-			Wait: 5*time.Minute + d.within(time.Hour), Rules: []hub.Rule{eyesight(d)},
+			Wait: 5*time.Minute + d.within(time.Hour), Rules: []hub.Rule{eyesight(d.Uint64()&d.Uint64(), d.Uint64()&d.Uint64())},
 		}
 		for range 4 {
 			act := hub.Normal
@@ -182,9 +184,8 @@ func (c *cast) castPanel(d dice) {
 	}
 }
 
-// eyesight gives a bot its own blind spots and its own places for findings.
-func eyesight(d dice) hub.Rule {
-	blind, folded := d.Uint64()&d.Uint64(), d.Uint64()&d.Uint64()
+// eyesight has a bot miss the tokens whose bits are set in blind, and fold those in folded into its review's body.
+func eyesight(blind, folded uint64) hub.Rule {
 	return func(files hub.Files) []hub.Finding {
 		var findings []hub.Finding
 		for _, path := range gitstore.Paths(files) {

@@ -181,6 +181,7 @@ func (w *world) judgePings() {
 
 func (w *world) judgeQuestions() {
 	all := w.inbox(store.QuestionFilter{})
+	w.questions = len(all)
 	for _, q := range all {
 		if q.State != store.Answered || q.Kind != review.AskFinding || !q.Remember {
 			continue

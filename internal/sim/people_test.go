@@ -115,6 +115,8 @@ func (w *world) answer(q store.Question) {
 		}
 	}
 	switch {
+	case w.obliging:
+		answer.Option = q.Starred + 1
 	case stop >= 0 && sameAsked >= 3:
 		answer.Option = stop + 1 // the user's patience is at an end
 	case answer.Option == stop+1:

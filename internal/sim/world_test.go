@@ -60,10 +60,11 @@ type world struct {
 	acting   review.ActionKind
 	deadline time.Time
 
-	pings   []ping
-	status  review.Status
-	verdict oracle.Verdict
-	log     []string
+	pings     []ping
+	questions int
+	status    review.Status
+	verdict   oracle.Verdict
+	log       []string
 }
 
 type appointment struct {

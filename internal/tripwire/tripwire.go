@@ -81,7 +81,7 @@ func Explain(trips []Trip) string {
 	if len(trips) > most {
 		parts = append(parts, fmt.Sprintf("and %d more", len(trips)-most))
 	}
-	return "the change " + strings.Join(parts, "; ")
+	return "the fix " + strings.Join(parts, "; ")
 }
 
 // firstAdded gives the number of the first added line that matches.

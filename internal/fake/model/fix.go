@@ -25,7 +25,7 @@ func (m *Model) fix(in input, files *draftFiles) fixAnswer {
 	out := fixAnswer{Claims: []claim{}, Deletes: []string{}, Renames: []Rename{}}
 	for _, t := range in.Tasks {
 		rule := m.fixFor(t, in.Failure)
-		changed := rule.apply(in.Conflicts, files)
+		changed := rule.apply(t.Path, in.Conflicts, files)
 		for _, path := range rule.Deletes {
 			if _, exists := files.read(path); exists && !slices.Contains(out.Deletes, path) {
 				out.Deletes, changed = append(out.Deletes, path), append(changed, path)
@@ -54,7 +54,7 @@ func (m *Model) fixFor(t task, failure string) Fix {
 	return Fix{Result: "blocked", Summary: "The script has no fix for this."}
 }
 
-func (rule Fix) apply(conflicts []string, files *draftFiles) (changed []string) {
+func (rule Fix) apply(taskPath string, conflicts []string, files *draftFiles) (changed []string) {
 	edits := slices.Clone(rule.Edits)
 	if rule.KeepBoth {
 		for _, path := range conflicts {
@@ -63,7 +63,7 @@ func (rule Fix) apply(conflicts []string, files *draftFiles) (changed []string) 
 		}
 	}
 	for _, edit := range edits {
-		if files.edit(edit) && !slices.Contains(changed, edit.Path) {
+		if edit.Path = cmp.Or(edit.Path, taskPath); files.edit(edit) && !slices.Contains(changed, edit.Path) {
 			changed = append(changed, edit.Path)
 		}
 	}

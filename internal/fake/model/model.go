@@ -69,8 +69,8 @@ type finding struct {
 }
 
 type task struct {
-	ID, Title, Instruction string
-	Findings               []finding
+	ID, Title, Path, Instruction string
+	Findings                     []finding
 }
 
 func (t task) holds(when string) bool {

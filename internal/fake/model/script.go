@@ -62,6 +62,7 @@ type Fix struct {
 
 // Edit replaces the first Old in a file by New, if it is there. With no Old, New is the whole file.
 // An edit that only adds to Old is not made twice.
+// In a Fix, no Path means the file that the task is about.
 type Edit struct{ Path, Old, New string }
 
 // Rename asks for a file to be moved.

@@ -3,4 +3,5 @@ story: |
   after 4m times 'branch deleted' 0
   buddhi review-pr --auto-merge
   exit 0
-  order enqueued merged 'branch deleted'
+  order enqueued merged
+  times 'branch deleted' 1

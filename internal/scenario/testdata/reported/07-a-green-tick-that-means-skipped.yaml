@@ -1,9 +1,13 @@
 # The reviewer's status is a success that says it was rate limited. It counts as absent, and is asked again later.
 reviewers:
-  coderabbit: {script: [timed quota], wait: 20m}
+  coderabbit: {}
+tick: 20s
 story: |
-  after 1m coderabbit sets-status CodeRabbit 'Review rate limited'
-  after 15m ! merged
-  after 15m times summoned 1
+  coderabbit sets-status CodeRabbit 'Review rate limited'
+  buddhi check
+  exit 4
+  after 55m ! merged
+  after 55m times summoned 0
   buddhi review-pr --auto-merge
-  order 'review refused' summoned 'review finished' merged
+  order summoned 'review finished' merged
+  pings 0

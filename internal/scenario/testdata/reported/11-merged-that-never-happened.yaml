@@ -6,4 +6,5 @@ story: |
   says 'not merged'
   times 'branch deleted' 0
   buddhi answer 1 1
-  order merged 'branch deleted'
+  merged
+  times 'branch deleted' 1

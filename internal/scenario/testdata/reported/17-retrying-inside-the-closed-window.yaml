@@ -2,6 +2,7 @@
 copies: 2
 reviewers:
   coderabbit: {delay: 1m, script: [timed quota], wait: 27m}
+settings: "auto_on_open: {coderabbit: off}"
 story: |
   after 3m interrupt
   buddhi review-pr 1

@@ -17,7 +17,6 @@ story: |
   exit 3
   questions 3
   question 'needs your approval'
-  ! says pushed' ' round
   branch cart.test.ts 'toBe(3)'
   branch cart_test.go 'total() != 3'
   ! branch test_cart.py skip

@@ -2,8 +2,9 @@
 files: {cart.txt: "_ = err\n", a.txt: "30 days\n", b.txt: "30 days\n", c.txt: "30 days\n", tax.txt: "wrong rate\n"}
 reviewers:
   copilot: {delay: 2m}
-settings: "budget: 2\nhard_cap: on\npacing: linear"
+settings: "budget: 2\nhard_cap: on"
 model:
+  labels: [{when: long enough, label: BUSINESS_QUESTION, severity: critical}, {when: rate}]
   fixes: [{when: rate, edits: [{path: tax.txt, old: wrong, new: right}]}]
 story: |
   after 3m interrupt
