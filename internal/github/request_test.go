@@ -166,7 +166,7 @@ func TestTheTokenFollowsNoRedirectToAnotherAddress(t *testing.T) {
 func TestARenamedRepositoryIsFollowedButAWriteNeverBecomesARead(t *testing.T) {
 	w := newWorld(t, hub.RepoConfig{})
 	pr := w.snapshot().PR
-	pr.Ref.Repo.Name = "store"
+	pr.Ref.Name = "store"
 	w.answer("/acme/store/", http.StatusMovedPermanently, http.Header{"Location": {"https://api.github.com/repos/acme/shop/pulls/1"}}, "")
 	w.ok(errOf(w.client.Changed(w.Context(), pr.Ref)))
 	w.refused(w.client.Merge(w.Context(), pr, review.Squash), "present name")

@@ -216,7 +216,7 @@ func (r *reading) identify(n actorNode) review.Actor {
 		return actor
 	}
 	if r.outsider {
-		actor.Writer = strings.EqualFold(n.Login, r.ref.Repo.Owner)
+		actor.Writer = strings.EqualFold(n.Login, r.ref.Owner)
 		return actor
 	}
 	key := strings.ToLower(n.Login)
