@@ -1,6 +1,7 @@
 package serve
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -38,7 +39,7 @@ type Options struct {
 func OptionsFrom(env config.Env) (Options, error) {
 	get := func(name string) string { return strings.TrimSpace(env("BUDDHI_" + name)) }
 	o := Options{
-		GitHub:      github.Options{Host: github.DefaultHost(), SummonsToken: get("SUMMONS_TOKEN")},
+		GitHub:      github.Options{Host: cmp.Or(env("GH_HOST"), github.DefaultHost()), SummonsToken: get("SUMMONS_TOKEN")},
 		PostgresURL: get("DATABASE_URL"), WebhookSecret: get("WEBHOOK_SECRET"),
 		OAuthID: get("OAUTH_CLIENT_ID"), OAuthSecret: get("OAUTH_CLIENT_SECRET"),
 		Lease: reconcile.LeaseTTL, Grace: 20 * time.Second,

@@ -9,6 +9,7 @@ import (
 )
 
 // Rhythm says how often the server looks at GitHub unasked. Each look spends the account's hourly points.
+// The times are averages.
 type Rhythm struct {
 	// Poll is the least time between two listings of all open pull requests.
 	Poll time.Duration
@@ -58,8 +59,10 @@ func (r Rhythm) nextLook(rest plan.Plan, now time.Time, luck float64) time.Time 
 	return at
 }
 
-// jitter takes up to a quarter off.
-func jitter(d time.Duration, luck float64) time.Duration { return d - time.Duration(luck*float64(d/4)) }
+// jitter gives from half to one and a half times d.
+func jitter(d time.Duration, luck float64) time.Duration {
+	return time.Duration((0.5 + luck) * float64(d))
+}
 
 func luck() float64 { return rand.Float64() }
 
