@@ -24,7 +24,7 @@ type reply struct {
 	Next   next    `json:"next" jsonschema:"go_ahead, wait, do_other_work, follow_answer or drop_it"`
 	Advice string  `json:"advice" jsonschema:"What to do now."`
 	Number int64   `json:"number,omitempty" jsonschema:"The question's number in the inbox."`
-	Reason string  `json:"reason,omitempty" jsonschema:"Why the person was or was not interrupted."`
+	Reason string  `json:"reason,omitempty" jsonschema:"Why the person was or was not interrupted. Against a bar, confidence is the worth of the ask: the mean of stakes and doubt."`
 	Answer *answer `json:"answer,omitempty"`
 }
 

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -28,6 +29,10 @@ type Conversation struct {
 		Tool  string          `json:"tool_name"`
 		Input json.RawMessage `json:"tool_input"`
 	} `json:"permission_denials"`
+}
+
+func (c Conversation) String() string {
+	return fmt.Sprintf("%q, after the denials %s", c.Reply, c.Denied)
 }
 
 // Claude runs the real claude in the checkout, as the user would, with the built binary on PATH. It ends the test if claude fails.

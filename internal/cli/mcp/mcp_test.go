@@ -3,21 +3,19 @@ package mcp_test
 import (
 	"encoding/json"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/fake/model"
-	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/store"
 )
 
 func TestRealClaudeAsksAndGetsTheAnswer(t *testing.T) {
 	w := clitest.New(t, clitest.Options{RealTime: true})
 	w.Claude("", "mcp", "add", "--scope", "user", "buddhi", "--", "buddhi", "mcp")
 	const ask, collect = "mcp__buddhi__ask_person", "mcp__buddhi__get_answer"
-	db := w.Store()
 
 	type reply struct {
 		Next   string
@@ -41,12 +39,11 @@ func TestRealClaudeAsksAndGetsTheAnswer(t *testing.T) {
 		if replies = append(replies, r); turn.Number > 1 {
 			return model.Step{Text: r.Answer.Text}
 		}
-		q, err := db.QuestionByNumber(t.Context(), r.Number)
-		if err != nil || q.State != store.Asked || q.Source != "claude-code in checkout" {
-			t.Errorf("the inbox has %+v, %v", q, err)
+		if inbox := w.Run("inbox"); !strings.Contains(inbox.Stdout, "claude-code in checkout") || !strings.Contains(inbox.Stdout, "fax column") {
+			t.Error(inbox)
 		}
-		if err := db.Answer(t.Context(), q.ID, review.Answer{Option: 2, At: w.Clock.Now()}); err != nil {
-			t.Error(err)
+		if answer := w.Run("answer", strconv.FormatInt(r.Number, 10), "2"); answer.Code != cmdutil.ExitOK {
+			t.Error(answer)
 		}
 		return model.Step{Tool: collect, Input: map[string]any{"number": r.Number, "wait_seconds": 60}}
 	}, "--allowedTools", "mcp__buddhi")
