@@ -41,31 +41,34 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 request or find the open one, and review it as review-pr does. The plan is shown
 first; on a terminal, nothing is committed until you agree.
 
+With nothing left to commit, the title is by default the last commit's subject.
+--create-repo takes its name from --repo, or else from the folder.
+
 It only adds commits and branches: it never stashes, rebases, resets or forces a
 push. The last line printed is the pull request's URL. The exit code is the
 review's, or 0 if there is nothing to publish.`,
 		Example: `  buddhi create-pr --title "Add a cart"
   buddhi create-pr --title "Add a cart" --dry-run
-  buddhi create-pr --title "Add a cart" --body-file notes.md --auto-merge --detach`,
+  buddhi create-pr -t "Add a cart" --body-file notes.md --auto-merge --detach`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), streams, a, o) },
 	}
 	f := cmd.Flags()
 	f.SortFlags = false
-	f.StringVarP(&o.request.Title, "title", "t", "", "the title, and the commit's subject (default: the last commit's, if nothing is left to commit)")
+	f.StringVarP(&o.request.Title, "title", "t", "", "the title, and the commit's subject")
 	f.StringVarP(&o.body, "body", "b", "", "the description")
-	f.StringVarP(&o.bodyFile, "body-file", "F", "", "read the description from a `file`, or - for standard input")
-	f.StringVarP(&o.request.Base, "base", "B", "", "the `branch` to merge into (default: the repository's default)")
-	f.StringVar(&o.request.Branch, "branch", "", "the `name` of a new branch (default: PREFIX/title, on the base)")
-	f.StringVar(&o.request.Prefix, "branch-prefix", "feat", "the `PREFIX` of that name")
+	f.StringVarP(&o.bodyFile, "body-file", "F", "", "a `file` with the description; - is stdin")
+	f.StringVarP(&o.request.Base, "base", "B", "", "the `branch` to merge into")
+	f.StringVar(&o.request.Branch, "branch", "", "the `name` of a new branch")
+	f.StringVar(&o.request.Prefix, "branch-prefix", "feat", "for a new branch, `PREFIX`/title")
 	f.BoolVarP(&o.draft, "draft", "d", false, "open it as a draft")
 	o.target.Register(f)
-	f.BoolVar(&o.createRepo, "create-repo", false, "with no remote, create a private repository: --repo, or yours by the folder's name")
+	f.BoolVar(&o.createRepo, "create-repo", false, "with no remote, create a private repository")
 	f.BoolVar(&o.request.AllowSecrets, "allow-secrets", false, "commit new files that look like credentials")
 	f.BoolVar(&o.noLoop, "no-loop", false, "stop once the pull request is open")
 	f.BoolVarP(&o.yes, "yes", "y", false, "commit without asking")
 	f.BoolVar(&o.dryRun, "dry-run", false, "show the plan, and change nothing")
-	f.BoolVar(&o.json, "json", false, "print the result as JSON, and progress on stderr")
+	f.BoolVar(&o.json, "json", false, "print JSON, and progress on stderr")
 	o.loop.Register(f)
 	cmd.MarkFlagsMutuallyExclusive("body", "body-file")
 	for _, loopOnly := range []string{"detach", "auto-merge"} {

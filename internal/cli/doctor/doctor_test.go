@@ -13,6 +13,8 @@ import (
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/fake/model"
+	"github.com/buddhi/buddhi/internal/github"
+	"github.com/buddhi/buddhi/internal/review"
 )
 
 type report struct {
@@ -103,6 +105,18 @@ func TestEachFaultIsNamedWithItsCure(t *testing.T) {
 func TestALoggedOutAgentFails(t *testing.T) {
 	w := healthy(t, &model.Script{Faults: []model.Fault{{Kind: model.LoggedOut}}})
 	wantCheck(t, w, checkup.Check{Name: checkup.Agent, Result: checkup.Failed, Detail: "not logged in", Cure: "log in"})
+}
+
+func TestARepositoryWithNoCommitCanBeExamined(t *testing.T) {
+	w := healthy(t, nil)
+	client, err := w.App().GitHub(t.Context(), github.Options{Host: clitest.Host})
+	if err == nil {
+		_, err = client.CreateRepo(t.Context(), review.Repo{Host: clitest.Host, Owner: clitest.User, Name: "new"}, true)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	w.Run("doctor", "--repo", "author/new").Want(cmdutil.ExitNotReady, "no review bot has answered here", "1 problem")
 }
 
 func TestMissingGitFails(t *testing.T) {

@@ -61,22 +61,29 @@ something still keeps a review from running.`,
 	f.SortFlags = false
 	o.target.Register(f)
 	f.String(flagReviewers, "", "the bots to summon, as `NAME,NAME` or none")
-	f.String("unasked", "", "those of them that review a new pull request by themselves, as `NAME,NAME` or none")
+	f.String("unasked", "", "`bots` that review a new PR by themselves")
 	f.Bool(flagWorkflow, false, "write the workflow that makes Claude a reviewer")
-	f.StringVar(&o.local, flagLocal, "", "`when` your agent reviews too: always, fallback or off")
-	f.String(flagAgent, "", "the `program` that classifies and fixes: claude, codex or gemini")
+	f.StringVar(&o.local, flagLocal, "", "`when` your agent reviews: always, fallback, off")
+	f.String(flagAgent, "", "the `program` that fixes: claude, codex or gemini")
 	f.String(flagPlan, "", "your Claude `plan`: pro (no opus), max or api")
 	f.String(flagTests, "", "the `command` that runs the tests")
-	f.String(flagCI, "", "`auto`, or none if the repository has no CI")
+	f.String(flagCI, "", "`auto|none`: none says that there is no CI")
 	f.Bool(flagMerge, false, "merge pull requests that are ready")
 	f.Bool(flagMergeLocal, false, "merge even if only a local agent has reviewed")
 	f.BoolVar(&o.global, "global", false, "save the answers for every repository")
 	f.BoolVar(&o.noSkills, "no-skills", false, "do not install the Claude Code skills")
-	f.BoolVarP(&o.yes, "yes", "y", false, "take the suggested answer to each remaining question")
-	f.BoolVar(&o.dryRun, "dry-run", false, "show what was found and what would be asked; save nothing")
+	f.BoolVarP(&o.yes, "yes", "y", false, "take the suggested answers")
+	f.BoolVar(&o.dryRun, "dry-run", false, "show the findings and questions; save nothing")
 	f.BoolVar(&o.json, "json", false, "print one JSON object, and ask nothing")
+	for flag, values := range map[string][]string{
+		flagLocal: localChoices, flagAgent: {"claude", "codex", "gemini"}, flagPlan: {"pro", "max", "api"}, flagCI: {"auto", none},
+	} {
+		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // each flag is above
+	}
 	return cmd
 }
+
+var localChoices = []string{string(config.Always), string(config.Fallback), "off"}
 
 // The flags that answer questions.
 const (
@@ -178,7 +185,7 @@ func (w *wizard) checkFlags() error {
 		return fmt.Errorf("setup keeps what your settings hold, so correct them first: %w", err)
 	}
 	w.local = strings.ToLower(strings.TrimSpace(w.local))
-	if !slices.Contains([]string{"", string(config.Always), string(config.Fallback), "off"}, w.local) {
+	if w.local != "" && !slices.Contains(localChoices, w.local) {
 		return cmdutil.Usagef("--%s is always, fallback or off", flagLocal)
 	}
 	if _, err := w.app.Settings(w.given); err != nil {
