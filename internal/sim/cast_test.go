@@ -99,7 +99,7 @@ func newCast(seed uint64) *cast {
 	d := newDice(seed, 1)
 	c := &cast{
 		seed: seed, files: hub.Files{"plain.txt": "nothing wrong\n"},
-		killRate: pick(d, 0, 0.002, 0.01, 0.03), faultRate: pick(d, 0, 0.05, 0.2), agentRate: pick(d, 0, 0.15, 0.4),
+		killRate: pick(d, 0, 0.004, 0.02, 0.05), faultRate: pick(d, 0, 0.05, 0.2), agentRate: pick(d, 0, 0.15, 0.4),
 		meddlings: pick(d, 0, 0, 1, 2, 4), oversleep: pick[time.Duration](d, 0, 1, 3, 3, 3, 6, 6, 6) * time.Minute / 2,
 		settings: map[string]string{
 			"BUDDHI_AUTO_MERGE": pick(d, "on", "on", "on", "on", "on", "off"), "BUDDHI_BUDGET": pick(d, "1", "2", "25"),

@@ -167,7 +167,6 @@ func (w *world) judgePings() {
 			w.verdict.Addf(6, "question %s pinged past the budget of %d", p.question, budget)
 		}
 	}
-	w.dies = func() bool { return false }
 	desk, err := w.desk()
 	if err != nil {
 		panic(err)

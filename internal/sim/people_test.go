@@ -125,7 +125,7 @@ func (w *world) answer(q store.Question) {
 		answer.Option, answer.Text = 0, "Take the line out."
 	}
 	w.logf("USER answers %q: %s", q.Title, q.Chosen(answer).Label)
-	if thread := w.threadAsking(q); thread != "" && answer.Option > 0 && w.dice.chance(0.3) {
+	if thread := w.threadAsking(q); thread != "" && answer.Option > 0 && !w.obliging && w.dice.chance(0.3) {
 		w.pr.Reply(colleague, thread, strconv.Itoa(answer.Option))
 	} else if err := w.db.Answer(w.ctx, q.ID, answer); err != nil {
 		panic(err)

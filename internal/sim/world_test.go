@@ -88,7 +88,7 @@ func newWorld(ctx context.Context, c *cast) (*world, error) {
 	w.dies = func() bool { return w.kills < mostKills && w.dice.chance(c.killRate) }
 	w.hub = hub.New(hub.Options{Clock: w.now})
 	w.program = model.NewProgram(c.script)
-	w.program.Clock, w.program.Delay = mortalClock{w}, 10*time.Second
+	w.program.Clock, w.program.Delay = worldClock{w}, 10*time.Second
 	var err error
 	if w.origin, err = w.hub.AddRepo(c.repo); err != nil {
 		return nil, err
@@ -172,7 +172,7 @@ func (w *world) app() *app.App {
 		}
 		return w.settings[name]
 	})
-	a.Clock, a.Transport = mortalClock{w}, mortalTransport{w}
+	a.Clock, a.Transport = worldClock{w}, mortalTransport{w}
 	a.OpenStore = func(context.Context) (*store.Store, error) { return w.db, nil }
 	a.NewProgram = func(agent.Config) (agent.Program, error) { return w.program, nil }
 	return a
@@ -198,6 +198,7 @@ func (w *world) assemble() (reconcile.Loop, error) {
 	if err != nil {
 		return reconcile.Loop{}, err
 	}
+	a.Clock = mortalClock{worldClock{w}}
 	loop, err := a.Loop(w.ctx, client, app.Me, settings)
 	courier := notify.Courier{Store: w.db, Notifiers: []notify.Notifier{pager{w}}, Clock: w.now}
 	loop.Workshop, loop.OnEntry = w.shop, w.onEntry
@@ -241,15 +242,20 @@ func (w *world) after(d time.Duration, do func()) {
 	slices.SortStableFunc(w.agenda, func(a, b appointment) int { return a.at.Compare(b.at) })
 }
 
+// worldClock moves the world on while the loop sleeps.
+type worldClock struct{ *world }
+
+func (c worldClock) Now() time.Time { return c.now.Now() }
+
 // mortalClock is the loop's clock. The loop reads it before each write to the store, so a kill can come between any two.
-type mortalClock struct{ *world }
+type mortalClock struct{ worldClock }
 
 func (c mortalClock) Now() time.Time {
 	c.mayDie()
 	return c.now.Now()
 }
 
-func (c mortalClock) Sleep(_ context.Context, d time.Duration) error {
+func (c worldClock) Sleep(_ context.Context, d time.Duration) error {
 	if c.acting == "" && d >= 5*time.Second {
 		d += c.dice.within(c.oversleep + time.Second)
 	}
