@@ -19,6 +19,7 @@ const (
 	agentsEvery  = 250 * time.Millisecond
 	turnsEvery   = 5 * time.Second
 	remindEvery  = 30 * time.Second
+	reofferEvery = 5 * time.Minute
 	tidyEvery    = time.Hour
 	keepClones   = 7 * 24 * time.Hour
 	keepCounters = 7 * 24 * time.Hour
@@ -65,6 +66,11 @@ func (f *Fleet) CallAgents(ctx context.Context) (err error) {
 // Remind offers deferred questions to the budget again, and sends what the notifiers still owe.
 func (f *Fleet) Remind(ctx context.Context) error {
 	open, err := f.db.Questions(ctx, store.QuestionFilter{Open: true})
+	if err != nil || len(open) == 0 {
+		return err
+	}
+	// An offer rewrites every deferred question, and the bar moves slowly.
+	reoffer, err := f.db.Take(ctx, servers, "reoffer", rand.Text(), f.now(), f.now().Add(reofferEvery))
 	deferred := map[string]bool{}
 	for _, q := range open {
 		if q.Person != app.Me {
@@ -72,7 +78,7 @@ func (f *Fleet) Remind(ctx context.Context) error {
 		}
 	}
 	for person, hasDeferred := range deferred {
-		if hasDeferred {
+		if hasDeferred && reoffer {
 			desk, failure := f.app.Desk(ctx, person, f.settings)
 			if failure == nil {
 				failure = desk.Reoffer(ctx)

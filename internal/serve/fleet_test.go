@@ -2,6 +2,7 @@ package serve_test
 
 import (
 	"context"
+	"io"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -43,13 +44,17 @@ func newTeam(t *testing.T, db *store.Store, settings string) *team {
 	m.Configure(settings)
 	m.app = m.World.App()
 	m.app.OpenStore = func(context.Context) (*store.Store, error) { return db, nil }
+	m.launch()
+	return m
+}
+
+func (m *team) launch() {
 	o, err := serve.OptionsFrom(m.app.Env)
 	m.must(err)
 	o.Log, o.Flags.Serve.Repos = slog.New(slog.DiscardHandler), &config.Names{"acme/*"}
-	m.Fleet, err = serve.NewFleet(t.Context(), m.app, o)
+	m.Fleet, err = serve.NewFleet(m.Context(), m.app, o)
 	m.must(err)
 	m.Jobs = m
-	return m
 }
 
 func (m *team) must(err error) {
@@ -286,5 +291,77 @@ func TestAQuestionGoesToOnePersonAndAFailedPingIsSentAgain(t *testing.T) {
 		if m.must(err); len(open) != 1 || open[0].Person != person || tries.Load() != 2 {
 			t.Errorf("%d tries for %+v, want 2 for %s", tries.Load(), open, person)
 		}
+	}
+}
+
+func TestADeferredQuestionIsOfferedAgainTheNextDay(t *testing.T) {
+	t.Parallel()
+	m := newTeam(t, dbtest.Memory(t), "budget: 1\nhard_cap: true\npacing: linear\n")
+	var pulls []*hub.PR
+	for range 2 {
+		pulls = append(pulls, m.open(hub.PRConfig{Files: hub.Files{"keep.txt": clitest.Doubt}}))
+	}
+	m.poll()
+	for _, pr := range pulls {
+		m.stepTo(pr, review.PhaseWaiting)
+	}
+	for day, want := range []int{1, 0} {
+		m.must(m.Remind(t.Context()))
+		deferred, err := m.db.Questions(t.Context(), store.QuestionFilter{State: store.Deferred})
+		if m.must(err); len(deferred) != want {
+			t.Errorf("day %d: %d deferred, want %d", day, len(deferred), want)
+		}
+		m.pass(24 * time.Hour)
+	}
+}
+
+func TestAWritersCommandStartsAStoppedReviewAgain(t *testing.T) {
+	t.Parallel()
+	m := newTeam(t, dbtest.Memory(t), "auto_merge: true")
+	m.Repo.Configure(func(c *hub.RepoConfig) { c.Rules.Approvals = 1 })
+	pr := m.open(hub.PRConfig{})
+	pr.Comment("colleague", "/buddhi")
+	m.poll()
+	m.stepTo(pr, review.PhaseBlocked)
+	open, err := m.db.Questions(t.Context(), store.QuestionFilter{Open: true})
+	m.must(err)
+	stop := slices.IndexFunc(open[0].Options, func(o review.Option) bool { return o.Effect == review.EffectStop })
+	m.must(m.db.Answer(t.Context(), open[0].ID, review.Answer{Option: stop + 1, At: m.Clock.Now()}))
+	m.stepTo(pr, review.PhaseNotReady)
+	m.pass(time.Minute)
+	pr.Comment("stranger", "/buddhi")
+	if status, _ := m.step(pr); status.Phase != review.PhaseNotReady {
+		t.Errorf("after an old command and a stranger's it is %s", status.Phase)
+	}
+	m.pass(time.Minute)
+	pr.Comment("colleague", "/buddhi")
+	m.stepTo(pr, review.PhaseBlocked)
+}
+
+// renaming answers as GitHub does once acme/shop is acme/store.
+type renaming struct{ http.RoundTripper }
+
+func (r renaming) RoundTrip(request *http.Request) (*http.Response, error) {
+	reply, err := r.RoundTripper.RoundTrip(request)
+	if err != nil {
+		return nil, err
+	}
+	body, err := io.ReadAll(reply.Body)
+	reply.Body, reply.ContentLength = io.NopCloser(strings.NewReader(strings.ReplaceAll(string(body), "acme/shop/pull", "acme/store/pull"))), -1
+	return reply, err
+}
+
+func TestARenamedRepositorysOldLoopEnds(t *testing.T) {
+	t.Parallel()
+	m := newTeam(t, dbtest.Memory(t), "")
+	pr := m.open(hub.PRConfig{Files: hub.Files{"keep.txt": clitest.Doubt}})
+	m.poll()
+	m.stepTo(pr, review.PhaseWaiting)
+	m.app.Transport = renaming{m.app.Transport}
+	m.launch()
+	status, _ := m.step(pr)
+	open, err := m.db.Questions(t.Context(), store.QuestionFilter{Open: true})
+	if m.must(err); status.Phase != review.PhaseClosed || !strings.Contains(status.Why, "acme/store") || len(open) > 0 {
+		t.Errorf("%+v, with %d questions", status, len(open))
 	}
 }

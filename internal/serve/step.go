@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/github"
 	"github.com/buddhi/buddhi/internal/plan"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
@@ -55,6 +56,10 @@ func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.
 	if err != nil {
 		return plan.Plan{}, err
 	}
+	// Under its new name it is adopted afresh, and two loops would do everything twice.
+	if repo, ok := renamed(first.PR); ok && f.settings.Serve.Allows(repo) {
+		return f.retire(ctx, pr, lease, "its repository is now "+repo.String())
+	}
 	if why := forbidden(f.settings.Serve, pr.Ref.Repo, first.PR.Fork); why != "" && first.PR.State == review.PROpen {
 		return plan.Plan{}, errors.New(why)
 	}
@@ -80,6 +85,28 @@ func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.
 		}
 	}
 	return session.Step(ctx)
+}
+
+// renamed reads the address, since GitHub answers to a repository's old name too.
+func renamed(pr review.PullRequest) (review.Repo, bool) {
+	now, err := github.ParseRef(pr.URL, pr.Ref.Repo)
+	now.Host = pr.Ref.Host
+	return now.Repo, err == nil && now.Repo.Key() != pr.Ref.Repo.Key()
+}
+
+func (f *Fleet) retire(ctx context.Context, pr store.PR, lease store.Lease, why string) (plan.Plan, error) {
+	open, err := f.db.Questions(ctx, store.QuestionFilter{Ref: pr.Ref, Open: true})
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	for _, q := range open {
+		if err := f.db.CloseQuestions(ctx, []review.QuestionID{q.ID}, why, f.now()); err != nil {
+			return plan.Plan{}, err
+		}
+	}
+	status := pr.Status
+	status.Phase, status.Why, status.Questions = review.PhaseClosed, why, 0
+	return plan.Plan{Status: status}, f.db.SetStatus(ctx, lease, status, time.Time{}, f.now())
 }
 
 // fail shows the failure where people look, and backs off.
