@@ -23,13 +23,11 @@ const frameEvery = 125 * time.Millisecond
 // View writes a loop's progress to the user and to its log. On a terminal, it keeps the present
 // state drawn below the lines. It is safe for concurrent use.
 type View struct {
-	// Prompter may be used between Pause and its resume.
-	Prompter *ui.Prompter
-
-	streams *cmdutil.Streams
-	log     io.Writer
-	clock   clock.Clock
-	closed  chan struct{}
+	prompter *ui.Prompter
+	streams  *cmdutil.Streams
+	log      io.Writer
+	clock    clock.Clock
+	closed   chan struct{}
 
 	mu     sync.Mutex
 	status review.Status
@@ -43,7 +41,7 @@ type View struct {
 
 // Open starts a view, which must be closed. log gets everything as plain text.
 func Open(streams *cmdutil.Streams, log io.Writer, c clock.Clock) *View {
-	v := &View{Prompter: ui.NewPrompter(streams), streams: streams, log: log, clock: c, closed: make(chan struct{})}
+	v := &View{prompter: ui.NewPrompter(streams), streams: streams, log: log, clock: c, closed: make(chan struct{})}
 	if streams.OutTerminal {
 		go v.animate()
 	}
@@ -67,12 +65,6 @@ func (v *View) animate() {
 func (v *View) Close() {
 	close(v.closed)
 	v.change(func() { v.status = review.Status{} })
-}
-
-// Pause takes the live part off the screen, to make way for a prompt.
-func (v *View) Pause() (resume func()) {
-	v.change(func() { v.paused = true })
-	return func() { v.change(func() { v.paused = false }) }
 }
 
 // Line shows something that has happened.
@@ -144,7 +136,7 @@ func (v *View) draw(above string) {
 		above += live + ansi.CursorUp(strings.Count(live, "\n")) + "\r"
 	}
 	if above != "" {
-		fmt.Fprint(v.Prompter, above)
+		fmt.Fprint(v.prompter, above)
 	}
 }
 

@@ -159,10 +159,7 @@ func (a *asker) show(q store.Question) {
 }
 
 func (a *asker) prompt(ctx context.Context, q store.Question) {
-	resume := a.view.Pause()
-	discardTypeAhead(a.streams.In)
-	answer, err := a.view.Prompter.Answer(ctx, q.Question)
-	resume()
+	answer, err := a.view.Prompt(ctx, q.Question)
 	switch {
 	case err == nil:
 		a.save(context.WithoutCancel(ctx), q, answer)

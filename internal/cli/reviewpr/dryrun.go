@@ -86,7 +86,7 @@ func (r Rehearsal) layout(s ui.Screen) string {
 		out += s.Hang("  - ", ui.Plain, reason.Problem)
 	}
 	cost := loopview.Cost(report.Report{Launches: r.Launches, CostUSD: r.CostUSD})
-	return out + "\n" + s.Paragraph(ui.Faint, "Dry run: nothing was posted, pushed or saved, and your budget is unspent. "+cost+".")
+	return out + "\n" + s.Paragraph(ui.Faint, "Dry run: nothing was posted, pushed or saved. It took "+cost+".")
 }
 
 func (r Rehearsal) steps() []string {

@@ -31,8 +31,8 @@ type LoopFlags struct {
 // RegisterGate adds only the flags that bear on whether a pull request is ready.
 func (f *LoopFlags) RegisterGate(flags *pflag.FlagSet) {
 	s := pflag.NewFlagSet("settings", pflag.ContinueOnError)
-	s.StringVar(&f.reviewers, "reviewers", "", "the hosted reviewers, as `NAME,NAME` or none")
-	s.StringVar(&f.ci, "ci", "", "`auto|none`: none says that there is no CI")
+	s.StringVar(&f.reviewers, "reviewers", "", "the hosted reviewers' `names`, or none")
+	s.StringVar(&f.ci, "ci", "", "auto, or `none` if there is no CI")
 	f.settings = s
 	flags.AddFlagSet(s)
 }
@@ -43,17 +43,17 @@ func (f *LoopFlags) Register(flags *pflag.FlagSet) {
 	s := f.settings
 	s.BoolVar(&f.autoMerge, "auto-merge", false, "merge once it is ready")
 	s.BoolVar(&f.noAutoMerge, "no-auto-merge", false, "do not merge, whatever the settings say")
-	s.StringVar(&f.verifyFixes, "verify-fixes", "", "have a second call check fixes: `off|auto|on`")
-	s.StringVar(&f.testFailure, "test-failure-mode", "", "`escalate` a failing test, or turn tests off")
+	s.StringVar(&f.verifyFixes, "verify-fixes", "", "`when` to check fixes twice: off, auto, on")
+	s.StringVar(&f.testFailure, "test-failure-mode", "", "the `mode`: escalate, or off to run no tests")
 	s.BoolVar(&f.testUntrusted, "test-untrusted", false, "run an outside author's tests unasked")
 	s.IntVar(&f.maxRounds, "max-rounds", 0, "ask before going past `N` rounds")
-	s.Float64Var(&f.maxCost, "max-cost", 0, "ask before spending more `dollars` on the model")
-	s.DurationVar(&f.maxTime, "max-time", 0, "ask before agents and tests run longer, as in 2h")
-	s.DurationVar(&f.answerTimeout, "answer-timeout", 0, "how long to wait for an answer; 0 ends at once")
+	s.Float64Var(&f.maxCost, "max-cost", 0, "ask before the model costs more `dollars`")
+	s.DurationVar(&f.maxTime, "max-time", 0, "ask before agents and tests run longer")
+	s.DurationVar(&f.answerTimeout, "answer-timeout", 0, "wait this long for an answer; 0: don't")
 	flags.AddFlagSet(s)
-	flags.BoolVar(&f.resummon, "rr", false, "summon every reviewer, even an excluded one")
-	flags.BoolVar(&f.resummonActive, "rr-active", false, "summon every reviewer that is not excluded")
-	flags.BoolVar(&f.Detach, "detach", false, "run in the background, and print the log's path")
+	flags.BoolVar(&f.resummon, "rr", false, "summon all reviewers, even excluded ones")
+	flags.BoolVar(&f.resummonActive, "rr-active", false, "summon all reviewers that are not excluded")
+	flags.BoolVar(&f.Detach, "detach", false, "run in the background")
 }
 
 // Layer checks the flags and the user's settings, and gives what the flags say.

@@ -77,7 +77,12 @@ func (c command) review(ctx context.Context) (err error) {
 		log = file
 	}
 	r.view = loopview.Open(c.progress(), log, c.app.Clock)
-	return r.drive(ctx, log)
+	result, err := r.drive(ctx)
+	r.view.Close()
+	if err != nil {
+		return err
+	}
+	return r.finish(result)
 }
 
 // progress gives the streams for all but the result. JSON has standard output to itself.
@@ -88,43 +93,43 @@ func (c command) progress() *cmdutil.Streams {
 	return c.streams
 }
 
-func (r *run) drive(ctx context.Context, log io.Writer) error {
+func (r *run) drive(ctx context.Context) (Result, error) {
 	ctx, interrupt := context.WithCancelCause(ctx)
 	defer interrupt(nil)
 	asker := newAsker(r, interrupt)
 	session, err := r.begin(ctx, asker)
 	if err != nil {
-		r.view.Close()
-		return err
+		return Result{}, err
 	}
 	r.greet()
-	resummon := r.Loop.resummon
-	for {
-		err = r.work(ctx, session, asker, resummon)
-		result, stopped, closeErr := r.result(ctx, session.State(), err)
-		if stopped {
-			err = nil
+	result, err := r.hold(ctx, session, asker, true)
+	// An answer given in the last moments found the loop still running, and so started no other.
+	for err == nil && !result.Stopped && r.missedAnswer(ctx) {
+		if session, err = r.loop.Begin(ctx, r.pr.Ref, r.holder); err == nil {
+			result, err = r.hold(ctx, session, asker, false)
 		}
-		if err = errors.Join(err, closeErr); err != nil {
-			r.view.Close()
-			fmt.Fprint(log, loopview.Stamped(report.Line{At: r.app.Clock.Now(), Tone: report.Warning, Text: err.Error()}))
-			session.End(ctx)
-			return err
-		}
-		r.tidy(ctx, session.State())
-		r.view.Status(review.Status{})
-		r.view.Block(func(s ui.Screen) string { return r.closing(s, result) })
-		session.End(ctx)
-		// An answer given in these last moments found the loop running, and so started no other.
-		if !stopped && r.missedAnswer(ctx, session.State()) {
-			if session, err = r.loop.Begin(ctx, r.pr.Ref, r.holder); err == nil {
-				resummon = false
-				continue
-			}
-		}
-		r.view.Close()
-		return r.finish(result)
 	}
+	return result, err
+}
+
+// hold runs a session to its end. All is in the log before the lease is given up, which is when followers stop reading.
+func (r *run) hold(ctx context.Context, session *reconcile.Session, asker *asker, first bool) (Result, error) {
+	defer session.End(ctx)
+	err := r.work(ctx, session, asker, first)
+	stopped := errors.Is(err, ui.ErrInterrupted) || errors.Is(err, reconcile.ErrStopRequested) || errors.Is(err, context.Canceled)
+	var open []store.Question
+	if err == nil || stopped {
+		open, err = r.db.Questions(context.WithoutCancel(ctx), store.QuestionFilter{Ref: r.pr.Ref, Open: true})
+	}
+	r.view.Status(review.Status{})
+	if err != nil {
+		r.view.Say(report.Warning, "the loop has failed, and the same command goes on from here: %v", err)
+		return Result{}, cmdutil.ExitError
+	}
+	result := Result{report.Of(r.pr.Ref, session.State(), r.status), append([]store.Question{}, open...), stopped}
+	r.view.Block(func(s ui.Screen) string { return r.closing(s, result) })
+	r.tidy(ctx, session.State())
+	return result, nil
 }
 
 // begin takes the pull request, at once if its holder is dead.
@@ -184,12 +189,12 @@ func (r *run) greet() {
 	}
 }
 
-func (r *run) work(ctx context.Context, session *reconcile.Session, asker *asker, resummon bool) error {
+func (r *run) work(ctx context.Context, session *reconcile.Session, asker *asker, first bool) error {
 	ctx, stop := session.KeepAlive(ctx)
 	defer stop()
-	err := r.db.SetLaunch(ctx, r.pr.Ref, background.Launch(r.pr.Ref, r.pr.Checkout, r.Loop.lasting()...))
-	if err == nil {
-		err = session.Resume(ctx, resummon)
+	err := r.db.SetLaunch(ctx, r.pr.Ref, r.launch())
+	if err == nil && first {
+		err = session.Resume(ctx, r.Loop.resummon)
 	}
 	if err == nil {
 		defer asker.start(ctx)()
@@ -201,19 +206,18 @@ func (r *run) work(ctx context.Context, session *reconcile.Session, asker *asker
 	return err
 }
 
-func (r *run) result(ctx context.Context, st *review.State, ended error) (result Result, stopped bool, err error) {
-	stopped = errors.Is(ended, ui.ErrInterrupted) || errors.Is(ended, reconcile.ErrStopRequested) || errors.Is(ended, context.Canceled)
-	open, err := r.db.Questions(context.WithoutCancel(ctx), store.QuestionFilter{Ref: r.pr.Ref, Open: true})
-	return Result{report.Of(r.pr.Ref, st, r.status), append([]store.Question{}, open...), stopped}, stopped, err
+// launch is how an answer starts this loop again, perhaps from a shell with other variables. That must not turn merging on.
+func (r *run) launch() store.Launch {
+	flags := r.Loop.lasting()
+	if !r.Settings.AutoMerge && r.layer.AutoMerge == nil {
+		flags = append(flags, "--no-auto-merge")
+	}
+	return background.Launch(r.pr.Ref, r.pr.Checkout, flags...)
 }
 
-func (r *run) missedAnswer(ctx context.Context, st *review.State) bool {
-	pr, err := r.db.PR(ctx, r.pr.Ref)
-	if err != nil || pr.Status.Phase.Final() {
-		return false
-	}
+func (r *run) missedAnswer(ctx context.Context) bool {
 	open, err := r.db.Questions(ctx, store.QuestionFilter{Ref: r.pr.Ref, Open: true})
-	return err == nil && len(open) < r.status.Questions
+	return err == nil && !r.status.Phase.Final() && len(open) < r.status.Questions
 }
 
 // tidy frees the disk that a finished pull request held. Fixes that never reached GitHub are kept.

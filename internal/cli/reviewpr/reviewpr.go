@@ -54,8 +54,8 @@ Exit codes: 0 ready or merged, 1 error, 2 usage, 3 waiting for you, 4 not ready.
 	flags := cmd.Flags()
 	o.Target.Register(flags)
 	o.Loop.Register(flags)
-	flags.BoolVar(&o.DryRun, "dry-run", false, "classify and show the plan, but change nothing")
-	flags.BoolVar(&o.JSON, "json", false, "print the result as JSON, and progress on stderr")
+	flags.BoolVar(&o.DryRun, "dry-run", false, "classify and show the plan; change nothing")
+	flags.BoolVar(&o.JSON, "json", false, "print JSON, with progress on stderr")
 	flags.BoolVar(&o.inBackground, background.Flag, false, "")
 	flags.Lookup(background.Flag).Hidden = true
 	return cmd

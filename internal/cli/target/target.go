@@ -29,8 +29,8 @@ type Flags struct {
 
 // Register adds --repo and --cwd.
 func (f *Flags) Register(flags *pflag.FlagSet) {
-	flags.StringVarP(&f.Repo, "repo", "R", "", "the repository, as `OWNER/REPO` (default: the checkout's)")
-	flags.StringVar(&f.Cwd, "cwd", "", "the `folder` of your checkout (default: the current one)")
+	flags.StringVarP(&f.Repo, "repo", "R", "", "the `OWNER/REPO`, if not the checkout's")
+	flags.StringVar(&f.Cwd, "cwd", "", "your checkout, if not the current `folder`")
 }
 
 // Arg gives a command's optional first argument.
