@@ -69,7 +69,7 @@ func Start(ctx context.Context, a *app.App, ref review.Ref, launch store.Launch)
 		args = append(args, "--cwd", launch.Dir)
 	}
 	// It runs in a folder of ours, so that the user's can be removed meanwhile.
-	exit, err := a.Detach(proc.Detached{Args: args, Dir: folders.Logs, Env: a.Environ(), Output: log})
+	exit, err := a.Detach(proc.Detached{Args: args, Dir: folders.Logs, Env: environ(a, folders), Output: log})
 	if err != nil {
 		return Loop{}, fmt.Errorf("start a loop for %s: %w", ref, err)
 	}
@@ -89,6 +89,17 @@ func Start(ctx context.Context, a *app.App, ref review.Ref, launch store.Launch)
 			return Loop{}, fmt.Errorf("the loop did not start: %s", lastWords(log.Name(), offset, status))
 		}
 	}
+}
+
+// environ spells out the paths that may have been given relative to this process's folder.
+func environ(a *app.App, folders config.Folders) []string {
+	env := a.Environ()
+	for name, path := range map[string]string{"BUDDHI_CONFIG": folders.ConfigFile, "BUDDHI_REVIEW_TMP": filepath.Dir(folders.Logs)} {
+		if strings.TrimSpace(a.Env(name)) != "" {
+			env = append(proc.Without(env, name), name+"="+path)
+		}
+	}
+	return env
 }
 
 // Resume gets a pull request moving after an answer: unless its loop is running, it starts one as the last was started.

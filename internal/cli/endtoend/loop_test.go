@@ -48,9 +48,11 @@ func TestTheRealClaudeLandsAPullRequest(t *testing.T) {
 func TestAMissingAgentIsNamedWithItsCure(t *testing.T) {
 	t.Parallel()
 	w := clitest.New(t, clitest.Options{RealTime: true})
-	w.Configure("agent_command: " + filepath.Join(w.Home, "claude"))
+	// A relative path must mean the same in the background.
+	w.Env["BUDDHI_CONFIG"] = "mine.yaml"
+	w.Write("mine.yaml", "agent_command: "+filepath.Join(w.Home, "no-such-claude"))
 	w.OpenPR(hub.Files{"cart.txt": clitest.Bug})
-	w.Exec("review-pr", "--detach").Want(cmdutil.ExitError, "the loop did not start", "install")
+	w.Exec("review-pr", "--detach").Want(cmdutil.ExitError, "the loop did not start", "no-such-claude", "install")
 	if writes := w.Hub.Usage().Writes; writes > 0 {
 		t.Errorf("%d writes", writes)
 	}

@@ -2,6 +2,7 @@
 package loopview
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -92,6 +93,19 @@ func (v *View) Block(layout func(ui.Screen) string) {
 	v.lines = 0
 	fmt.Fprint(v.log, layout(ui.Screen{Width: 80}))
 	v.draw(layout(ui.For(v.streams)))
+}
+
+// Prompt asks for the answer to a question whose panel has been shown, and ends as ui.Prompter.Answer does.
+// Meanwhile the live part is off the screen, and lines appear above the prompt.
+func (v *View) Prompt(ctx context.Context, q review.Question) (review.Answer, error) {
+	v.mu.Lock()
+	v.paused = true
+	// A panel can be taller than the screen, so its title is repeated.
+	v.draw(ui.For(v.streams).Paragraph(ui.Bold, q.Title))
+	v.mu.Unlock()
+	v.prompter.DiscardTypeAhead()
+	defer v.change(func() { v.paused = false })
+	return v.prompter.Answer(ctx, q)
 }
 
 // Buried reports whether the loop has come to wait for a person, with the last block pushed well up the screen.

@@ -71,7 +71,7 @@ func startWaiting(t *testing.T, terminal bool) waiting {
 		defer close(ended)
 		w.done <- w.RunWith(t.Context(), cmdutil.Streams{In: in, Out: w.out, InTerminal: terminal, OutTerminal: terminal}, "review-pr", "--auto-merge")
 	}()
-	w.out.Await(t, "Answer file: file://")
+	w.out.Await(t, "file://")
 	return w
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -251,7 +252,7 @@ func TestControlSequencesAndTokensGoNowhere(t *testing.T) {
 		seen[args] = w.Run(strings.Fields(args)...).String()
 	}
 	// The live view has sequences of its own.
-	seen["a terminal"] = strings.NewReplacer("\x1b[J", "", "\x1b[2A", "", "\x1b[3A", "").Replace(w.RunWith(t.Context(), terminal, "review-pr", "1").String())
+	seen["a terminal"] = regexp.MustCompile(`\x1b\[(J|\d+A)`).ReplaceAllString(w.RunWith(t.Context(), terminal, "review-pr", "1").String(), "")
 	seen["the log"] = read(t, background.LogPath(w.Folders(), w.Ref(pr)))
 	seen["the answer file"] = read(t, answerFile(t, w))
 	for _, launch := range w.Model.Launches() {

@@ -23,9 +23,9 @@ func TestStatusListsLoopsAndShowsOne(t *testing.T) {
 	w.Run("review-pr").Want(cmdutil.ExitWaiting)
 	requests := w.Hub.Usage().Requests
 
-	t.Log(w.Run("status").Want(cmdutil.ExitOK, "acme/shop#1", "merged", "acme/shop#2", "waiting for your answer"))
+	w.Run("status").Want(cmdutil.ExitOK, "acme/shop#1", "merged", "acme/shop#2", "waiting for your answer")
 	w.Run("status", "--repo", "acme/blog").Want(cmdutil.ExitOK, "No loops")
-	t.Log(w.Run("status", "2").Want(cmdutil.ExitOK, "copilot finished", "★ 1. Keep them for 90 days"))
+	w.Run("status", "2").Want(cmdutil.ExitOK, "copilot finished", "★ 1. Keep them for 90 days")
 	w.Run("status", "1", "--wait").Want(cmdutil.ExitOK, "merged")
 	got := clitest.JSON[status.Entry](w.Run("status", "--wait", "--json").Want(cmdutil.ExitWaiting))
 	if got.PR != "acme/shop#2" || got.Running || len(got.Questions) != 1 || got.Questions[0].Options[1].Label != "Leave it at 30 days" {
