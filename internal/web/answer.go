@@ -69,6 +69,9 @@ func readAnswer(q review.Question, form url.Values) (review.Answer, error) {
 	if !form.Has("option") {
 		return q.ParseAnswer(strings.ReplaceAll(form.Get("text"), "\r\n", "\n"))
 	}
+	if strings.TrimSpace(form.Get("text")) != "" {
+		return review.Answer{}, errors.New("an option would drop what you wrote; send your words, or clear them first")
+	}
 	n, err := strconv.Atoi(form.Get("option"))
 	if err != nil || n < 1 || n > len(q.Options) {
 		return review.Answer{}, errors.New("there is no such option")

@@ -21,6 +21,8 @@ type inboxPage struct {
 	Quiet    int // of the open questions, those that pinged nobody
 	Standing *buddhi.Standing
 	Answered []answered
+	// Partial is true if some may be missing, so that an empty list is no all-clear.
+	Partial bool
 }
 
 // answered is a question, and where its pull request has got to since.
@@ -77,6 +79,7 @@ func (h *Handler) inbox(v *visit) error {
 			page.Quiet++
 		}
 	}
+	page.Partial = v.doubt != nil
 	var shown []store.Question
 	shown, page.Pager = paginate(open, questionsPerPage, v.r.URL)
 	for _, q := range shown {

@@ -23,14 +23,14 @@ func (p OnePerson) check() error {
 	return nil
 }
 
-func (OnePerson) realm() string            { return "link/" }
+func (p OnePerson) realm() string          { return "link/" + p.Person + "/" }
 func (OnePerson) invite(string) signInPage { return signInPage{} }
 
 func (OnePerson) admits(context.Context, string, review.Repo) (bool, error) { return true, nil }
 
-func (OnePerson) route(h *Handler) {
+func (p OnePerson) route(h *Handler) {
 	h.mux.Handle("GET /signin", h.open(h.offerLink))
-	h.mux.Handle("POST /signin", h.open(h.redeemLink))
+	h.mux.Handle("POST /signin", h.open(func(v *visit) error { return h.redeemLink(v, p.Person) }))
 }
 
 // Link makes an address that signs one browser in, once. It needs OnePerson.
@@ -51,12 +51,13 @@ func (h *Handler) offerLink(v *visit) error {
 	return h.render(v, http.StatusOK, view{Page: "signin", Title: "Sign in", Body: signInPage{Token: v.r.URL.Query().Get("token")}})
 }
 
-func (h *Handler) redeemLink(v *visit) error {
+func (h *Handler) redeemLink(v *visit, owner string) error {
 	person, err := h.o.Store.RedeemToken(v.ctx(), v.r.PostFormValue("token"), h.o.Clock.Now())
-	if err == nil {
+	// Another server on this store may have made the link, for someone else.
+	if err == nil && person == owner {
 		return h.beginSession(v, person, "/")
 	}
-	if !errors.Is(err, store.ErrNotFound) {
+	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
 	}
 	if err := h.identify(v); err != nil {

@@ -77,6 +77,8 @@ func (h *Handler) signedIn(page func(*visit) error) http.HandlerFunc {
 			return err
 		case v.person == "" && v.wantsJSON():
 			return errSignedOut
+		case v.person == "" && v.r.URL.Path == "/signout":
+			return v.redirect("/")
 		case v.person == "":
 			return h.refuseEntry(v, v.r.URL.RequestURI(), "")
 		case posted && v.r.ParseForm() != nil:

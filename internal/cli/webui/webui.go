@@ -87,7 +87,7 @@ func (f Flags) serve(ctx context.Context, streams *cmdutil.Streams, listener net
 		// Some launchers return only when the browser is closed. If there is none, the link is on the screen.
 		go func() { _ = browser.New("", io.Discard, io.Discard).Browse(link) }()
 	}
-	const patience = 5 * time.Second
+	const patience = 2 * time.Second
 	server := &http.Server{Handler: pages, ReadTimeout: time.Minute}
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()

@@ -127,7 +127,11 @@ function restoreDrafts() {
     if (draft && !words.value) words.value = draft;
   }
 }
-main.addEventListener("input", ({ target }) => target.matches("textarea") && saveDraft(target));
+main.addEventListener("input", ({ target }) => {
+  if (target.matches("textarea")) saveDraft(target);
+  // A question that stayed for its words goes once they are cleared.
+  if (target.closest("[data-gone]")) tag = "";
+});
 
 // Keys act only on the question that has the focus.
 let byKeys = false;
@@ -176,6 +180,7 @@ function morph(old, fresh) {
   }
   if (old.matches("textarea")) return;
   if (old.matches(".question") && !fresh.querySelector("textarea") && keep(old)) return;
+  delete old.dataset.gone;
   for (const { name } of [...old.attributes]) {
     if (!fresh.hasAttribute(name) && name !== "open" && !name.startsWith("data-")) old.removeAttribute(name);
   }
