@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -42,6 +43,15 @@ func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	check(b, chromedp.Do(b.ctx, steps...))
 }
 
+// press sends each key with its text, as a keyboard does. chromedp.KeyEvent would type it even if the page had taken the key.
+func (b tab) press(keys ...string) {
+	b.Helper()
+	for _, key := range keys {
+		_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: key, Text: key})
+		check(b, err)
+	}
+}
+
 func eval[T any](b tab, script string) T {
 	b.Helper()
 	value, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](script, chromedp.EvalAwaitPromise))
@@ -52,7 +62,7 @@ func eval[T any](b tab, script string) T {
 func (b tab) want(condition string) {
 	b.Helper()
 	if !eval[bool](b, "Boolean("+condition+")") {
-		b.Fatalf("not true: %s\n%s", condition, eval[string](b, "document.body.innerText"))
+		b.Fatalf("not true: %s\n%s", condition, eval[string](b, "document.body.innerText.replace(/\\s+/g, ' ')"))
 	}
 }
 
@@ -107,7 +117,7 @@ func TestChromiumAnswersAndSeesThePullRequestMerge(t *testing.T) {
 	b.signIn(s.serve(o).link())
 
 	b.want(shows(".question:focus", "Should closing an account erase its invoices?"))
-	b.do(chromedp.KeyEvent("2"))
+	b.press("2")
 	b.await(shows("#toast", "Answered: Archive them as they are"))
 	b.await(shows("#answered2", "merged"))
 	b.want(shows(".question:focus", "Does a partial refund include shipping?"))
@@ -202,7 +212,8 @@ func TestChromiumKeepsWhatIsBeingTyped(t *testing.T) {
 	s.ask(question(review.Ref{}, "Second", 0.5))
 	b := newTab(t)
 	b.signIn(s.link())
-	b.do(chromedp.KeyEvent("jw"), chromedp.KeyEvent("Use 2 js files"+kb.ArrowLeft))
+	b.press("j", "w")
+	b.do(chromedp.KeyEvent("Use 2 js files" + kb.ArrowLeft))
 	typed := `document.activeElement.id == "q2-text" && document.activeElement.value == "Use 2 js files" && document.activeElement.selectionStart == 13`
 	b.want(typed)
 
@@ -221,7 +232,8 @@ func TestChromiumKeepsWhatIsBeingTyped(t *testing.T) {
 	}
 
 	b.awaitSettled()
-	b.do(chromedp.KeyEvent("w"), chromedp.KeyEvent("Not yet"))
+	b.press("w")
+	b.do(chromedp.KeyEvent("Not yet"))
 	check(t, s.db.Answer(t.Context(), "Graver", review.Answer{Option: 1, At: s.clock.Now()}))
 	b.look()
 	b.await(has("#q3[data-gone]"))

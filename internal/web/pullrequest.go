@@ -11,6 +11,7 @@ import (
 	"github.com/buddhi/buddhi/internal/report"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
+	"github.com/buddhi/buddhi/internal/text"
 )
 
 const linesPerPage = 200
@@ -34,6 +35,9 @@ type moment struct {
 func (h *Handler) pullRequest(v *visit) error {
 	number, _ := strconv.Atoi(v.r.PathValue("number"))
 	repo := review.Repo{Host: v.r.PathValue("host"), Owner: v.r.PathValue("owner"), Name: v.r.PathValue("name")}
+	if key := repo.Key(); key != text.Plain(key) {
+		return errNotFound
+	}
 	// The store is read first, so that made-up names cost no request to GitHub.
 	pr, err := h.o.Store.PR(v.ctx(), review.Ref{Repo: repo, Number: number})
 	if err != nil {

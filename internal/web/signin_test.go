@@ -176,7 +176,7 @@ func TestOnlyWritersSeeAndOnlyItsPersonAnswers(t *testing.T) {
 	elsewhere := refOf("shop", 2)
 	elsewhere.Host = "other.example"
 	s.track(elsewhere, review.Status{Title: "On another host"})
-	edition := s.signedIn(owner).get("/questions/1").form().Get("edition")
+	edition := s.signedIn(owner).get("/questions/1").want(http.StatusOK).form().Get("edition")
 
 	for _, login := range []string{stranger, reader} {
 		v := s.signedIn(login)
@@ -201,7 +201,7 @@ func TestOnlyWritersSeeAndOnlyItsPersonAnswers(t *testing.T) {
 func TestAccessThatIsLostOrInDoubtShowsNothing(t *testing.T) {
 	s := newSite(t, dbtest.Memory(t)).forTeam().withSecrets()
 	v := s.signedIn(owner)
-	form := v.get("/questions/1").form("option", "1")
+	form := v.get("/questions/1").want(http.StatusOK, secretQuestion).form("option", "1")
 
 	s.hub.SetFaults(func(hub.Request) hub.Fault { return hub.Fault{Status: http.StatusBadGateway} })
 	s.clock.Advance(6 * time.Minute)

@@ -100,6 +100,7 @@ func (s *site) forOnePerson() *site { return s.serve(s.options(web.OnePerson{Per
 
 func (s *site) forTeam() *site {
 	s.hub = hub.New(hub.Options{Clock: s.clock})
+	s.hub.Token("Owner") // GitHub spells the login with a capital, and the store without.
 	s.hub.SetOAuthClient("client", "secret")
 	var err error
 	s.shop, err = s.hub.AddRepo(hub.RepoConfig{

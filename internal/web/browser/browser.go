@@ -27,7 +27,8 @@ func Start(ctx context.Context, path, dir string) (tab context.Context, stop fun
 		_ = chromedp.Cancel(tab)
 		kill()
 	}
-	if err := chromedp.Do(tab, chromedp.Navigate("about:blank")); err != nil {
+	// A headless window may not have the focus, and its pages would then show none.
+	if _, err := chromedp.Call(tab, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true}); err != nil {
 		stop()
 		return nil, nil, err
 	}
