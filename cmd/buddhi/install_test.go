@@ -34,8 +34,10 @@ func TestAnInstalledBinaryNeedsNoCheckout(t *testing.T) {
 	output(t, clone, nil, git, "clone", "--quiet", "--depth=1", "file://"+filepath.ToSlash(root), ".")
 	commit := output(t, clone, nil, git, "rev-parse", "HEAD")[:12]
 	tag := strings.TrimPrefix(output(t, clone, nil, git, "tag", "--list", "v*"), "v")
-	// The user's build and module caches already hold every dependency.
-	output(t, clone, append(os.Environ(), "GOBIN="+bin, "GOPROXY=off"), "go", "install", "-buildvcs=true", "./cmd/buddhi")
+	// The user's build and module caches already hold every dependency. The clone's own packages have a new path,
+	// so they must be compiled again, which is quicker with no optimiser or debug data.
+	output(t, clone, append(os.Environ(), "GOBIN="+bin, "GOPROXY=off"), "go", "install", "-buildvcs=true",
+		"-gcflags=./...=-N -l -dwarf=false", "-ldflags=-w", "./cmd/buddhi")
 	if err := os.RemoveAll(clone); err != nil {
 		t.Fatal(err)
 	}
