@@ -51,7 +51,7 @@ func (t Tone) Mark() string {
 
 func (l Line) String() string { return l.Tone.Mark() + " " + l.Text }
 
-const lineLimit = 400
+const lineLimit, quoteLimit = 400, 60
 
 // Timeline tells a whole journal.
 func Timeline(entries []review.Entry) []Line {
@@ -161,6 +161,12 @@ func (t *teller) tellSignal(s review.Signal) {
 
 func (t *teller) tellPoints(event review.Event) {
 	switch e := event.(type) {
+	case review.Dismissed:
+		t.tellUnneeded(e.Finding, e.Why)
+	case review.Classified:
+		for _, id := range e.Nothing {
+			t.tellUnneeded(id, "It asks for nothing.")
+		}
 	case review.Decided:
 		for _, decision := range e.Decisions {
 			t.tellDecision(decision)
@@ -181,6 +187,13 @@ func (t *teller) tellPoints(event review.Event) {
 		for _, gone := range e.Vanished {
 			t.say(Warning, "reopened %s: its fix is no longer on the branch", t.name(gone.Point))
 		}
+	}
+}
+
+// tellUnneeded is about a comment that never becomes a point.
+func (t *teller) tellUnneeded(id review.FindingID, why string) {
+	if f := t.st.Findings[id]; f != nil {
+		t.say(Skip, "%s's comment %q: %s", f.Author, text.Line(f.Text, quoteLimit), why)
 	}
 }
 

@@ -164,7 +164,7 @@ func (s *Store) QuestionByNumber(ctx context.Context, number int64) (Question, e
 	return decodeQuestion(row)
 }
 
-// Questions lists questions by falling stakes, then by ID.
+// Questions lists questions by falling stakes, then oldest first.
 func (s *Store) Questions(ctx context.Context, filter QuestionFilter) ([]Question, error) {
 	var rows []dbsql.Question
 	var err error
@@ -182,11 +182,11 @@ func (s *Store) Questions(ctx context.Context, filter QuestionFilter) ([]Questio
 	return byStakes(slices.DeleteFunc(rows, filter.rejects))
 }
 
-// byStakes sorts here because the two databases collate IDs differently.
+// byStakes puts the gravest first, and then the oldest.
 func byStakes(rows []dbsql.Question) ([]Question, error) {
 	questions, err := decodeAll(rows, decodeQuestion)
 	slices.SortFunc(questions, func(a, b Question) int {
-		return cmp.Or(cmp.Compare(b.Stakes, a.Stakes), cmp.Compare(a.ID, b.ID))
+		return cmp.Or(cmp.Compare(b.Stakes, a.Stakes), cmp.Compare(a.Number, b.Number))
 	})
 	return questions, err
 }

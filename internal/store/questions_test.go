@@ -81,10 +81,10 @@ func TestQuestionFilters(t *testing.T) {
 		ok(t, s.SaveQuestions(t.Context(), "maintainer", start, []store.Offer{other}))
 		ok(t, s.Answer(t.Context(), "c", review.Answer{Option: 1, At: start}))
 		for filter, want := range map[store.QuestionFilter]string{
-			{}:                           "bdZac",
-			{Person: author}:             "bZac",
-			{Open: true}:                 "bdZa",
-			{Person: author, Open: true}: "bZa",
+			{}:                           "bdaZc",
+			{Person: author}:             "baZc",
+			{Open: true}:                 "bdaZ",
+			{Person: author, Open: true}: "baZ",
 			{Ref: pr1}:                   "bac",
 			{Ref: pr1, Open: true}:       "ba",
 			{Ref: pr2, Person: author}:   "",
