@@ -23,27 +23,6 @@ func (s *Session) summon(ctx context.Context, work plan.Summon) error {
 	return nil
 }
 
-func (s *Session) reply(ctx context.Context, work plan.Reply) error {
-	var done review.Replied
-	var failure error
-	for i, written := range s.loop.Forge.WriteThreads(ctx, s.snapshot.PR, work.Writes) {
-		if written.Replied {
-			done.Keys = append(done.Keys, work.Keys[i]...)
-		}
-		if written.Resolved {
-			done.Resolved = append(done.Resolved, work.Writes[i].Thread)
-		}
-		// A failure that may pass outranks a refusal, whose thread may simply be gone by the next snapshot.
-		if written.Err != nil && (failure == nil || refused(failure)) {
-			failure = written.Err
-		}
-	}
-	if err := s.append(ctx, done); err != nil {
-		return err
-	}
-	return failure
-}
-
 func (s *Session) readLogs(ctx context.Context, checks []review.Check) error {
 	for _, check := range checks {
 		log, err := s.loop.Forge.CheckLog(ctx, s.snapshot.PR, check)

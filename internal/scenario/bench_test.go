@@ -45,6 +45,14 @@ func TestTwentyCommentsStayCheap(t *testing.T) {
 	}
 }
 
+func TestRepliesThatOutlastTheRateLimitCostNoFreshLooks(t *testing.T) {
+	// The first hundred replies go at once, and the rest twenty at a time.
+	few, many := playAndCount(t, crowded(120)), playAndCount(t, crowded(200))
+	if extra := many.requests - few.requests; extra > 20 {
+		t.Errorf("eighty more findings cost %d more requests", extra)
+	}
+}
+
 func BenchmarkTwentyComments(b *testing.B) {
 	var got cost
 	for b.Loop() {
