@@ -10,6 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/buddhi/buddhi/internal/config/yamltext"
 	"github.com/buddhi/buddhi/internal/text"
 )
 
@@ -32,17 +33,14 @@ func parseDocument(name string, r io.Reader) (document, error) {
 	if len(data) > MaxFileSize {
 		return document{}, fmt.Errorf("%s is over %d MiB, too large to be settings", name, MaxFileSize>>20)
 	}
-	// Settings copied from a web page bring no-break spaces with them.
-	plain := strings.NewReplacer("\r\n", "\n", "\u00a0", " ").Replace(string(data))
-	doc := document{name: name, text: plain, crlf: bytes.Contains(data, []byte("\r\n"))}
+	doc := document{name: name, text: yamltext.Tidy(data), crlf: bytes.Contains(data, []byte("\r\n"))}
 	for decoder := yaml.NewDecoder(strings.NewReader(doc.text)); ; {
 		var node yaml.Node
 		switch err := decoder.Decode(&node); {
 		case errors.Is(err, io.EOF):
 			return doc, nil
 		case err != nil:
-			return doc, fmt.Errorf("%s is not valid YAML (%s): indent with spaces, and quote a value that begins with @ or * or holds \": \"",
-				name, strings.TrimPrefix(err.Error(), "yaml: "))
+			return doc, fmt.Errorf("%s is %w", name, yamltext.Explain(doc.text, err))
 		case isNull(node.Content[0]):
 		case doc.node != nil:
 			return doc, fmt.Errorf("%s:%d: a second document begins here: remove the ---", name, node.Line)

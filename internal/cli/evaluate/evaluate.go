@@ -38,17 +38,21 @@ func New(streams *cmdutil.Streams) *cobra.Command {
 		Long: `Read one JSON item a line, from FILE or standard input, and write one JSON decision a line.
 Each line is answered before the next is waited for. The budget starts empty and is not saved.
 
-Item keys:   id, payload, source, stakes, model_confidence, changes, meta, at, key,
-             question, options, recommended, children
+Item keys: id, payload, source, stakes, model_confidence, changes, meta, at, key,
+question, options, recommended, children.
+
 Policy keys: budget, bar_base, bar_cap, high_stakes_threshold, judgment_threshold,
-             effort_ceiling, rounds_remaining, max_rounds, partition_children,
-             scope_allocations, child_allocations, pacing, hard_cap, grants_flow_down, timezone
+effort_ceiling, rounds_remaining, max_rounds, partition_children, scope_allocations,
+child_allocations, pacing, hard_cap, grants_flow_down, timezone.
 
 An item with no model_confidence is not trusted: it goes to a person.`,
 		Example: `  echo '{"id":"q1","payload":"Drop this column?","stakes":0.5,"model_confidence":0.1}' | buddhi evaluate
   buddhi evaluate --policy policy.yaml --exclude flaky-bot items.jsonl`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 && streams.InTerminal {
+				return cmdutil.Usagef("name a file or pipe items in, one a line; to type them, pass - as the file")
+			}
 			if len(args) == 0 || args[0] == "-" {
 				return run(cmd.Context(), streams, opts, streams.In)
 			}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/buddhi/buddhi"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
@@ -26,10 +27,20 @@ func TestUntidyFilesGiveTheSameDecisions(t *testing.T) {
 	}
 }
 
+func TestATimeIsReadAsProgramsPrintIt(t *testing.T) {
+	want := time.Date(2027, 3, 1, 9, 0, 0, 0, time.UTC)
+	for _, typed := range []string{"2027-03-01 09:00:00.000Z", "2027-03-01T10:30:00+0130", "2027-03-01 04:00:00-05"} {
+		if _, at, err := parseLine([]byte(`{"id":"a","payload":"p","at":"` + typed + `"}`)); err != nil || !at.Equal(want) {
+			t.Errorf("%s: got %v, %v", typed, at, err)
+		}
+	}
+}
+
 func TestBadInputNamesItsLineAndField(t *testing.T) {
 	for bad, want := range map[string]string{
 		`{"stakes":NaN}`:                         "line 3: stakes: want a number",
 		`{"children":[{"model_confidence":2}]}`:  "line 3: children[0].model_confidence: want a number",
+		`{"at":"2027-03-01 09:00:00"}`:           "with its zone",
 		`{"stake":1}`:                            `did you mean "stakes"`,
 		`{"id":"a","id":"b"}`:                    "id: given twice",
 		`{"id":"a"}`:                             "payload: missing",
@@ -59,7 +70,7 @@ func TestEachLineIsAnsweredBeforeTheNextIsRead(t *testing.T) {
 }
 
 func TestPolicy(t *testing.T) {
-	for _, good := range []string{"budget: 7\r\nPacing: Adaptive\r\ntimezone: Asia/Tokyo", `{"budget":7,"pacing":"adaptive","timezone":"Asia\/Tokyo"}`} {
+	for _, good := range []string{"budget:\u00a07\r\nPacing: Adaptive\r\ntimezone: Asia/Tokyo", `{"budget":7,"pacing":"adaptive","timezone":"Asia\/Tokyo"}`} {
 		if p, err := parsePolicy([]byte(good)); err != nil || p.pack.Budget != 7 || p.pack.Pacing != buddhi.Adaptive || p.pack.Zone.String() != "Asia/Tokyo" {
 			t.Errorf("%s: got %+v, %v", good, p, err)
 		}
@@ -67,6 +78,7 @@ func TestPolicy(t *testing.T) {
 	for bad, want := range map[string]string{
 		"budget: 2.5": "budget: want a whole", "bar_cap: .nan": "bar_cap: want a number", "hardcap: true": `did you mean "hard_cap"`,
 		"scope_allocations: {a: {weight: 0}}": `scope_allocations["a"].weight`, "timezone: Nowhere": "timezone: want a zone",
+		"```yaml\nbudget: 2\n```": "remove the Markdown fence on line 1", "scope_allocations:\n\ta: {}": "line 2 is indented with a tab",
 	} {
 		if _, err := parsePolicy([]byte(bad)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", bad, err, want)

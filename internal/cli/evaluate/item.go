@@ -178,10 +178,27 @@ func (p *parser) field(item *buddhi.Item, key string, depth int) error {
 		if depth > 1 {
 			return errors.New("a stream is decided at one moment; put it on the outermost item")
 		}
-		return decode(p, &p.at, `an RFC 3339 time, such as "2027-01-04T09:30:00Z"`)
+		return p.clock()
 	default:
 		return p.children(item, depth)
 	}
+}
+
+// clock also takes the forms that Python and SQL print: a space for the T, and an offset with no colon.
+func (p *parser) clock() error {
+	const want = `an RFC 3339 time with its zone, such as "2027-01-04T09:30:00Z"`
+	var typed *string
+	if err := decode(p, &typed, want); err != nil || typed == nil {
+		return err
+	}
+	spelled := strings.Replace(strings.ToUpper(strings.TrimSpace(*typed)), " ", "T", 1)
+	for _, zone := range []string{"Z07:00", "Z0700", "Z07"} {
+		if at, err := time.Parse("2006-01-02T15:04:05"+zone, spelled); err == nil {
+			p.at = &at
+			return nil
+		}
+	}
+	return errors.New("want " + want)
 }
 
 func decode[T any](p *parser, into *T, want string) error {

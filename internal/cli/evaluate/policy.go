@@ -1,7 +1,6 @@
 package evaluate
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -17,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/buddhi/buddhi"
+	"github.com/buddhi/buddhi/internal/config/yamltext"
 	"github.com/buddhi/buddhi/internal/text"
 	"github.com/buddhi/buddhi/naive"
 )
@@ -92,11 +92,12 @@ func document(data []byte) (*yaml.Node, error) {
 	if json.Unmarshal(data, &object) == nil {
 		return &root, root.Encode(object)
 	}
-	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	typed := yamltext.Tidy(data)
+	decoder := yaml.NewDecoder(strings.NewReader(typed))
 	if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 		return &yaml.Node{Kind: yaml.MappingNode}, nil
 	} else if err != nil {
-		return nil, err
+		return nil, yamltext.Explain(typed, err)
 	}
 	var more any
 	if err := decoder.Decode(&more); more != nil || err != nil && !errors.Is(err, io.EOF) {
