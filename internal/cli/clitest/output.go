@@ -8,7 +8,7 @@ import (
 )
 
 // patience only ends a test that would otherwise hang.
-const patience = 90 * time.Second
+const patience = 3 * time.Minute
 
 // Output collects a stream that a running command writes. The zero value is ready.
 type Output struct {

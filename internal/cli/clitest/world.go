@@ -62,6 +62,8 @@ func New(tb testing.TB, o Options) *World {
 	tb.Helper()
 	testenv.Program(tb, "git")
 	root := tb.TempDir()
+	// A detached loop gives up its lease a moment before it exits, and may write a file while this is removed.
+	tb.Cleanup(func() { eventually(func() bool { return os.RemoveAll(root) == nil }) })
 	w := &World{tb: tb, Home: filepath.Join(root, "home"), Checkout: filepath.Join(root, "checkout"), Clock: clock.System{}}
 	if !o.RealTime {
 		w.Clock = clock.NewVirtual(time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC))

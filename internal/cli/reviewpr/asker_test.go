@@ -41,27 +41,39 @@ func spent(t *testing.T, w *clitest.World) int {
 	return standing.Spent
 }
 
-// unhurried is a virtual clock that does not outrun a person.
-type unhurried struct{ clock.Clock }
+// unhurried is a virtual clock that does not outrun a person. Once a question is shown, it stands still until goOn is set.
+// Otherwise the loop's lease, which is renewed in real time, would lapse while the test looks at it.
+type unhurried struct {
+	clock.Clock
+	out           *clitest.Output
+	resting, goOn atomic.Bool
+}
 
-func (u unhurried) Sleep(ctx context.Context, d time.Duration) error {
-	if err := (clock.System{}).Sleep(ctx, time.Millisecond); err != nil {
-		return err
+func (u *unhurried) Sleep(ctx context.Context, d time.Duration) error {
+	for {
+		if err := (clock.System{}).Sleep(ctx, 2*time.Millisecond); err != nil {
+			return err
+		}
+		if u.goOn.Load() || !strings.Contains(u.out.String(), "file://") {
+			return u.Clock.Sleep(ctx, d)
+		}
+		u.resting.Store(true)
 	}
-	return u.Clock.Sleep(ctx, d)
 }
 
 // waiting is a loop that has come to its question, and waits for the answer.
 type waiting struct {
 	*clitest.World
-	out  *clitest.Output
-	keys io.Writer
-	done chan clitest.Result
+	out   *clitest.Output
+	clock *unhurried
+	keys  io.Writer
+	done  chan clitest.Result
 }
 
 func startWaiting(t *testing.T, terminal bool) waiting {
 	w := waiting{World: clitest.New(t, clitest.Options{}), out: &clitest.Output{}, done: make(chan clitest.Result, 1)}
-	w.Clock, w.Env["BUDDHI_ANSWER_TIMEOUT"] = unhurried{w.Clock}, "1000h"
+	w.clock = &unhurried{Clock: w.Clock, out: w.out}
+	w.Clock, w.Env["BUDDHI_ANSWER_TIMEOUT"] = w.clock, "1000h"
 	w.OpenPR(hub.Files{"keep.txt": clitest.Doubt})
 	in, keys := io.Pipe()
 	w.keys = keys
@@ -71,12 +83,13 @@ func startWaiting(t *testing.T, terminal bool) waiting {
 		defer close(ended)
 		w.done <- w.RunWith(t.Context(), cmdutil.Streams{In: in, Out: w.out, InTerminal: terminal, OutTerminal: terminal}, "review-pr", "--auto-merge")
 	}()
-	w.out.Await(t, "file://")
+	clitest.Await(t, "the question", w.clock.resting.Load)
 	return w
 }
 
 func (w waiting) wantMerged(t *testing.T, content string) {
 	t.Helper()
+	w.clock.goOn.Store(true)
 	w.out.Await(t, "acme/shop#1: merged")
 	(<-w.done).Want(cmdutil.ExitOK)
 	if got := w.Repo.Files("main")["keep.txt"]; got != content {
@@ -93,6 +106,9 @@ func TestTheAnswerFileIsPickedUpOnSaveAndABadAnswerLeavesTheQuestionOpen(t *test
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			w := startWaiting(t, terminal)
+			if terminal {
+				w.out.Await(t, "Your answer (1-2)> ")
+			}
 			path := answerFile(t, w.World)
 			blank := strings.TrimSpace(read(t, path))
 			w.Write(path, blank+"7\r\n")

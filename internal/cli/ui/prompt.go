@@ -64,8 +64,13 @@ func (p *Prompter) Write(b []byte) (int, error) {
 func (p *Prompter) Answer(ctx context.Context, q review.Question) (review.Answer, error) {
 	screen := For(p.streams)
 	fmt.Fprint(p, screen.Paragraph(Faint, "Type "+accepted(q)+". Enter alone leaves it for later."))
+	// A loop's lines can push the question far up, so the prompt says what it is for.
+	label := "Your answer> "
+	if len(q.Options) > 0 {
+		label = fmt.Sprintf("Your answer (1-%d)> ", len(q.Options))
+	}
 	for {
-		line, err := p.Line(ctx, "> ")
+		line, err := p.Line(ctx, label)
 		if err != nil {
 			return review.Answer{}, err
 		}
