@@ -150,11 +150,12 @@ func (p *Plan) checkPush(s State) error {
 }
 
 func (p *Plan) checkCommit(_ State, req Request) error {
-	if len(p.Commit) > 0 && p.Message == "" {
-		return ErrNoTitle
-	}
 	if secrets := pathsOf(p.Commit, func(c Change) bool { return c.Secret }); len(secrets) > 0 && !req.AllowSecrets {
 		return &SecretsError{secrets}
+	}
+	// Last, so that nobody types a title only to be refused.
+	if len(p.Commit) > 0 && p.Message == "" {
+		return ErrNoTitle
 	}
 	return nil
 }

@@ -25,7 +25,7 @@ func (c *command) line(ctx context.Context, label string) (string, error) {
 }
 
 func (c *command) askTitle(ctx context.Context) error {
-	typed, err := c.line(ctx, "Title: ")
+	typed, err := c.line(ctx, "Title of the pull request: ")
 	if err != nil {
 		return err
 	}

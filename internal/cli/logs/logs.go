@@ -35,7 +35,7 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "logs [PR]",
 		Short:   "Print a loop's log",
-		Long:    "Print what the loops on a pull request have done. Without PR, it is the one that\nis unfinished, or else the latest.",
+		Long:    "Print what the loops on a pull request have done.\n\n" + target.TrackedHelp,
 		Example: "  buddhi logs -f\n  buddhi logs acme/shop#12 --json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {

@@ -3,8 +3,10 @@ package target_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/background"
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/fake/hub"
@@ -93,6 +95,17 @@ func TestTrackedPullRequestsAreFoundWithNoNetwork(t *testing.T) {
 		pr, err := target.Flags{Cwd: c[0]}.Tracked(t.Context(), w.App(), c[1])
 		wantRef(t, c[0]+" "+c[1], pr.Ref, err, c[2])
 	}
+	blog := review.Ref{Repo: review.Repo{Host: clitest.Host, Owner: "acme", Name: "blog"}, Number: 1}
+	holder, release, err := background.NewHolder(w.Folders(), blog)
+	if err == nil {
+		defer release()
+		_, err = db.Acquire(t.Context(), blog, holder, w.Clock.Now(), time.Minute)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	pr, err := target.Flags{Cwd: w.Home}.Tracked(t.Context(), w.App(), "")
+	wantRef(t, "the only one that runs", pr.Ref, err, "github.example/acme/blog#1")
 	if requests := w.Hub.Usage().Requests; requests > 0 {
 		t.Errorf("%d requests", requests)
 	}

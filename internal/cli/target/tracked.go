@@ -8,12 +8,17 @@ import (
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/background"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/store"
 )
 
+// TrackedHelp says in a help text what Tracked takes.
+const TrackedHelp = `PR is a number, #12, OWNER/REPO#12 or a URL; by default, the repository's only
+running or unfinished pull request, or else its latest.`
+
 // Tracked finds a pull request that Buddhi has worked on, with no network. Outside a checkout a bare number will do,
-// if only one has it. With no argument it is the repository's only unfinished one, or else its latest.
+// if only one has it. With no argument it is the one that TrackedHelp describes.
 func (f Flags) Tracked(ctx context.Context, a *app.App, arg string) (store.PR, error) {
 	here, err := f.look(ctx, a)
 	if err != nil {
@@ -29,7 +34,7 @@ func (f Flags) Tracked(ctx context.Context, a *app.App, arg string) (store.PR, e
 	}
 	anywhere := here.repo.Name == ""
 	if arg == "" {
-		return here.likeliest(keep(all, func(pr store.PR) bool { return anywhere || pr.Ref.Repo.Key() == here.repo.Key() }))
+		return here.likeliest(a, keep(all, func(pr store.PR) bool { return anywhere || pr.Ref.Repo.Key() == here.repo.Key() }))
 	}
 	if n, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(arg), "#")); err == nil && anywhere {
 		return only(keep(all, func(pr store.PR) bool { return pr.Ref.Number == n }), "#"+strconv.Itoa(n))
@@ -46,10 +51,13 @@ func (f Flags) Tracked(ctx context.Context, a *app.App, arg string) (store.PR, e
 	return only(found, ref.String())
 }
 
-func (p place) likeliest(prs []store.PR) (store.PR, error) {
+func (p place) likeliest(a *app.App, prs []store.PR) (store.PR, error) {
 	what := "any pull request"
 	if p.repo.Name != "" {
 		what += " of " + p.repo.String()
+	}
+	if running := keep(prs, func(pr store.PR) bool { return background.Running(a, pr) }); len(running) > 0 {
+		return only(running, what)
 	}
 	if open := keep(prs, func(pr store.PR) bool { return !pr.Status.Phase.Ended() }); len(open) > 0 {
 		return only(open, what)
