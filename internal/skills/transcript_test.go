@@ -39,11 +39,14 @@ func (r reader) run(having string, fill ...string) model.Step {
 type printed struct {
 	PR, Phase, Why, URL string
 	Questions           []struct {
-		Number          int
-		Title, Why      string
-		Starred         *int
-		FreeText        bool `json:"free_text"`
-		Options         []struct{ Label string }
+		Number     int
+		Title, Why string
+		FreeText   bool `json:"free_text"`
+		Options    []struct {
+			Number  int
+			Label   string
+			Starred bool
+		}
 		Flag, Suggested string
 	}
 	Saved bool
@@ -85,7 +88,7 @@ func TestReviewPRGoesFromAnEmptyHomeToAMerge(t *testing.T) {
 	pr := w.OpenPR(hub.Files{"cart.txt": clitest.Bug, "keep.txt": clitest.Doubt})
 	var name string
 	follow := func(r reader) model.Step { return r.run("buddhi status", "PR", name) }
-	var question int
+	var question, option int
 	conversation := w.Converse(fmt.Sprint("/review-pr ", pr.Number(), " --auto-merge"), script(t,
 		func(r reader) model.Step {
 			_, rest, _ := strings.Cut(r.turn.Text, "\nArguments: ")
@@ -98,19 +101,19 @@ func TestReviewPRGoesFromAnEmptyHomeToAMerge(t *testing.T) {
 		},
 		func(r reader) model.Step {
 			open := r.printed().Questions
-			if len(open) != 1 || open[0].Title == "" || open[0].Why == "" || !open[0].FreeText || open[0].Starred == nil ||
-				open[0].Options[*open[0].Starred].Label != "Keep them for 90 days" {
+			if len(open) != 1 || open[0].Title == "" || open[0].Why == "" || !open[0].FreeText ||
+				!open[0].Options[0].Starred || open[0].Options[0].Label != "Keep them for 90 days" {
 				r.Errorf("the question came as %+v", open)
 				return model.Step{Text: "Lost."}
 			}
-			question = open[0].Number
+			question, option = open[0].Number, open[0].Options[0].Number
 			return bash("git rebase origin/main")
 		},
 		func(r reader) model.Step {
 			if !strings.Contains(r.turn.Result, "while it reviews acme/shop#1") {
 				r.Error("the loop did not turn the guardrail on")
 			}
-			return r.run("buddhi answer", "NUMBER", fmt.Sprint(question), "ANSWER", "1")
+			return r.run("buddhi answer", "NUMBER", fmt.Sprint(question), "ANSWER", fmt.Sprint(option))
 		},
 		follow,
 		func(r reader) model.Step {

@@ -4,6 +4,7 @@ package check
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,11 +12,13 @@ import (
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/reviewpr"
+	"github.com/buddhi/buddhi/internal/cli/shape"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/plan"
 	"github.com/buddhi/buddhi/internal/reconcile"
 	"github.com/buddhi/buddhi/internal/rehearse"
+	"github.com/buddhi/buddhi/internal/report"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/text"
 )
@@ -28,11 +31,17 @@ type options struct {
 
 // Result is what --json prints.
 type Result struct {
-	PR    string         `json:"pr"`
-	Title string         `json:"title"`
-	URL   string         `json:"url"`
-	State review.PRState `json:"state"`
-	plan.Readiness
+	PR    string `json:"pr"`
+	Title string `json:"title"`
+	URL   string `json:"url"`
+	// State is open, closed or merged.
+	State string `json:"state"`
+	shape.Readiness
+	// Findings is the open ones.
+	Findings []report.Finding `json:"findings"`
+
+	merged bool
+	open   []review.Finding
 }
 
 // New builds the command.
@@ -69,7 +78,7 @@ func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options, a
 	} else {
 		_, err = fmt.Fprint(streams.Out, layout(ui.For(streams), result, a.Clock.Now()))
 	}
-	if err == nil && !result.Ready && result.State != review.PRMerged {
+	if err == nil && !result.Ready && !result.merged {
 		return cmdutil.ExitNotReady
 	}
 	return err
@@ -103,5 +112,11 @@ func judge(ctx context.Context, a *app.App, o options, arg string) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
-	return Result{pr.Ref.String(), text.Clean(snapshot.PR.Title), snapshot.PR.URL, snapshot.PR.State, plan.Check(in)}, nil
+	readiness := plan.Check(in)
+	settled := func(f report.Finding) bool { return f.State != report.Open }
+	return Result{
+		PR: pr.Ref.String(), Title: text.Clean(snapshot.PR.Title), URL: snapshot.PR.URL, State: strings.ToLower(string(snapshot.PR.State)),
+		Readiness: shape.ReadinessOf(readiness), Findings: slices.DeleteFunc(report.Of(pr.Ref, in.State, review.Status{}).Findings, settled),
+		merged: snapshot.PR.State == review.PRMerged, open: readiness.Open,
+	}, nil
 }

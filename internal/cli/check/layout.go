@@ -7,7 +7,6 @@ import (
 
 	"github.com/buddhi/buddhi/internal/cli/loopview"
 	"github.com/buddhi/buddhi/internal/cli/ui"
-	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/text"
 )
 
@@ -15,7 +14,7 @@ const mostFindings = 15
 
 func layout(s ui.Screen, r Result, now time.Time) string {
 	out := s.Paragraph(ui.Bold, r.PR+"  "+r.Title)
-	if r.State == review.PRMerged {
+	if r.merged {
 		return out + s.Paragraph(ui.Good, "It is merged.")
 	}
 	out += loopview.Reviewers(s, r.Reviewers, now) + "\n"
@@ -29,15 +28,15 @@ func layout(s ui.Screen, r Result, now time.Time) string {
 			out += s.Hang("    ", ui.Faint, reason.Cure)
 		}
 	}
-	if len(r.Open) == 0 {
+	if len(r.open) == 0 {
 		return out
 	}
 	var rows [][]ui.Cell
-	for _, finding := range r.Open[:min(len(r.Open), mostFindings)] {
+	for _, finding := range r.open[:min(len(r.open), mostFindings)] {
 		rows = append(rows, ui.Row(finding.Author, text.Place(finding.Path, finding.Line), strings.TrimSpace(finding.Text)))
 	}
 	out += "\n" + s.Table([]ui.Column{{Title: "BY"}, {Title: "WHERE"}, {Title: "FINDING"}}, rows)
-	if more := len(r.Open) - len(rows); more > 0 {
+	if more := len(r.open) - len(rows); more > 0 {
 		out += fmt.Sprintf("… and %d more\n", more)
 	}
 	return out + "\n" + s.Paragraph(ui.Faint, "`buddhi review-pr "+r.PR+" --dry-run` shows what would be done about them.")

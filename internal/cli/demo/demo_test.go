@@ -9,6 +9,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/reviewpr"
 	"github.com/buddhi/buddhi/internal/report"
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -18,7 +19,7 @@ func TestTheDemoLandsItsPullRequestAndTouchesNothingOfTheUsers(t *testing.T) {
 	w.Configure("this is: [not valid")
 	keep := filepath.Join(t.TempDir(), "kept here")
 
-	got := clitest.JSON[report.Report](w.Run("demo", "--json", "--keep", keep).Want(cmdutil.ExitOK, "the bots and the model are scripted"))
+	got := clitest.JSON[reviewpr.Result](w.Run("demo", "--json", "--keep", keep).Want(cmdutil.ExitOK, "the bots and the model are scripted"))
 	for _, action := range []review.Action{review.ActionFix, review.ActionSkip} {
 		if !slices.ContainsFunc(got.Findings, func(f report.Finding) bool { return f.Action == action }) {
 			t.Errorf("no %s in %+v", action, got.Findings)
@@ -26,7 +27,7 @@ func TestTheDemoLandsItsPullRequestAndTouchesNothingOfTheUsers(t *testing.T) {
 	}
 	origin := filepath.Join(keep, "origin.git")
 	tree := func(commit string) string { return w.Git("-C", origin, "rev-parse", commit+"^{tree}") }
-	if got.Outcome != review.PhaseMerged || got.Rounds != 3 || got.Questions != 1 || tree("main") != tree(string(got.ReviewedHead)) {
+	if got.Outcome != review.PhaseMerged || got.Rounds != 3 || len(got.Questions) > 0 || tree("main") != tree(string(got.ReviewedHead)) {
 		t.Errorf("%+v", got)
 	}
 	if cart := w.Git("-C", origin, "show", "main:cart.py"); !strings.Contains(cart, "code = ?") || !strings.Contains(cart, "if after >= 5000") {

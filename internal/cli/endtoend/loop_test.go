@@ -62,7 +62,7 @@ func TestADetachedLoopIsFollowedStoppedAndAnswered(t *testing.T) {
 	t.Parallel()
 	w := clitest.New(t, clitest.Options{RealTime: true})
 	useAgent(t, w, "scripted-agent")
-	w.Env["BUDDHI_ANSWER_TIMEOUT"] = "1m" // so that a failed test leaves no loop for long
+	w.Env["BUDDHI_ANSWER_TIMEOUT"] = "5m" // so that a failed test leaves no loop for long
 	w.OpenPR(hub.Files{"keep.txt": clitest.Doubt})
 	defer w.Exec("stop", "--all")
 
@@ -77,7 +77,7 @@ func TestADetachedLoopIsFollowedStoppedAndAnswered(t *testing.T) {
 	}
 	w.Exec("review-pr").Want(cmdutil.ExitError, "a loop already has this pull request")
 	follower.Out.Await(t, "How long are carts kept?")
-	w.Exec("stop").Want(cmdutil.ExitOK, "Stopped the loop on acme/shop#1")
+	w.Exec("stop", "--json").Want(cmdutil.ExitOK, "Stopped the loop on acme/shop#1", `{"prs":["acme/shop#1"]}`)
 	follower.Result().Want(cmdutil.ExitOK, "Stopped.")
 
 	w.Exec("answer", "1", "2").Want(cmdutil.ExitOK, "moving again")

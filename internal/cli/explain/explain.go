@@ -9,6 +9,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/shape"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/reconcile"
@@ -35,8 +36,7 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 decision with its bar and reason, your answer, and how it ended. It reads only
 the journal on this machine.
 
-PR is a number, #12, OWNER/REPO#12 or a URL; by default, the repository's only
-unfinished pull request, or else its latest.`,
+` + target.TrackedHelp,
 		Example: "  buddhi explain\n  buddhi explain acme/shop#12 --json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -51,8 +51,11 @@ unfinished pull request, or else its latest.`,
 
 type account struct {
 	report.Report
-	// Inbox has every question as it stands now. One that was deferred may have been admitted since.
-	Inbox []store.Question `json:"inbox"`
+	// Questions has each as it stands now: one that was deferred may have been admitted since.
+	// In JSON it takes the place of the report's count.
+	Questions []shape.Question `json:"questions"`
+
+	saved []store.Question
 }
 
 func run(ctx context.Context, o options) error {
@@ -72,7 +75,7 @@ func run(ctx context.Context, o options) error {
 	if err != nil {
 		return err
 	}
-	a := account{report.Of(pr.Ref, state, pr.Status), append([]store.Question{}, questions...)}
+	a := account{report.Of(pr.Ref, state, pr.Status), shape.Questions(questions), questions}
 	if o.json {
 		return cmdutil.PrintJSON(o.streams.Out, a)
 	}

@@ -21,7 +21,7 @@ func TestEachFindingHasItsReason(t *testing.T) {
 		"✓ cart.txt:1 The error is dropped raised by copilot, in round 1", "MODEL_HANDLED, so fix it on", "fixed in",
 		"⊘ cart.txt:2 The total is unused", "DISCARDED, so skip it", "the next line uses it",
 		"ESCALATED, so ask: confidence 0.70 >= bar 0.50", "question 1 is open")
-	r := clitest.JSON[report.Report](w.Run("explain", "acme/shop#1", "--json").Want(cmdutil.ExitOK))
+	r := clitest.JSON[struct{ Findings []report.Finding }](w.Run("explain", "acme/shop#1", "--json").Want(cmdutil.ExitOK))
 	if len(r.Findings) != 3 || r.Findings[2].Decisions[0].Bar != 0.5 {
 		t.Errorf("%+v", r)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/shape"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/inbox"
@@ -66,10 +67,7 @@ type listing struct {
 		Spent, Ceiling int
 		Bar            float64
 	}
-	Questions []struct {
-		store.Question
-		File string
-	}
+	Questions []shape.Question
 	inbox.News
 }
 

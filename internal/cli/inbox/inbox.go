@@ -9,6 +9,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/shape"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/cli/webui"
 	"github.com/buddhi/buddhi/internal/inbox"
@@ -80,10 +81,14 @@ func run(ctx context.Context, o options) error {
 	if l.Budget, err = readBudget(ctx, o.app); err != nil {
 		warn(o.streams, err)
 	}
-	if l.Questions, err = withFiles(box, questions); err != nil {
+	if l.entries, err = withFiles(box, questions); err != nil {
 		warn(o.streams, err)
 	}
 	if o.json {
+		l.Questions = shape.Questions(questions)
+		for i, e := range l.entries {
+			l.Questions[i].File = e.File
+		}
 		return cmdutil.PrintJSON(o.streams.Out, l)
 	}
 	if o.only == "" {
@@ -93,9 +98,9 @@ func run(ctx context.Context, o options) error {
 	case len(questions) == 0:
 	case o.streams.CanPrompt() && !o.list:
 		w := walk{streams: o.streams, box: box, files: files, prompter: ui.NewPrompter(o.streams), spaced: o.only == ""}
-		return w.through(ctx, l.Questions)
+		return w.through(ctx, l.entries)
 	case o.only != "":
-		fmt.Fprint(o.streams.Out, screen.Panel(questions[0], l.Questions[0].File))
+		fmt.Fprint(o.streams.Out, screen.Panel(questions[0], l.entries[0].File))
 	default:
 		fmt.Fprint(o.streams.Out, "\n"+screen.Paragraph(ui.Faint, "`buddhi inbox NUMBER` shows one, and `buddhi answer NUMBER ANSWER` answers it."))
 	}

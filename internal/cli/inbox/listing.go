@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/cli/shape"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/inbox"
@@ -19,14 +20,16 @@ import (
 // listing is the inbox's JSON, so fields are only ever added.
 type listing struct {
 	// Budget is missing if the settings cannot be read.
-	Budget    *budget `json:"budget,omitempty"`
-	Questions []entry `json:"questions"`
+	Budget    *budget          `json:"budget,omitempty"`
+	Questions []shape.Question `json:"questions"`
 	inbox.News
+
+	entries []entry
 }
 
 type entry struct {
 	store.Question
-	File string `json:"file,omitempty"`
+	File string
 }
 
 type budget struct {
@@ -83,7 +86,7 @@ func withFiles(box *inbox.Inbox, questions []store.Question) (entries []entry, e
 
 func (l listing) table(screen ui.Screen, now time.Time) string {
 	var rows [][]ui.Cell
-	for _, q := range l.Questions {
+	for _, q := range l.entries {
 		title := ui.Cell{Text: q.Title}
 		if q.State != store.Asked {
 			title = ui.Cell{Text: fmt.Sprintf("(%s) %s", q.State, q.Title), Style: ui.Faint}
@@ -100,7 +103,7 @@ func (l listing) table(screen ui.Screen, now time.Time) string {
 	if l.Budget != nil {
 		out += screen.Paragraph(ui.Faint, l.Budget.String())
 	}
-	if slices.ContainsFunc(l.Questions, func(e entry) bool { return e.State == store.Deferred }) {
+	if slices.ContainsFunc(l.entries, func(e entry) bool { return e.State == store.Deferred }) {
 		out += screen.Paragraph(ui.Faint, "A deferred question sent no ping. Answering it costs nothing.")
 	}
 	return out

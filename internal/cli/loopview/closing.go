@@ -74,5 +74,10 @@ func Unanswered(s ui.Screen, questions []store.Question) string {
 	for _, q := range questions {
 		out += s.Hang(fmt.Sprintf("Question %d: ", q.Number), ui.Plain, q.Title)
 	}
-	return out + s.Paragraph(ui.Faint, fmt.Sprintf("Answer with `buddhi inbox` or `buddhi answer %d ANSWER`, and the loop goes on.", questions[0].Number))
+	return out + HowToAnswer(s, questions[0])
+}
+
+// HowToAnswer names the commands, with one question as the example.
+func HowToAnswer(s ui.Screen, q store.Question) string {
+	return s.Paragraph(ui.Faint, fmt.Sprintf("Answer with `buddhi inbox` or `buddhi answer %d ANSWER`, and the loop goes on.", q.Number))
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/loopview"
+	"github.com/buddhi/buddhi/internal/cli/shape"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/plan"
 	"github.com/buddhi/buddhi/internal/rehearse"
@@ -23,12 +24,14 @@ type Rehearsal struct {
 	DryRun   bool             `json:"dry_run"`
 	Findings []report.Finding `json:"findings"`
 	// Summon names the reviewers that have yet to be asked for the head.
-	Summon    []string          `json:"summon"`
-	Questions []review.Question `json:"questions"`
-	AutoMerge bool              `json:"auto_merge"`
-	Readiness plan.Readiness    `json:"readiness"`
-	Launches  int               `json:"launches"`
-	CostUSD   float64           `json:"cost_usd"`
+	Summon    []string         `json:"summon"`
+	Questions []shape.Question `json:"questions"`
+	AutoMerge bool             `json:"auto_merge"`
+	shape.Readiness
+	Launches int     `json:"launches"`
+	CostUSD  float64 `json:"cost_usd"`
+
+	unsaved []store.Question
 }
 
 func (c command) dryRun(ctx context.Context) error {
@@ -46,20 +49,21 @@ func (c command) dryRun(ctx context.Context) error {
 		return err
 	}
 	r := Rehearsal{
-		PR: c.pr.Ref.String(), DryRun: true, AutoMerge: job.Settings.AutoMerge, Readiness: plan.Check(in),
+		PR: c.pr.Ref.String(), DryRun: true, AutoMerge: job.Settings.AutoMerge, Readiness: shape.ReadinessOf(plan.Check(in)),
 		Findings: report.Of(c.pr.Ref, in.State, review.Status{}).Findings,
-		Summon:   []string{}, Questions: []review.Question{}, Launches: spent.Launches, CostUSD: spent.USD,
+		Summon:   []string{}, Launches: spent.Launches, CostUSD: spent.USD,
 	}
-	for _, reviewer := range r.Readiness.Reviewers {
+	for _, reviewer := range r.Reviewers {
 		if reviewer.Standing == review.NotAsked {
 			r.Summon = append(r.Summon, reviewer.Name)
 		}
 	}
 	for _, point := range in.State.At(review.StageAsking) {
 		if q := point.Decision().Question; q != nil {
-			r.Questions = append(r.Questions, *q)
+			r.unsaved = append(r.unsaved, store.Question{Question: *q})
 		}
 	}
+	r.Questions = shape.Questions(r.unsaved)
 	if c.JSON {
 		return cmdutil.PrintJSON(c.streams.Out, r)
 	}
@@ -72,17 +76,17 @@ func (r Rehearsal) layout(s ui.Screen) string {
 	if len(r.Findings) == 0 {
 		out += "There are no findings yet.\n\n"
 	}
-	for _, q := range r.Questions {
-		out += s.Panel(store.Question{Question: q}, "") + "\n"
+	for _, q := range r.unsaved {
+		out += s.Panel(q, "") + "\n"
 	}
 	out += s.Paragraph(ui.Bold, "A real run would")
 	for _, step := range r.steps() {
 		out += s.Hang("  - ", ui.Plain, step)
 	}
-	if len(r.Readiness.Reasons) > 0 {
+	if len(r.Reasons) > 0 {
 		out += s.Paragraph(ui.Bold, "It is not ready now")
 	}
-	for _, reason := range r.Readiness.Reasons {
+	for _, reason := range r.Reasons {
 		out += s.Hang("  - ", ui.Plain, reason.Problem)
 	}
 	cost := loopview.Cost(report.Report{Launches: r.Launches, CostUSD: r.CostUSD})

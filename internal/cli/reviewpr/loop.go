@@ -12,6 +12,7 @@ import (
 	"github.com/buddhi/buddhi/internal/background"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/loopview"
+	"github.com/buddhi/buddhi/internal/cli/shape"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/inbox"
@@ -28,7 +29,8 @@ const keepUnused = 30 * 24 * time.Hour
 // Result is what --json prints when the loop ends.
 type Result struct {
 	report.Report
-	Unanswered []store.Question `json:"unanswered"`
+	// Questions is the open ones. In JSON it takes the place of the report's count.
+	Questions []shape.Question `json:"questions"`
 	// Stopped is true if Ctrl-C or `buddhi stop` ended it. Outcome is then the phase that it was in.
 	Stopped bool `json:"stopped,omitempty"`
 }
@@ -126,8 +128,8 @@ func (r *run) hold(ctx context.Context, session *reconcile.Session, asker *asker
 		r.view.Say(report.Warning, "the loop has failed, and the same command goes on from here: %v", err)
 		return Result{}, cmdutil.ExitError
 	}
-	result := Result{report.Of(r.pr.Ref, session.State(), r.status), append([]store.Question{}, open...), stopped}
-	r.view.Block(func(s ui.Screen) string { return r.closing(s, result) })
+	result := Result{report.Of(r.pr.Ref, session.State(), r.status), shape.Questions(open), stopped}
+	r.view.Block(func(s ui.Screen) string { return r.closing(s, result) + loopview.Unanswered(s, open) })
 	r.tidy(ctx, session.State())
 	return result, nil
 }
@@ -243,9 +245,9 @@ func (r *run) closing(s ui.Screen, result Result) string {
 		return "\nStopped.\n"
 	}
 	if result.Stopped {
-		return "\n" + s.Paragraph(ui.Warn, fmt.Sprintf("Stopped. `buddhi review-pr %s` goes on from here.", r.pr.Ref)) + loopview.Unanswered(s, result.Unanswered)
+		return "\n" + s.Paragraph(ui.Warn, fmt.Sprintf("Stopped. `buddhi review-pr %s` goes on from here.", r.pr.Ref))
 	}
-	return loopview.Closing(s, result.Report) + loopview.Unanswered(s, result.Unanswered)
+	return loopview.Closing(s, result.Report)
 }
 
 func (r *run) finish(result Result) error {

@@ -92,8 +92,8 @@ func TestEndings(t *testing.T) {
 			if merged := pr.View().State == hub.StateMerged; result.Outcome != c.outcome || merged != (c.outcome == review.PhaseMerged) {
 				t.Errorf("merged is %v, with %+v", merged, result)
 			}
-			if asked := len(result.Unanswered) > 0; asked != (c.code != cmdutil.ExitOK) {
-				t.Errorf("questions: %+v", result.Unanswered)
+			if asked := len(result.Questions) > 0; asked != (c.code != cmdutil.ExitOK) {
+				t.Errorf("questions: %+v", result.Questions)
 			}
 		})
 	}
@@ -117,13 +117,13 @@ func TestBadInputIsFoundBeforeAnyReviewerIsSummoned(t *testing.T) {
 		"no push":             {prepare: func(w *clitest.World, _ *hub.PR) { w.Env["GH_TOKEN"] = w.Hub.Token("visitor") }, code: 1, cure: "ask for write access"},
 		"no reviewer":         {args: "--reviewers none", code: 1, cure: "name one with --reviewers"},
 		"dies at start":       {args: "--reviewers none --detach", code: 1, cure: "the loop did not start: there are no reviewers"},
-		"a mistyped reviewer": {args: "--reviewers copilt", code: 1, cure: "copilot"},
+		"a mistyped reviewer": {args: "--reviewers copilt", code: 2, cure: "copilot"},
 		"a bad setting":       {prepare: func(w *clitest.World, _ *hub.PR) { w.Configure("max_round: 2") }, code: 1, cure: "max_rounds"},
 		"not a PR":            {args: "twelve", code: 2, cure: "OWNER/REPO#12"},
-		"no rounds":           {args: "--max-rounds 0", code: 2, cure: "max_rounds"},
+		"no rounds":           {args: "--max-rounds 0", code: 2, cure: "--max-rounds"},
 		"a bad mode":          {args: "--verify-fixes maybe", code: 2, cure: "auto"},
 		"a bad test mode":     {args: "--test-failure-mode ignore", code: 2, cure: "escalate or off"},
-		"a debt":              {args: "--max-cost -1", code: 2, cure: "max_cost"},
+		"a debt":              {args: "--max-cost -1", code: 2, cure: "--max-cost"},
 		"both merges":         {args: "--auto-merge --no-auto-merge", code: 2, cure: "not both"},
 		"both rr":             {args: "--rr --rr-active", code: 2, cure: "not both"},
 	} {

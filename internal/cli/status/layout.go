@@ -51,10 +51,13 @@ func detail(s ui.Screen, e Entry, now time.Time) string {
 	default:
 		out += "Its loop has ended.\n"
 	}
-	for _, q := range e.Questions {
+	for _, q := range e.open {
 		out += "\n" + s.Panel(q, "")
 	}
-	return out + loopview.Unanswered(s, e.Questions)
+	if len(e.open) > 0 {
+		out += loopview.HowToAnswer(s, e.open[0])
+	}
+	return out
 }
 
 // cutShort reports whether the loop ended with work to do that no answer will set going.

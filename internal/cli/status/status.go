@@ -13,6 +13,7 @@ import (
 	"github.com/buddhi/buddhi/internal/background"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/loopview"
+	"github.com/buddhi/buddhi/internal/cli/shape"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/review"
@@ -38,7 +39,9 @@ type Entry struct {
 	Running   bool             `json:"running"`
 	PID       int              `json:"pid,omitempty"`
 	Log       string           `json:"log,omitempty"`
-	Questions []store.Question `json:"questions"`
+	Questions []shape.Question `json:"questions"`
+
+	open []store.Question
 }
 
 // New builds the command.
@@ -148,12 +151,12 @@ func read(ctx context.Context, a *app.App, db *store.Store, ref review.Ref) (Ent
 	}
 	entry.PR, entry.Status, entry.Log = pr.Ref.String(), pr.Status, pr.Holder.Log
 	open, err := db.Questions(ctx, store.QuestionFilter{Ref: ref, Open: true})
-	entry.Questions, entry.Status.Questions = append([]store.Question{}, open...), len(open)
+	entry.open, entry.Questions, entry.Status.Questions = open, shape.Questions(open), len(open)
 	return entry, err
 }
 
 // needsYou leaves a deferred question alone until it is all that the loop waits for.
 func (e Entry) needsYou() bool {
 	stuck := e.Phase == review.PhaseWaiting || e.Phase == review.PhaseBlocked
-	return slices.ContainsFunc(e.Questions, func(q store.Question) bool { return stuck || q.State == store.Asked })
+	return slices.ContainsFunc(e.open, func(q store.Question) bool { return stuck || q.State == store.Asked })
 }

@@ -21,8 +21,8 @@ const (
 )
 
 type options struct {
-	target target.Flags
-	all    bool
+	target    target.Flags
+	all, json bool
 }
 
 // New builds the command.
@@ -31,7 +31,7 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "stop [PR]",
 		Short:   "End a loop",
-		Long:    "End a loop, with any agent or test that it is running. Its questions stay in the\ninbox, and review-pr goes on from where it was.",
+		Long:    "End a loop, with any agent or test that it is running. Its questions stay in the\ninbox, and review-pr goes on from where it was.\n\n" + target.TrackedHelp,
 		Example: "  buddhi stop 12\n  buddhi stop --all",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -40,6 +40,7 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 	}
 	o.target.Register(cmd.Flags())
 	cmd.Flags().BoolVar(&o.all, "all", false, "end every loop, in every repository")
+	cmd.Flags().BoolVar(&o.json, "json", false, "print JSON")
 	return cmd
 }
 
@@ -70,16 +71,26 @@ func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options, a
 			asked = append(asked, pr)
 		}
 	}
+	notes, stopped := streams.Out, []string{}
+	if o.json {
+		notes = streams.Err
+	}
 	if len(asked) == 0 {
-		fmt.Fprintln(streams.Out, none)
+		fmt.Fprintln(notes, none)
 	}
 	for _, pr := range asked {
 		if err := awaitEnd(ctx, a, db, pr); err != nil {
 			return err
 		}
-		fmt.Fprintf(streams.Out, "Stopped the loop on %s.\n", pr.Ref)
+		fmt.Fprintf(notes, "Stopped the loop on %s.\n", pr.Ref)
+		stopped = append(stopped, pr.Ref.String())
 	}
-	return nil
+	if !o.json {
+		return nil
+	}
+	return cmdutil.PrintJSON(streams.Out, struct {
+		PRs []string `json:"prs"`
+	}{stopped})
 }
 
 func awaitEnd(ctx context.Context, a *app.App, db *store.Store, asked store.PR) error {

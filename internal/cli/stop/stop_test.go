@@ -16,6 +16,7 @@ func TestStopSaysWhenThereIsNothingToStopOrItCannot(t *testing.T) {
 	w := clitest.New(t, clitest.Options{})
 	ref, db := w.Ref(w.OpenPR(hub.Files{"cart.txt": clitest.Fixed})), w.Store()
 	w.Run("stop", "--all").Want(cmdutil.ExitOK, "No loop is running.")
+	w.Run("stop", "--all", "--json").Want(cmdutil.ExitOK, `{"prs":[]}`)
 	w.Run("stop", "--all", "1").Want(cmdutil.ExitUsage)
 
 	deaf, die, err := background.NewHolder(w.Folders(), ref)
