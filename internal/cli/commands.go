@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+
 	"github.com/spf13/cobra"
 
 	"github.com/buddhi/buddhi/internal/app"
@@ -29,32 +31,37 @@ import (
 	"github.com/buddhi/buddhi/internal/config"
 )
 
-func commands(streams *cmdutil.Streams, a *app.App) []*cobra.Command {
+// A group is one heading of the help.
+type group struct {
+	title    string
+	commands []*cobra.Command
+}
+
+const setUp = "Set up"
+
+func groups(streams *cmdutil.Streams, a *app.App) []group {
 	reviewerRules := func() (map[string]bots.Spec, error) {
 		settings, err := a.Settings(config.Layer{})
 		return settings.ReviewerRules, err
 	}
-	return []*cobra.Command{
-		check.New(streams, a),
-		createpr.New(streams, a),
-		demo.New(streams),
-		doctor.New(streams, a),
-		evaluate.New(streams),
-		explain.New(streams, a),
-		guardrail.New(streams, a.Env),
-		inbox.New(streams, a),
-		inbox.NewAnswer(streams, a),
-		installskills.New(streams, a.Env),
-		logs.New(streams, a),
-		mcp.New(streams, a),
-		reviewers.New(streams, reviewerRules),
-		reviewpr.New(streams, a),
-		rulings.New(streams, a),
-		selfcheck.New(streams),
-		serve.New(streams, a),
-		setup.New(streams, a),
-		stats.New(streams, a),
-		status.New(streams, a),
-		stop.New(streams, a),
+	return []group{
+		{"Review", []*cobra.Command{check.New(streams, a), createpr.New(streams, a), demo.New(streams), reviewpr.New(streams, a)}},
+		{"Answer", []*cobra.Command{inbox.NewAnswer(streams, a), inbox.New(streams, a), rulings.New(streams, a)}},
+		{"Follow", []*cobra.Command{explain.New(streams, a), logs.New(streams, a), stats.New(streams, a), status.New(streams, a), stop.New(streams, a)}},
+		{setUp, []*cobra.Command{
+			doctor.New(streams, a), installskills.New(streams, a.Env), reviewers.New(streams, reviewerRules),
+			selfcheck.New(streams), setup.New(streams, a), newVersion(),
+		}},
+		{"For teams and programs", []*cobra.Command{evaluate.New(streams), guardrail.New(streams, a.Env), mcp.New(streams, a), serve.New(streams, a)}},
+	}
+}
+
+func newVersion() *cobra.Command {
+	return &cobra.Command{
+		Use: "version", Short: "Print the version", Example: "  buddhi version", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			_, err := fmt.Fprintln(cmd.OutOrStdout(), "buddhi version", cmd.Root().Version)
+			return err
+		},
 	}
 }

@@ -110,7 +110,7 @@ func TestEveryFlagReachesItsSetting(t *testing.T) {
 	}
 	same(t, s.Sandbox, []string{"jail", "{dir}"})
 	_, err = h.resolve("", Layer{MaxRounds: new(0)})
-	fails(t, err, "command line: max_rounds: must be more than zero")
+	fails(t, err, "--max-rounds: must be more than zero")
 
 	settable := variablesOf(reflect.TypeFor[Settings](), "")
 	for _, flag := range variablesOf(reflect.TypeFor[Layer](), "") {

@@ -53,6 +53,9 @@ func (d *decoder) fail(node *yaml.Node, path string, err error) error {
 	if path == "" {
 		return fmt.Errorf("%s: %w", d.place(node), err)
 	}
+	if d.source == fromFlags {
+		return flagError(path, err)
+	}
 	return fmt.Errorf("%s: %s: %w", d.place(node), path, err)
 }
 

@@ -22,7 +22,19 @@ import (
 func (s Settings) Origin(key string) string { return cmp.Or(s.origins[key], "default") }
 
 func (s Settings) fault(key string, err error) error {
+	if s.Origin(key) == commandLine {
+		return flagError(key, err)
+	}
 	return fmt.Errorf("%s: %s: %w", s.Origin(key), key, err)
+}
+
+const commandLine = "command line"
+
+// FlagError is a bad value that came from the command line.
+type FlagError struct{ error }
+
+func flagError(key string, err error) error {
+	return FlagError{fmt.Errorf("--%s: %w", strings.ReplaceAll(key, "_", "-"), err)}
 }
 
 // finish fills in and checks what depends on more than one value.

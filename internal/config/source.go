@@ -158,7 +158,7 @@ func (s *Source) Resolve(repo review.Repo, repoFile []byte, flags Layer) (Settin
 	}
 	node, err := flags.node()
 	if err == nil {
-		err = (&decoder{source: fromFlags, name: "command line", env: s.env, into: &settings}).apply(node)
+		err = (&decoder{source: fromFlags, name: commandLine, env: s.env, into: &settings}).apply(node)
 	}
 	if err != nil {
 		return Settings{}, err

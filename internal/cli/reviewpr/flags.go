@@ -32,7 +32,7 @@ type LoopFlags struct {
 func (f *LoopFlags) RegisterGate(flags *pflag.FlagSet) {
 	s := pflag.NewFlagSet("settings", pflag.ContinueOnError)
 	s.StringVar(&f.reviewers, "reviewers", "", "the hosted reviewers' `names`, or none")
-	s.StringVar(&f.ci, "ci", "", "auto, or `none` if there is no CI")
+	s.StringVar(&f.ci, "ci", "", "the `mode`: auto, or none if there is no CI")
 	f.settings = s
 	flags.AddFlagSet(s)
 }
@@ -51,8 +51,8 @@ func (f *LoopFlags) Register(flags *pflag.FlagSet) {
 	s.DurationVar(&f.maxTime, "max-time", 0, "ask before agents and tests run longer")
 	s.DurationVar(&f.answerTimeout, "answer-timeout", 0, "wait this long for an answer; 0: don't")
 	flags.AddFlagSet(s)
-	flags.BoolVar(&f.resummon, "rr", false, "summon all reviewers, even excluded ones")
-	flags.BoolVar(&f.resummonActive, "rr-active", false, "summon all reviewers that are not excluded")
+	flags.BoolVar(&f.resummon, "rr", false, "summon at once, even excluded reviewers")
+	flags.BoolVar(&f.resummonActive, "rr-active", false, "summon at once, even bots that start unasked")
 	flags.BoolVar(&f.Detach, "detach", false, "run in the background")
 }
 
@@ -80,13 +80,8 @@ func (f *LoopFlags) Layer(a *app.App) (config.Layer, error) {
 	case f.noAutoMerge:
 		layer.AutoMerge = new(false)
 	}
-	if _, err := a.Settings(config.Layer{}); err != nil {
-		return layer, err
-	}
-	if _, err := a.Settings(layer); err != nil {
-		return layer, cmdutil.Usagef("%w", err)
-	}
-	return layer, nil
+	_, err := a.Settings(layer)
+	return layer, err
 }
 
 func given[T any](f *LoopFlags, name string, value T) *T {

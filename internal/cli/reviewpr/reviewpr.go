@@ -35,6 +35,8 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "review-pr [PR]",
 		Short: "Take a pull request through its reviewers until it is clean",
+		// The Python tool's name for the loop in the foreground.
+		SuggestFor: []string{"run-loop"},
 		Long: `Summon the reviewers, then fix, ask about or skip each finding, and repeat until
 the pull request is clean. Your checkout is never touched. The same command
 resumes after an interruption.
@@ -105,7 +107,7 @@ func (c command) detach(ctx context.Context) error {
 			background.Loop
 		}{c.pr.Ref.String(), loop})
 	}
-	fmt.Fprintf(c.streams.Err, "Reviewing %s in the background. Follow it with `buddhi logs -f`.\n", c.pr.Ref)
+	fmt.Fprintf(c.streams.Err, "Reviewing in the background. `buddhi logs -f %s` follows it.\n", c.pr.Ref)
 	_, err = fmt.Fprintln(c.streams.Out, "log:", loop.Log)
 	return err
 }

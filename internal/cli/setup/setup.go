@@ -67,7 +67,7 @@ something still keeps a review from running.`,
 	f.String(flagAgent, "", "the `program` that fixes: claude, codex or gemini")
 	f.String(flagPlan, "", "your Claude `plan`: pro (no opus), max or api")
 	f.String(flagTests, "", "the `command` that runs the tests")
-	f.String(flagCI, "", "`auto|none`: none says that there is no CI")
+	f.String(flagCI, "", "the `mode`: auto, or none if there is no CI")
 	f.Bool(flagMerge, false, "merge pull requests that are ready")
 	f.Bool(flagMergeLocal, false, "merge even if only a local agent has reviewed")
 	f.BoolVar(&o.global, "global", false, "save the answers for every repository")
