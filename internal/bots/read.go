@@ -182,6 +182,10 @@ func (b *bot) read(surface Surface, body string) message {
 	}
 	if m.words != "" && (m.kind == "" || m.doubt && len(m.findings)+m.inline == 0) {
 		sections.unread = slices.Insert(sections.unread, 0, m.words)
+	} else if surface == OnReview && (m.kind == review.KindClean || m.kind == KindFinished) {
+		if strays := r.strays(d); strays != "" {
+			sections.unread = append(sections.unread, strays)
+		}
 	}
 	m.prose = strings.Join(sections.unread, "\n\n")
 	if len(m.prose) > MaxProse {

@@ -75,6 +75,15 @@ func TestStripsBulkAndKeepsSubstance(t *testing.T) {
 	}
 }
 
+func TestABadgeLeavesNoEmphasisBehind(t *testing.T) {
+	const badge = "<sub>![P1 Badge](https://example.com/p1)</sub>"
+	for _, title := range []string{"**" + badge + "  Close it**", "**" + badge + "** Close it", badge + " **Close it**"} {
+		if got := builtIn(t).Read("chatgpt-codex-connector", bots.Inline, title+"\n\nIt **leaks**.").Findings[0].Text; got != "Close it\n\nIt **leaks**." {
+			t.Errorf("%s gives %q", title, got)
+		}
+	}
+}
+
 func TestLimits(t *testing.T) {
 	catalog := builtIn(t)
 	long := catalog.Read("Copilot", bots.Inline, strings.Repeat("é", bots.MaxFinding)).Findings[0].Text

@@ -3,6 +3,7 @@ package bots
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,6 +30,10 @@ func (r *rules) strip(d *document) {
 		}
 		if rest := r.stripped.remove(seen); rest != seen {
 			l.text = strings.TrimSpace(rest.s)
+			// Emphasis that began with a badge goes with it.
+			if strings.HasPrefix(l.text, "**") && !strings.HasPrefix(seen.s, l.text[:min(len(l.text), 3)]) {
+				l.text = strings.TrimSpace(strings.Replace(l.text, "**", "", 2))
+			}
 		}
 	}
 }
@@ -104,6 +109,22 @@ func (r *rules) tornSection(d *document) string {
 				}
 			}
 		}
+	}
+	return ""
+}
+
+// strays gives what a review holds beside its verdict and may be a finding that no rule took: a fold
+// that is neither a section nor bulk, and whatever starts like a section's item but stands under no known title.
+func (r *rules) strays(d *document) string {
+	first := slices.IndexFunc(d.lines, func(l line) bool {
+		return ownWords(l) && l.source.s != "" && slices.ContainsFunc(r.sections, func(s sectionRule) bool { return s.item.match(l.source) })
+	})
+	if first >= 0 {
+		return render(d.lines[first:], ownWords)
+	}
+	folded := func(l line) bool { return ownWords(l) && l.fold != noFold }
+	if slices.ContainsFunc(d.lines, func(l line) bool { return folded(l) && l.rank != foldTitle && !l.blank() }) {
+		return render(d.lines, folded)
 	}
 	return ""
 }

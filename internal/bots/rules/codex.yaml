@@ -12,7 +12,8 @@ signals:
     opens: ['You have reached your Codex (?:usage|rate) limits?', 'Codex usage limits? [^.]*been reached']
   - {kind: not_configured, opens: ['To use Codex here', 'This workspace is deactivated']}
   - {kind: error, opens: ['Codex Review: Something went wrong', "Codex couldn't complete this request"]}
-  - {kind: clean, opens: "Codex Review: Didn't find any major issues", max_lines: 1}
+  # A short flourish follows, which differs each time.
+  - {kind: clean, opens: "Codex Review: Didn't find any major issues[^`]{0,60}$", unless: 'major issues.*\b(?:but|however|except|though)\b', max_lines: 1}
   # Before it had a state, the summary comment had only its table.
   - kind: working
     has: [&summary '^<!-- codex-pull-request-review-summary', '^\|.*\*\*(?:Running|Queued)\*\*(?:.*`(?P<commit>[0-9a-f]{7,64})`)?']

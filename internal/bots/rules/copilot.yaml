@@ -25,14 +25,16 @@ signals:
   - kind: finished
     has: '^\*\*Findings:\*\* [1-9]|^(?:<summary>)?(?:<strong>|\*\*)(?:Open \([1-9]|[1-9]\d* open )'
     each: '#discussion_r\d+\) · New$'
-  - kind: clean
-    has: '^#+ \W*(?:Approval recommended|Approved)\W*$'
-    unless: &doubt '^#+ \W*(?:Changes recommended|Needs a closer look)'
-  - kind: clean
-    has: '^Copilot reviewed [1-9]\d* out of \d+ changed files? .*generated (?:no|0) (?:new )?comments\.?$'
-    unless: *doubt
   # With no finding beside it, the sentence below such a heading is the concern.
-  - {kind: finished, has: *doubt, prose: true}
+  - {kind: finished, has: '^#+ \W*(?:Changes recommended|Needs a closer look)', prose: true}
+  # A title, the verdict and one sentence; or an overview that ends with the verdict or the table of files.
+  - {kind: clean, has: &approves '^#+ \W*(?:Approval recommended|Approved)\W*$', max_lines: 3}
+  - kind: clean
+    has: &none '^Copilot reviewed [1-9]\d* out of \d+ changed files? .*generated (?:no|0) (?:new )?comments\.?$'
+    last: ['Copilot reviewed \d', '.*\|$']
+  # Whatever else stands beside such a verdict is for a model to read.
+  - {kind: finished, has: *approves, prose: true}
+  - {kind: finished, has: *none, prose: true}
   - kind: finished
     opens: ['Pull request overview', 'Copilot review overview']
 
@@ -51,6 +53,7 @@ strip:
     - 'Open \(|\d+ open |(?:\d+ )?resolved'
   text:
     - '^(?:- )?\W*\*\*(?:Files reviewed|Comments generated|Review effort(?: level)?):\*\*.*'
+    - '^\*\*Findings:\*\* None$|^Review details$'
     - '^\*\*Previously missed \(\d+\)\*\*.*'
     - '^💡 .*(?:custom instructions|Learn how to get started|Learn more).*'
     - '^(?:\*\*Tip:\*\* Customize your code reviews|Give feedback about Copilot|You can also share your feedback on Copilot).*'
