@@ -59,6 +59,12 @@ func (e graphError) limited() bool {
 
 func (e graphError) under(field string) bool { return slices.Contains(e.Path, any(field)) }
 
+// harmless is true where a token may not see what Buddhi can do without: the whole of a protection rule, which is
+// for administrators, and a team that was asked to review, which is for those who may read the organisation.
+func (e graphError) harmless() bool {
+	return e.Type == "FORBIDDEN" && (e.under("branchProtectionRule") || e.under("requestedReviewer"))
+}
+
 // graphFailure sorts an error into a limit, a definite no, or an unknown outcome.
 func (c *Client) graphFailure(r request, e graphError) error {
 	problem := fmt.Sprintf("could not %s: %s", r.what, reason(e.Message))
@@ -88,7 +94,7 @@ func (c *Client) partial(ctx context.Context, r request, document string, vars v
 	case err != nil:
 		return nil, err
 	case res.graph.hasData():
-		return res.graph.Errors, r.decode(res.graph.Data, out)
+		return slices.DeleteFunc(res.graph.Errors, graphError.harmless), r.decode(res.graph.Data, out)
 	case len(res.graph.Errors) > 0:
 		return nil, c.graphFailure(r, res.graph.Errors[0])
 	}

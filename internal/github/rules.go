@@ -43,10 +43,6 @@ type branchRule struct {
 	}
 }
 
-func forAdminsOnly(e graphError) bool {
-	return e.Type == "FORBIDDEN" && e.under("branchProtectionRule")
-}
-
 // Rules gives what the repository's settings, rulesets and branch protection say about a branch.
 func (c *Client) Rules(ctx context.Context, repo review.Repo, branch string) (review.Rules, error) {
 	var reply struct {
@@ -58,7 +54,7 @@ func (c *Client) Rules(ctx context.Context, repo review.Repo, branch string) (re
 	}
 	r := request{what: "read the rules of " + repo.String(), repo: repo}
 	problems, err := c.partial(ctx, r, rulesQuery, repoVariables(repo).with("branch", branch).with("ref", "refs/heads/"+branch), &reply)
-	switch problems = slices.DeleteFunc(problems, forAdminsOnly); {
+	switch {
 	case err != nil:
 		return review.Rules{}, err
 	case len(problems) > 0:

@@ -66,7 +66,6 @@ func (r *reading) snapshot() (review.Snapshot, error) {
 	var reply snapshotReply
 	req := request{what: "read " + r.ref.String(), repo: r.ref.Repo}
 	problems, err := r.client.partial(r.ctx, req, snapshotQuery, vars, &reply)
-	problems = slices.DeleteFunc(problems, forAdminsOnly)
 	switch r.pull = reply.Repository.PullRequest; {
 	case err != nil:
 		return review.Snapshot{}, err

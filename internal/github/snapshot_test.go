@@ -55,6 +55,19 @@ func TestEachFailedFieldIsAGap(t *testing.T) {
 	}
 }
 
+func TestAHiddenTeamIsNoGapOnAnyPage(t *testing.T) {
+	w := newWorld(t, hub.RepoConfig{})
+	w.crowd()
+	w.rewrite(func(body string) string {
+		if !strings.Contains(body, `"timelineItems"`) {
+			return body
+		}
+		return `{"errors":[{"type":"FORBIDDEN","message":"Resource not accessible by integration",` +
+			`"path":["repository","pullRequest","timelineItems","nodes",0,"requestedReviewer"]}],` + body[1:]
+	})
+	w.snapshot()
+}
+
 func TestANullWithNoErrorIsAGap(t *testing.T) {
 	for field := range strings.FieldsSeq("reviewThreads reviews comments reactions timelineItems labels commits contexts checkSuites nodes pageInfo") {
 		t.Run(field, func(t *testing.T) {
