@@ -26,6 +26,8 @@ type Folder struct {
 	at    review.SHA
 	// seen is the tree that Diff last gave. Commit takes files from it, so what was judged is what is committed.
 	seen string
+	// moved holds the new names that Move gave. They stay tracked, even where a new file would be ignored.
+	moved []string
 }
 
 // NewFolder makes an empty folder, and removes any that killed runs have left.
@@ -73,7 +75,7 @@ func (f *Folder) reset(ctx context.Context, commit review.SHA, spare ...string) 
 	if err := valid(commit); err != nil {
 		return err
 	}
-	f.at, f.seen = commit, ""
+	f.at, f.seen, f.moved = commit, "", nil
 	if f.dropGitDirs(spare) == nil && f.checkOut(ctx, spare) == nil {
 		return nil
 	}
@@ -138,7 +140,33 @@ func (f *Folder) Stage(ctx context.Context, commit review.SHA) error {
 var litter = []string{"*~", "*.swp", "*.swo", "*.bak", "*.orig", "*.rej", ".#*", `\#*#`, ".DS_Store", "__pycache__/"}
 
 // Diff gives what has changed since Reset. New files that are ignored, or are editors' backups, are no part of it.
+// Edited files get their line endings and encoding back first.
 func (f *Folder) Diff(ctx context.Context) (patch.Diff, error) {
+	d, err := f.record(ctx)
+	if err != nil {
+		return nil, err
+	}
+	root, err := os.OpenRoot(f.Dir())
+	if err != nil {
+		return nil, err
+	}
+	defer root.Close()
+	rewritten := false
+	for _, file := range d {
+		if content := file.Conformed(); content != file.After {
+			if err := root.WriteFile(file.To, []byte(content), 0o600); err != nil {
+				return nil, err
+			}
+			rewritten = true
+		}
+	}
+	if rewritten {
+		return f.record(ctx)
+	}
+	return d, nil
+}
+
+func (f *Folder) record(ctx context.Context) (patch.Diff, error) {
 	// Not "git add": that runs git inside any submodule, with whatever configuration it finds there.
 	if err := f.dropGitDirs(nil); err != nil {
 		return nil, err
@@ -154,6 +182,9 @@ func (f *Folder) Diff(ctx context.Context) (patch.Diff, error) {
 	changed, err := f.git(ctx, "", "ls-files", "-z", "--modified")
 	if err != nil {
 		return nil, err
+	}
+	for _, name := range f.moved {
+		added += name + "\x00"
 	}
 	const mostFiles = 1000
 	if strings.Count(changed+added, "\x00") > mostFiles {
@@ -232,6 +263,7 @@ func (f *Folder) Move(from, to string) error {
 	if err := root.MkdirAll(path.Dir(to), 0o755); err != nil {
 		return err
 	}
+	f.moved = append(f.moved, to)
 	return root.Rename(from, to)
 }
 

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi/internal/git/gittest"
+	"github.com/buddhi/buddhi/internal/patch"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/testenv"
 )
@@ -104,6 +105,41 @@ func TestDiffLeavesOutLitterAndResetIsTotal(t *testing.T) {
 	after := contents(t, folder.Dir())
 	if len(after) != len(before) || after["a.txt"] != "a\n" || after["dir/b.txt"] != "b\n" {
 		t.Errorf("after the rollback: %q", after)
+	}
+}
+
+func TestPromise4AnEditChangesNothingBesideIt(t *testing.T) {
+	remote, cache := setUp(t)
+	const odd = "-[id] é\t:(x).cs"
+	gittest.Write(t, remote.Checkout, files{odd: "\ufeffone\r\ntwo\r\n", "latin.txt": "caf\xe9\nbug\n", "run.sh": "true\n", "tool.sh": "bug\n"})
+	ok(t, errors.Join(os.Chmod(filepath.Join(remote.Checkout, "tool.sh"), 0o755), os.Chmod(filepath.Join(remote.Checkout, "run.sh"), 0o644)))
+	remote.Git("add", ".")
+	remote.Git("update-index", "--add", "--cacheinfo", "160000,"+strings.Repeat("1", 40)+",library")
+	remote.Git("commit", "-m", "Add odd files")
+	remote.Git("push", remote.Dir, "topic")
+	pr := remote.PR()
+	clone, folder := checkOut(t, cache, pr)
+	ok(t, folder.Move("dir/b.txt", "ignored.log"))
+	ok(t, os.Chmod(filepath.Join(folder.Dir(), "run.sh"), 0o755))
+	made := commit(t, folder, files{odd: "one\n2\n", "latin.txt": "caf\ufffd\ngood\n", "tool.sh": "good\r\n", "library/stray": "x"})
+	d, err := clone.Change(t.Context(), made)
+	ok(t, err)
+	want := patch.Diff{
+		{From: odd, To: odd, Before: "\ufeffone\r\ntwo\r\n", After: "\ufeffone\r\n2\r\n"},
+		{From: "dir/b.txt", To: "ignored.log", Before: "b\n", After: "b\n"},
+		{From: "latin.txt", To: "latin.txt", Before: "caf\xe9\nbug\n", After: "caf\xe9\ngood\n"},
+		{From: "run.sh", To: "run.sh", Before: "true\n", After: "true\n", Mode: "100755"},
+		{From: "tool.sh", To: "tool.sh", Before: "bug\n", After: "good\n"},
+	}
+	if !slices.Equal(d, want) {
+		t.Errorf("the commit holds %q", []patch.File(d))
+	}
+
+	ok(t, folder.Reset(t.Context(), pr.Head))
+	fits, err := folder.Apply(t.Context(), made)
+	ok(t, err)
+	if again, err := folder.Diff(t.Context()); !fits || err != nil || !slices.Equal(again, want) {
+		t.Errorf("applied again: %v, %v\n%s", fits, err, again)
 	}
 }
 

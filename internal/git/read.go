@@ -187,6 +187,9 @@ func (c *Clone) diff(ctx context.Context, args ...string) (patch.Diff, error) {
 	var d patch.Diff
 	for _, e := range entries {
 		f := patch.File{From: e.from.path, To: e.to.path}
+		if f.From != "" && e.from.mode != e.to.mode {
+			f.Mode = e.to.mode
+		}
 		before, hadText := texts[e.from.object]
 		after, hasText := texts[e.to.object]
 		if (f.From == "" || hadText && e.from.regular()) && (f.To == "" || hasText && e.to.regular()) {

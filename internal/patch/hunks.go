@@ -17,7 +17,7 @@ type Hunk struct {
 // Lines splits text into lines without their endings, LF or CRLF, and without a byte-order mark.
 func Lines(text string) []string {
 	var lines []string
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
+	for line := range strings.Lines(strings.TrimPrefix(text, byteOrderMark)) {
 		lines = append(lines, strings.TrimRight(line, "\r\n"))
 	}
 	return lines

@@ -24,6 +24,8 @@ type File struct {
 	// Opaque identifies a change that cannot be read as lines: a binary or huge file, a link or a submodule.
 	// It is empty for text.
 	Opaque string
+	// Mode is the file's new mode, as git writes it, if that has changed.
+	Mode string
 }
 
 // Between compares two trees, each a map from path to content.
@@ -87,7 +89,7 @@ func (d Diff) Size() int {
 func (d Diff) Digest() string {
 	var parts []string
 	for _, f := range d {
-		parts = append(parts, f.From, f.To, f.Opaque)
+		parts = append(parts, f.From, f.To, f.Opaque+f.Mode)
 		for _, h := range f.Hunks() {
 			parts = append(parts, fmt.Sprintf("-%q +%q", h.Removed, h.Added))
 		}
@@ -100,6 +102,9 @@ func (d Diff) String() string {
 	var b strings.Builder
 	for _, f := range d {
 		from, to := label("a/", f.From), label("b/", f.To)
+		if f.Mode != "" {
+			fmt.Fprintf(&b, "new mode %s of %s\n", f.Mode, to)
+		}
 		if lines := udiff.Unified(from, to, f.Before, f.After); lines != "" {
 			b.WriteString(lines)
 			continue

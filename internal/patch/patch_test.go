@@ -38,6 +38,32 @@ func FuzzHunksRebuildTheFile(f *testing.F) {
 	})
 }
 
+func TestConformed(t *testing.T) {
+	for _, c := range [][3]string{
+		{"a\r\nb\r\n", "a\nx\ny\nb\n", "a\r\nx\r\ny\r\nb\r\n"},
+		{"a\r\nb", "a\nb\nc", "a\r\nb\r\nc"},
+		{"a\r\nb\nc\r\nd\n", "a\nc\nd\ne\n", "a\r\nc\r\nd\ne\n"},
+		{"a\n", "\ufeffa\r\nb\r\n", "a\nb\n"},
+		{"\xe9\xe8\na\n", "\ufffd\ufffd\nb\n", "\xe9\xe8\nb\n"},
+		{"\ufeffa\r\n", "a\n", "a\n"},
+	} {
+		if got := (File{Before: c[0], After: c[1]}).Conformed(); got != c[2] {
+			t.Errorf("%q saved as %q gives %q", c[0], c[1], got)
+		}
+	}
+}
+
+func FuzzConformedKeepsTheEdit(f *testing.F) {
+	f.Add("\ufeffa\r\nb\xe9\r\nc", "x\nb\ufffd\nc\n")
+	f.Fuzz(func(t *testing.T, before, after string) {
+		edit := File{Before: before, After: after}
+		got := edit.Conformed()
+		if !edit.Garbles() && !strings.Contains(before+after, byteOrderMark) && !slices.Equal(Lines(got), Lines(after)) {
+			t.Errorf("got %q", got)
+		}
+	})
+}
+
 func TestManyInsertionsRemoveNothing(t *testing.T) {
 	var f File
 	for i := range 300 {
