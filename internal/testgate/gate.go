@@ -37,6 +37,8 @@ const (
 	defaultTimeout = 20 * time.Minute
 	outputLimit    = 8 << 20
 	outputKept     = 32 << 10
+	// setUp stands among the failures where the tests were never reached.
+	setUp = "the set-up command"
 )
 
 // Choose gives the suite to run for a project. If there is none, the note says why, unless the user turned tests off.
@@ -64,7 +66,7 @@ func (c Config) Run(ctx context.Context, suite Suite, dir string) (Result, error
 	if suite.Setup != "" {
 		res, err := c.shell(ctx, suite.Setup, dir)
 		if took = res.Took; err != nil || res.Code != 0 {
-			broken := Result{Status: Failed, Failing: []string{"the set-up command"}, Output: text.Tail(text.Clean(res.Stdout), outputKept), Took: took}
+			broken := Result{Status: Failed, Failing: []string{setUp}, Output: text.Tail(text.Clean(res.Stdout), outputKept), Took: took}
 			return broken, c.blame(ctx, dir, err)
 		}
 	}

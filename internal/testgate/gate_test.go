@@ -84,6 +84,19 @@ func TestRead(t *testing.T) {
 		{"[INFO] No tests to run.\n[ERROR] Failed to execute goal\n", 1, Failed, ""},
 		{"ATest > adds() FAILED\n> Task :test FAILED\n", 1, Failed, ":test|ATest > adds()"},
 		{"> Task :test NO-SOURCE\n", 0, NoneRan, ""},
+		{"test a ... FAILED\ntest a ... FAILED\nerror: test failed, to rerun pass `-p b --lib`\n", 101, Failed, "-p b --lib|a|a"},
+		{"SUBFAILED(i=2) test_a.py::A::test_x - AssertionError: 2 != 1\n", 1, Failed, "test_a.py::A::test_x"},
+		{"===== 1 deselected in 0.11s =====\n", 5, NoneRan, ""},
+		{"Tests:       1 skipped, 1 total\n", 0, NoneRan, ""},
+		{"Tests:       1 skipped, 2 passed, 3 total\n", 0, Passed, ""},
+		{"      Tests  1 skipped (1)\n", 0, NoneRan, ""},
+		{"Ran 1 test in 0.001s\n\nOK (skipped=1)\n", 0, NoneRan, ""},
+		{"Ran 2 tests in 0.001s\n\nOK (skipped=1)\n", 0, Passed, ""},
+		{"[WARNING] Tests run: 2, Failures: 0, Errors: 0, Skipped: 2\n", 0, NoneRan, ""},
+		{"[INFO] No tests to run.\n[INFO] Tests run: 2, Failures: 0, Errors: 0, Skipped: 1\n", 0, Passed, ""},
+		{"\tm/a\t\tcoverage: 0.0% of statements\n", 0, NoneRan, ""},
+		{"make: 'test' is up to date.\n", 0, NoneRan, ""},
+		{"make[1]: Nothing to be done for 'all'.\nall good\n", 0, Passed, ""},
 		{"all good\n", 0, Passed, ""},
 	} {
 		if got := Read(c.output, c.code); got.Status != c.status || strings.Join(got.Failing, "|") != c.failing {
@@ -113,6 +126,7 @@ func TestCompare(t *testing.T) {
 		blamed        bool
 	}{
 		{passed, failed(), true}, {passed, none, true}, {none, failed("a"), true}, {failed("a"), failed("a", "b"), true}, {failed("a"), failed(), true},
+		{failed("a"), failed("a", "a"), true}, {failed(setUp), failed(setUp), false},
 		{failed("a", "b"), failed("a"), false}, {failed(), failed(), false}, {none, none, false},
 	} {
 		if problem, note := Compare(c.after, c.before); (problem != "") != c.blamed || (note != "") == c.blamed {

@@ -3,10 +3,12 @@ package testgate
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/patch"
 	"github.com/buddhi/buddhi/internal/text"
 )
 
@@ -23,7 +25,7 @@ const (
 // Result is one run of the tests.
 type Result struct {
 	Status Status
-	// Failing names what failed, as far as the runner says.
+	// Failing names what failed, as far as the runner says. Two tests may share a name, which is then there twice.
 	Failing []string
 	Output  string // the end of it, with secrets masked
 	Took    time.Duration
@@ -35,6 +37,8 @@ type wordings struct {
 	// A Go package's line follows its tests' lines.
 	goTest, goPackage *regexp.Regexp
 	ran               *regexp.Regexp
+	// These runners count a skipped test as one that ran.
+	counted, skipped *regexp.Regexp
 	// Runners exit with success after noneRan, and with failure after noneFound.
 	noneRan, noneFound *regexp.Regexp
 }
@@ -43,19 +47,23 @@ var runners = sync.OnceValue(func() wordings {
 	w := wordings{
 		goTest:    regexp.MustCompile(`^--- FAIL: (\S+)`),
 		goPackage: regexp.MustCompile(`^FAIL\t(\S+)( \[\w+ failed\])?`),
-		ran: regexp.MustCompile(`^ok +\t\S+\t[^\[]*$|^--- PASS|^Ran [1-9]|\b[1-9]\d* (passed|passing)\b|^(#|ℹ) pass [1-9]|Tests run: [1-9]|` +
+		ran: regexp.MustCompile(`^ok +\t\S+\t[^\[]*$|^--- PASS|\b[1-9]\d* (passed|passing)\b|^(#|ℹ) pass [1-9]|` +
 			`^> Task \S*:test( UP-TO-DATE| FROM-CACHE)?$`),
+		counted: regexp.MustCompile(`(?:^Ran|Tests run:) (\d+)`),
+		skipped: regexp.MustCompile(`(?:^OK \(.*skipped=|, Skipped: )(\d+)`),
 		noneRan: regexp.MustCompile(`\[no test(s to run| files)\]|^Ran 0 tests|^0 passing|^(#|ℹ) pass 0|^test result: ok\. 0 passed|No tests to run|Tests run: 0,|` +
-			`Tests are skipped|:test (NO-SOURCE|SKIPPED)|^=*\s*\d+ skipped.* in |Nothing to be done for|^make.*is up to date`),
-		noneFound: regexp.MustCompile(`^=*\s*no tests ran|^NO TESTS RAN|^No tests? (files )?found|^Error: No test files found|^no packages to test`),
+			`Tests are skipped|:test (NO-SOURCE|SKIPPED)|^=*\s*\d+ skipped.* in |^Tests:? +\d+ (skipped|todo)|^\S+\t\tcoverage: 0|` +
+			`^g?make: (Nothing to be done for )?.(tests?|check)'`),
+		noneFound: regexp.MustCompile(`^=*\s*(no tests ran|\d+ deselected in )|^NO TESTS RAN|^No tests? (files )?found|^Error: No test files found|^no packages to test`),
 	}
 	for _, pattern := range []string{
-		`^(?:FAILED|ERROR) (\S+\.py(?:::.*?)?)(?: - .*)?$`, // pytest
-		`^(?:FAIL|ERROR): (\w+ \(.*)$`,                     // unittest
-		`^test (.+?)(?: \(line \d+\))? \.\.\. FAILED$`,     // cargo
-		`^error: (could not compile \S+)`,                  // cargo
-		`^not ok \d+ (?:- )?([^#]+?)(?: in \d+ms)?$`,       // TAP
-		`^[✖✕×] (.+?)(?: \(?[\d.]+ ?m?s\)?)?$`,             // node, jest, vitest
+		`^(?:FAILED|ERROR|SUBFAILED.*?) (\S+\.py(?:::.*?)?)(?: - .*)?$`, // pytest
+		`^(?:FAIL|ERROR): (\w+ \(.*)$`,                                  // unittest
+		`^test (.+?)(?: \(line \d+\))? \.\.\. FAILED$`,                  // cargo
+		`^error: (could not compile \S+)`,                               // cargo
+		"^error: (?:doc)?test failed, to rerun pass `(.+)`",             // cargo, even if the tests crashed
+		`^not ok \d+ (?:- )?([^#]+?)(?: in \d+ms)?$`,                    // TAP
+		`^[✖✕×] (.+?)(?: \(?[\d.]+ ?m?s\)?)?$`,                          // node, jest, vitest
 		`^● (.+)$`,                             // jest
 		`^FAIL +(\S.*?)(?: \([\d.]+ ?m?s\))?$`, // jest, vitest
 		`^\d+\) (.+)$`,                         // mocha
@@ -74,9 +82,11 @@ func Read(output string, code int) Result {
 	w := runners()
 	var failing, goTests []string
 	var ran, none bool
+	var counted, skipped int
 	for line := range strings.Lines(output) {
 		line = strings.TrimSpace(line)
 		ran = ran || w.ran.MatchString(line)
+		counted, skipped = counted+number(w.counted, line), skipped+number(w.skipped, line)
 		none = none || w.noneFound.MatchString(line) || code == 0 && w.noneRan.MatchString(line)
 		if test := w.goTest.FindStringSubmatch(line); test != nil {
 			goTests = append(goTests, test[1])
@@ -87,7 +97,8 @@ func Read(output string, code int) Result {
 		}
 	}
 	result := Result{Status: Passed, Output: text.Tail(output, outputKept)}
-	failing = slices.Compact(slices.Sorted(slices.Values(append(failing, goTests...))))
+	failing = slices.Sorted(slices.Values(append(failing, goTests...)))
+	ran, none = ran || counted > skipped, none || code == 0 && counted > 0
 	switch {
 	case none && !ran && (code == 0 || len(failing) == 0):
 		result.Status = NoneRan
@@ -95,6 +106,15 @@ func Read(output string, code int) Result {
 		result.Status, result.Failing = Failed, failing
 	}
 	return result
+}
+
+func number(pattern *regexp.Regexp, line string) int {
+	match := pattern.FindStringSubmatch(line)
+	if match == nil {
+		return 0
+	}
+	n, _ := strconv.ParseInt(match[1], 10, 32)
+	return int(n)
 }
 
 func qualified(pkg string, tests []string) []string {
@@ -120,16 +140,19 @@ func (w wordings) failure(line string) string {
 // Compare judges a run that did not pass against runs from before the change.
 // It gives the problem if the change is to blame, and otherwise a note for the user.
 func Compare(after Result, before ...Result) (problem, note string) {
-	old := map[string]bool{}
+	old := map[string]int{}
 	var anyRan, unnamed bool
 	for _, b := range before {
 		anyRan = anyRan || b.Status != NoneRan
 		unnamed = unnamed || b.Status == Failed && len(b.Failing) == 0
-		for _, name := range b.Failing {
-			old[name] = true
+		for name, times := range patch.Count(b.Failing) {
+			old[name] = max(old[name], times)
 		}
 	}
-	fresh := slices.DeleteFunc(slices.Clone(after.Failing), func(name string) bool { return old[name] })
+	fresh := slices.DeleteFunc(slices.Clone(after.Failing), func(name string) bool {
+		old[name]--
+		return old[name] >= 0
+	})
 	switch {
 	case after.Status == NoneRan && anyRan:
 		return "no tests run after the change, though some ran before it", ""
@@ -137,6 +160,8 @@ func Compare(after Result, before ...Result) (problem, note string) {
 		return "", "The test command ran no tests, so nothing was checked."
 	case len(fresh) > 0:
 		return "the change breaks " + list(fresh), ""
+	case slices.Contains(after.Failing, setUp):
+		return "", "The set-up command failed before the change too, so no tests were run. It ends: " + lastWords(after.Output)
 	case len(after.Failing) > 0:
 		return "", "Failing before the change too: " + list(after.Failing) + "."
 	case unnamed:
@@ -147,6 +172,7 @@ func Compare(after Result, before ...Result) (problem, note string) {
 
 func list(names []string) string {
 	const most = 5
+	names = slices.Compact(slices.Clone(names))
 	shown := text.Line(strings.Join(names[:min(len(names), most)], ", "), 400)
 	if len(names) > most {
 		return shown + " and others"
