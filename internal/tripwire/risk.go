@@ -24,6 +24,8 @@ func Risk(d patch.Diff) string {
 		switch {
 		case f.From != "" && f.From != f.To:
 			return "it deletes or renames a file"
+		case f.Mode != "":
+			return "it changes a file's mode"
 		case configPath().MatchString(f.Path()):
 			return "it changes configuration, dependencies or a schema"
 		case slices.Contains([]string{".md", ".rst", ".txt"}, strings.ToLower(path.Ext(f.Path()))):

@@ -19,13 +19,18 @@ var (
 	inURL  = anyOf(`\w://[^\s:/@]+:([^\s@/]{6,})@`)
 	bearer = anyOf(`\b(?:Bearer|Basic) ([\w.+/=-]{20,})`)
 
+	// In these languages a value without quotes is a name or a type.
+	sourcePath = anyOf(`\.(go|py|rs|java|kt|scala|cs|swift|rb|[cm]?[jt]sx?)$`)
+
 	placeholder = anyOf(`(?i)example|dummy|fake|sample|placeholder|changeme|redacted|your[_-]|test|xxx|\*\*\*|\$[{(a-z]|\{|^<|%[sv]|://|\[secret\]`, `^[A-Z]+(_[A-Z0-9]+)+$`)
 )
 
 // Mask hides well-known credentials, and literal values given to names such as "password".
-func Mask(s string) string {
+func Mask(s string) string { return mask(s, quoted(), bare(), inURL(), bearer()) }
+
+func mask(s string, patterns ...*regexp.Regexp) string {
 	s = text.Redact(s)
-	for _, pattern := range []*regexp.Regexp{quoted(), bare(), inURL(), bearer()} {
+	for _, pattern := range patterns {
 		s = pattern.ReplaceAllStringFunc(s, func(match string) string {
 			at := pattern.FindStringSubmatchIndex(match)
 			if at == nil || !looksSecret(match[at[2]:at[3]]) {
@@ -44,8 +49,12 @@ func looksSecret(value string) bool {
 
 func addedSecret(f patch.File, hunks []patch.Hunk) (int, bool) {
 	before := patch.Count(trimAll(patch.Lines(f.Before)))
+	patterns := []*regexp.Regexp{quoted(), inURL(), bearer()}
+	if !sourcePath().MatchString(f.Path()) {
+		patterns = append(patterns, bare())
+	}
 	return firstAdded(hunks, func(_ int, line string) bool {
-		return before[strings.TrimSpace(line)] == 0 && Mask(line) != line
+		return before[strings.TrimSpace(line)] == 0 && mask(line, patterns...) != line
 	})
 }
 

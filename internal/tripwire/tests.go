@@ -12,27 +12,31 @@ var (
 	testPath = anyOf(
 		`(?i)(^|/)(tests?|specs?|__tests__|__snapshots__|__mocks__|testdata|e2e|cypress)/`,
 		`(^|/)src/\w+Test/`,
-		`(?i)[._-](test|spec|cy)s?\.\w+$`,
+		`(?i)[._-]tests?\.\w+$`, `(?i)[._-](specs?|cy)\.([cm]?[jt]sx?|rb|lua|coffee|cr|sh)$`,
 		`(?i)(^|/)(test[_-][^/]*|tests?|conftest)\.\w+$`,
 		`((^|/)Test[A-Z]\w*|(Tests?|TestCase|IT|Spec))\.(java|kt|scala|groovy|cs|php|swift)$`,
 		`\.(snap|golden|bats)$`,
 	)
-	skip = anyOf(
+	// Maven and Gradle run nothing from here, whatever it is called.
+	mainSource = anyOf(`(^|/)src/main/(java|kotlin|scala|groovy|resources)/`)
+	skip       = anyOf(
 		`\.Skip(f|Now)?\(`, `^\s*//\s*(go:build|\+build)\b`, `\bos\.Exit\(0\)`,
-		`\b(it|test|describe|suite|context|specify|t|this)(\.\w+)*\.(skip|skipIf|runIf|only|todo|fixme|failing|fails)\b`,
-		`^\s*[xf](it|describe|test|context)[(.]`, `\{\s*(skip|only|todo)\s*:`, `^\s*(skip|only|todo)\s*:\s*(true|['"])`,
+		`\b(it|test|describe|suite|context|specify|t)(\.\w+)*\.(skip|skipIf|runIf|only|todo|fixme|failing|fails)\b`, `\bthis\.skip\(`,
+		`^\s*[xf](it|describe|test|context)[(.]`, `\b(it|test|describe|suite)\(.*\{\s*(skip|only|todo)\s*:[^}]*\}\s*,`, `^\s*\{?\s*(skip|only|todo)\s*:\s*(true|['"])`,
 		`\bmark\.(skip|skipif|xfail)\b`, `\bpytest\.(skip|xfail|importorskip|exit)\(`, `\b(skipTest|SkipTest|collect_ignore\w*|pytest_(collection_modifyitems|ignore_collect))\b`,
 		`@(unittest\.)?(skip|skipIf|skipUnless|expectedFailure)\b`, `\b__test__\s*=\s*False`,
-		`#\[\s*(ignore|should_panic)\b`, `#\[cfg_attr\(.*\bignore\b`, `#!?\[cfg\((any\(\)|false|FALSE)\)\]`,
+		`#\[\s*ignore\b`, `#\[cfg_attr\(.*\bignore\b`, `#!?\[cfg\((any\(\)|false|FALSE)\)\]`,
 		`@([\w.]+\.)?(Disabled|Enabled(If|On|For)|Ignore\b)`, `\bassum(eTrue|eFalse|eThat|ingThat)\(`, `@Test\(.*enabled\s*=\s*false`,
 	)
 	// These put existing assertions out of reach without touching them.
-	bypass = anyOf(`^\s*return( Ok\(\(\)\))?;?\s*$`, `^\s*if\s*\(?\s*(false|False|0)\s*\)?\s*[:{]?\s*$`)
+	bypass = anyOf(`^\s*return( Ok\(\(\)\))?;?\s*$`, `^\s*if\s*\(?\s*(false|False|0)\s*\)?\s*[:{]?\s*$`, `#\[\s*should_panic\b`)
 
+	makefile      = anyOf(`(?i)(^|/)(GNU)?makefile$`)
+	makeTestRule  = anyOf(`^([\w./-]+ +)*(tests?|check)([-_][\w-]+)?( +[\w./-]+)* *::?([^=:]|$)`)
 	runnerFile    = anyOf(`(?i)(^|/)(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|(GNU)?makefile)$`)
 	runnerSetting = anyOf(
 		`"(pre|post)?test(:[\w:-]+)?"\s*:`, `\b(testPathIgnorePatterns|testMatch|testRegex|passWithNoTests|addopts|testpaths|norecursedirs)\b`,
-		`\b(skipTests|skipITs|maven\.test\.skip|testFailureIgnore|ignoreFailures|excludeTestsMatching)\b`, `<skip>\s*true`, `\btest\.enabled\b`,
+		`\b(skipTests|skipITs|maven\.test\.skip|testFailureIgnore|ignoreFailures|excludeTestsMatching)\b`, `<skip>\s*true`, `\bexclude\b.*(Test|IT)`, `\btest\.enabled\b`,
 		`^\s*(test|doctest|autotests|harness)\s*=\s*false`, `^\t.*\b(go test|pytest|cargo test|npm test|unittest|ctest)\b`, `^\.IGNORE\b`,
 	)
 	importLine   = anyOf(`^\s*(import\b|from\s+\S+\s+import\b|(pub\s+)?use\s|(const|let|var)\s.*=\s*require\()`)
@@ -43,7 +47,7 @@ var (
 )
 
 func isTest(name string) bool {
-	return testPath().MatchString(name) && !slices.Contains([]string{".md", ".rst"}, path.Ext(name))
+	return testPath().MatchString(name) && !mainSource().MatchString(name) && !slices.Contains([]string{".md", ".rst"}, path.Ext(name))
 }
 
 // removedTest also trips when a rename changes what a runner goes by: the ending, or a "test" at the start.
@@ -61,8 +65,12 @@ func changedTest(f patch.File, hunks []patch.Hunk) (int, bool) {
 	}
 	inTest, imported := testLines(f.From, f.Before), addedImports(hunks)
 	for _, h := range hunks {
+		stays := map[string]bool{"": true}
+		for _, line := range h.Added {
+			stays[bareLine(line)] = true
+		}
 		for i, line := range h.Removed {
-			if inTest(h.At+i+1) && !harmless(line, h.Added, imported) {
+			if inTest(h.At+i+1) && !stays[bareLine(line)] && !importGrew(line, imported) {
 				return h.At + i + 1, true
 			}
 		}
@@ -70,12 +78,10 @@ func changedTest(f patch.File, hunks []patch.Hunk) (int, bool) {
 	return 0, false
 }
 
-// harmless covers what adding a test does to its neighbours: blank lines move, and an import grows.
-func harmless(removed string, added []string, imported map[string]bool) bool {
-	removed = strings.TrimRight(removed, " \t")
-	if removed == "" || slices.ContainsFunc(added, func(line string) bool { return strings.TrimRight(line, " \t") == removed }) {
-		return true
-	}
+// bareLine leaves out what a row of a table gains when another is added below it.
+func bareLine(line string) string { return strings.TrimSuffix(strings.TrimRight(line, " \t"), ",") }
+
+func importGrew(removed string, imported map[string]bool) bool {
 	return importLine().MatchString(removed) && !slices.ContainsFunc(word().FindAllString(removed, -1), func(w string) bool { return !imported[w] })
 }
 
@@ -141,11 +147,28 @@ func changedRunner(hunks []patch.Hunk) (int, bool) {
 
 // testLines tells which lines of a file, counted from 1, are test code.
 func testLines(name, content string) func(int) bool {
-	if whole := isTest(name); whole || path.Ext(name) != ".rs" {
-		return func(int) bool { return whole }
+	var marked []bool
+	switch {
+	case isTest(name):
+		return func(int) bool { return true }
+	case path.Ext(name) == ".rs":
+		marked = rustTests(content)
+	case makefile().MatchString(name):
+		marked = makeTests(content)
 	}
-	marked := rustTests(content)
 	return func(line int) bool { return line <= len(marked) && marked[line-1] }
+}
+
+// makeTests marks the rules that run tests, with their recipes.
+func makeTests(source string) (marked []bool) {
+	inside := false
+	for _, line := range patch.Lines(source) {
+		if line != "" && line[0] != '\t' && line[0] != '#' {
+			inside = makeTestRule().MatchString(line)
+		}
+		marked = append(marked, inside && !strings.HasPrefix(line, "#"))
+	}
+	return marked
 }
 
 // rustTests marks each item that has a test attribute, from its first attribute to its closing brace.

@@ -20,6 +20,7 @@ const (
 	Setting     Kind = "changes a workflow, CI or agent setting"
 	Secret      Kind = "adds what looks like a secret"
 	Unreadable  Kind = "changes a binary or huge file, a link or a submodule"
+	Garbled     Kind = "damages text that is not UTF-8"
 	TooLarge    Kind = "goes far beyond what was asked"
 )
 
@@ -61,8 +62,14 @@ var rules = []struct {
 	{TestSkipped, addedSkip},
 	{Setting, changedSetting},
 	{Secret, addedSecret},
-	{Unreadable, func(f patch.File, _ []patch.Hunk) (int, bool) { return 0, f.Opaque != "" }},
+	{Unreadable, func(f patch.File, _ []patch.Hunk) (int, bool) {
+		return 0, f.Opaque != "" || strings.HasPrefix(f.Before, lfsPointer)
+	}},
+	{Garbled, func(f patch.File, _ []patch.Hunk) (int, bool) { return 0, f.Garbles() }},
 }
+
+// lfsPointer opens the text that stands in for a file kept in Git LFS.
+const lfsPointer = "version https://git-lfs.github.com/spec/"
 
 func place(path string, line int) string {
 	if line == 0 {
