@@ -2,8 +2,10 @@ package proc
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Audience is who an environment is made for.
@@ -30,8 +32,10 @@ var (
 		"GOOGLE_APPLICATION_CREDENTIALS", "GOOGLE_CLOUD_ACCESS_TOKEN",
 		"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_BEARER_TOKEN_BEDROCK",
 	}
-	// These give a secret away whatever its variable is called.
-	secretOpenings = []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "postgres://", "postgresql://", "mysql://"}
+	// These give a secret away whatever its variable is called, even inside an address or a tool's settings.
+	secretValue = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^\s*(gh[pousr]|github_pat)_|(gh[pousr]_[A-Za-z0-9]{30}|ghs_\d+_|github_pat_\w{30})|(postgres(ql)?|mysql)(\+\w+)?://`)
+	})
 	// An empty helper makes git forget those of the user's own configuration.
 	noGitCredentials = []string{
 		"GIT_TERMINAL_PROMPT=0", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=credential.helper", "GIT_CONFIG_VALUE_0=",
@@ -47,8 +51,7 @@ func Environ(base []string, audience Audience) []string {
 	}
 	env = slices.DeleteFunc(env, func(entry string) bool {
 		_, value, _ := strings.Cut(entry, "=")
-		value = strings.TrimSpace(value)
-		return slices.ContainsFunc(secretOpenings, func(opening string) bool { return strings.HasPrefix(value, opening) })
+		return secretValue().MatchString(value)
 	})
 	return append(env, noGitCredentials...)
 }

@@ -143,12 +143,13 @@ func TestCommandDiesWithAKilledParent(t *testing.T) {
 }
 
 func TestEnvironDropsSecrets(t *testing.T) {
-	everyone := []string{"PATH=/bin", "HOME=/home/author", "GITHUB_ACTIONS=true", "HTTPS_PROXY=http://proxy.example", "GOFLAGS=-mod=mod"}
+	everyone := []string{"PATH=/bin", "HOME=/home/author", "OLDPWD=/src/highs_and_lows", "GITHUB_ACTIONS=true", "HTTPS_PROXY=http://proxy.example", "GOFLAGS=-mod=mod"}
 	agents := []string{"ANTHROPIC_API_KEY=k", "CLAUDE_CODE_OAUTH_TOKEN=k", "OPENAI_API_KEY=k", "GOOGLE_API_KEY=k", "AWS_SECRET_ACCESS_KEY=k"}
 	nobody := []string{
 		"GH_TOKEN=t", "github_token=t", "GH_ENTERPRISE_TOKEN=t", "HOMEBREW_GITHUB_API_TOKEN=t", "ANY_NAME=ghp_abc", "ACTIONS_ID_TOKEN_REQUEST_TOKEN=t",
 		"SSH_AUTH_SOCK=/s", "GIT_ASKPASS=/a", "GIT_CONFIG_VALUE_0=Authorization: t", "BUDDHI_WEBHOOK_SECRET=s",
-		"DATABASE_URL=x", "STORE=postgres://u:p@db.example/x", "PGPASSWORD=p",
+		"DATABASE_URL=x", "STORE=postgres://u:p@db.example/x", "PGPASSWORD=p", "SOURCE=jdbc:postgresql://db.example/x?password=p",
+		"NIX_CONFIG=access-tokens = github.com=ghp_" + strings.Repeat("a", 36),
 	}
 	base := slices.Concat(everyone, agents, nobody)
 	for audience, want := range map[Audience][]string{ForTests: everyone, ForAgent: slices.Concat(everyone, agents)} {
