@@ -62,6 +62,9 @@ $(which git) rebase main
 "$GIT" rebase main
 ${VCS:-git} rebase main
 $SUDO git rebase main
+uv run --with tool git rebase main
+mise exec -- git rebase main
+xcrun git rebase main
 git push ${FORCE:+--force}
 c="git push"; c+=" -f"; $c
 c=git\ rebase; $c

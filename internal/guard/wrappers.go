@@ -61,7 +61,11 @@ func wrapperNamed(name string) (wrapper, bool) {
 	case "bundle", "pnpm", "yarn":
 		return wrapper{verb: "exec"}, true
 	case "uv", "poetry", "pipenv":
-		return wrapper{verb: "run"}, true
+		return wrapper{verb: "run", options: "p= w= python= with= group= extra= project= directory=", dir: []string{"directory"}}, true
+	case "mise", "asdf":
+		return wrapper{verb: "exec"}, true
+	case "xcrun":
+		return wrapper{options: "sdk= toolchain= find", lookup: []string{"f", "find"}}, true
 	}
 	return wrapper{}, false
 }
