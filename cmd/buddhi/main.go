@@ -8,6 +8,7 @@ import (
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	_ "github.com/buddhi/buddhi/internal/cli/guardrail/early" // answers the hook before the rest has started
 )
 
 func main() {

@@ -1,4 +1,4 @@
-package guardrail
+package hook
 
 import (
 	"encoding/json"
@@ -14,13 +14,11 @@ import (
 	"github.com/buddhi/buddhi/internal/testenv"
 )
 
-func hook(t *testing.T, home, input string, args ...string) (stdout, stderr string) {
+func hook(t *testing.T, home, input string, always bool) (stdout, stderr string) {
 	t.Helper()
 	var out, errs strings.Builder
-	cmd := New(&cmdutil.Streams{In: strings.NewReader(input), Out: &out, Err: &errs},
-		func(name string) string { return map[string]string{"HOME": home}[name] })
-	cmd.SetArgs(append([]string{}, args...))
-	if err := cmd.Execute(); err != nil {
+	env := func(name string) string { return map[string]string{"HOME": home}[name] }
+	if err := Run(&cmdutil.Streams{In: strings.NewReader(input), Out: &out, Err: &errs}, env, always); err != nil {
 		t.Fatal(err)
 	}
 	return out.String(), errs.String()
@@ -38,7 +36,7 @@ func TestDeniesOnlyInTheRepositoryUnderReview(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if out, _ := hook(t, home, bash(shop, "git push -f")); out != "" {
+	if out, _ := hook(t, home, bash(shop, "git push -f"), false); out != "" {
 		t.Errorf("with no review in flight: %s", out)
 	}
 	ref := review.Ref{Repo: review.Repo{Host: "github.com", Owner: "acme", Name: "shop"}, Number: 7}
@@ -58,7 +56,7 @@ func TestDeniesOnlyInTheRepositoryUnderReview(t *testing.T) {
 		{shop, "cd ../other && git push -f", false},
 		{shop, "cd ../missing; git push -f", true},
 	} {
-		out, _ := hook(t, home, bash(c.dir, c.command))
+		out, _ := hook(t, home, bash(c.dir, c.command), false)
 		if (out != "") != c.denied {
 			t.Errorf("%q in %s printed %q", c.command, c.dir, out)
 		}
@@ -71,18 +69,18 @@ func TestDeniesOnlyInTheRepositoryUnderReview(t *testing.T) {
 }
 
 func TestAlwaysNeedsNoReview(t *testing.T) {
-	if out, _ := hook(t, "", "\uFEFF"+bash("", "git rebase main")+"\r\n", "--always"); !strings.Contains(out, `"permissionDecision":"deny"`) {
+	if out, _ := hook(t, "", "\uFEFF"+bash("", "git rebase main")+"\r\n", true); !strings.Contains(out, `"permissionDecision":"deny"`) {
 		t.Errorf("printed %q", out)
 	}
 }
 
 func TestBadInputAllowsAndSaysSo(t *testing.T) {
 	for _, input := range []string{"", "git push -f", "[1]", bash("", strings.Repeat("x", eventLimit))} {
-		if out, errs := hook(t, "", input, "--always"); out != "" || !strings.Contains(errs, "nothing was checked") {
+		if out, errs := hook(t, "", input, true); out != "" || !strings.Contains(errs, "nothing was checked") {
 			t.Errorf("%.20q printed %q and %q", input, out, errs)
 		}
 	}
-	if out, errs := hook(t, "", `{"tool_name":"Write","tool_input":{"command":"git push -f"}}`, "--always"); out+errs != "" {
+	if out, errs := hook(t, "", `{"tool_name":"Write","tool_input":{"command":"git push -f"}}`, true); out+errs != "" {
 		t.Errorf("another tool's event printed %q", out+errs)
 	}
 }
