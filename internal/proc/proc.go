@@ -54,12 +54,8 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	if len(c.Argv) == 0 {
 		return Result{Code: -1}, errors.New("the command is empty")
 	}
-	bounded := ctx
-	if c.Timeout > 0 {
-		var cancel context.CancelFunc
-		bounded, cancel = context.WithTimeout(ctx, c.Timeout)
-		defer cancel()
-	}
+	bounded, expire := context.WithCancel(ctx)
+	defer expire()
 	if c.Limit <= 0 {
 		c.Limit = defaultLimit
 	}
@@ -84,6 +80,10 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	start := time.Now()
 	if err := cmd.Start(); err != nil {
 		return Result{Code: -1}, fmt.Errorf("cannot start %s: %w", argv[0], err)
+	}
+	// The time runs from here, so that a command is never out of it before it has started.
+	if c.Timeout > 0 {
+		defer time.AfterFunc(c.Timeout, expire).Stop()
 	}
 	err := cmd.Wait()
 	sweepGroup(cmd.Process)

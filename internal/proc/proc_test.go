@@ -65,7 +65,7 @@ func TestRunSaysWhatCannotStart(t *testing.T) {
 
 func TestDeadlineEndsACommand(t *testing.T) {
 	c := shell(`exec sleep 600`)
-	c.Timeout = 20 * time.Millisecond
+	c.Timeout = time.Nanosecond
 	if r, err := Run(t.Context(), c); !errors.Is(err, ErrTimeout) || r.Code != -1 || r.Took == 0 {
 		t.Errorf("%+v, %v", r, err)
 	}
