@@ -27,7 +27,7 @@ signals:
   - kind: clean
     has: '^#+ (?:Review|Verdict): \W*Approved\W*$'
     last: 'No issues(?: found| to raise)?\.'
-    unless: '\b(?:nits?|nitpicks?|minor|suggest\w*|consider|recommend\w*|however|should|optional|non-blocking)\b|^\W*(?:issue|bug|warning)\b'
+    unless: '\b(?:nits?|nitpicks?|minor|suggest\w*|consider|recommend\w*|however|should|optional|non-blocking|except)\b|^\W*(?:issues?|bugs?|warnings?|concerns?|findings?)\b|^<summary>'
 
 strip:
   text:
