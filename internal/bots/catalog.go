@@ -121,15 +121,6 @@ func (c *Catalog) Spec(name string) (Spec, bool) {
 	return Spec{}, false
 }
 
-// Identify names the reviewer that posts as a login, given with or without "[bot]". Where two
-// share the login it gives the first by name. It does not know the account's type, so it is no test of trust.
-func (c *Catalog) Identify(login string) (name string, ok bool) {
-	if owners := c.ownersOfLogin(login); len(owners) > 0 {
-		return owners[0].name, true
-	}
-	return "", false
-}
-
 func (c *Catalog) named(name string) *bot {
 	name = tidy(name)
 	if i := slices.IndexFunc(c.bots, func(b *bot) bool { return b.name == name }); i >= 0 {

@@ -50,9 +50,9 @@ func TestBuiltInRulesAreValidAsSettings(t *testing.T) {
 	}
 }
 
-func TestIdentify(t *testing.T) {
+func TestALoginNamesItsReviewer(t *testing.T) {
 	for login, want := range map[string]string{"claude[bot]": "claude", "Copilot": "copilot", "cursor": "bugbot", "jean-claude": "", "": "", "github-actions": ""} {
-		if got, _ := builtIn(t).Identify(login); got != want {
+		if got := builtIn(t).Read(login, bots.TopLevel, "Hello").Reviewer; got != want {
 			t.Errorf("%q is %q, want %q", login, got, want)
 		}
 	}

@@ -113,9 +113,6 @@ func New(o Options) (*Client, error) {
 // Host is the host that the client talks to.
 func (c *Client) Host() string { return c.host }
 
-// Paced is how long the client has slept to space its writes as GitHub asks.
-func (c *Client) Paced() time.Duration { return time.Duration(c.pacer.slept.Load()) }
-
 func endpoints(host, override string) (rest, graph string, err error) {
 	switch {
 	case override != "":

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/clock"
@@ -47,7 +46,6 @@ type pacer struct {
 	clock   clock.Clock
 	unpaced bool
 	turns   sync.Map // for each account, a channel that holds the write in flight
-	slept   atomic.Int64
 }
 
 // awaitPauses waits for a short pause on any of the keys, and reports a long one.
@@ -123,7 +121,6 @@ func (p *pacer) take(ctx context.Context, account string, b bucket, units int) e
 	if !at.After(now) {
 		return nil
 	}
-	p.slept.Add(int64(at.Sub(now)))
 	return p.clock.Sleep(ctx, at.Sub(now))
 }
 

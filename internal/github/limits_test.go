@@ -109,7 +109,7 @@ func TestWritesAreASecondApartAcrossClients(t *testing.T) {
 	for i, e := range w.pr.Events(hub.Commented) {
 		w.equal("a comment's time", e.At.Sub(start), time.Duration(i)*time.Second)
 	}
-	w.equal("time spent on spacing", one.Paced()+other.Paced(), 3*time.Second)
+	w.equal("time spent on spacing", w.elapsed(), 3*time.Second)
 }
 
 func TestAWriteThatWaitedItsTurnHeedsANewPause(t *testing.T) {

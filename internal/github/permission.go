@@ -27,9 +27,6 @@ func (p Permission) Writes() bool {
 	return p == PermissionWrite || p == PermissionMaintain || p == PermissionAdmin
 }
 
-// Reads reports whether the account may see the repository.
-func (p Permission) Reads() bool { return p == PermissionRead || p == PermissionTriage || p.Writes() }
-
 // Permission gives a person's access to a repository, as it was at most five minutes ago.
 func (c *Client) Permission(ctx context.Context, repo review.Repo, login string) (Permission, error) {
 	if !validName(login, "-_") {
