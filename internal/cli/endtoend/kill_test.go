@@ -14,6 +14,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/fake/hub"
+	"github.com/buddhi/buddhi/internal/reconcile"
 )
 
 var worlds = flag.Int("worlds", 3, "how many pull requests the kill -9 test lands")
@@ -30,15 +31,27 @@ func TestKillNineAtAnyMomentChangesNothing(t *testing.T) {
 			pr := w.OpenPR(hub.Files{"cart.txt": clitest.Bug + clitest.FalseAlarm})
 			args := []string{"review-pr", "1", "--auto-merge", "--reviewers", "copilot,codex"}
 
-			// An act that is cut short ten times becomes a question.
 			const lives = 9
-			for range lives {
+			for life := 0; life < lives && !nearlyGivenUp(t, w, pr); life++ {
 				liveAndDie(t, w, args)
 			}
 			w.Exec(args...).Want(cmdutil.ExitOK, "acme/shop#1: merged", "2 rounds")
 			wantEachOnce(t, w, pr)
 		})
 	}
+}
+
+// nearlyGivenUp reports whether an act has been cut short three times running. After a fourth,
+// the loop leaves out what it can do without, such as deleting the branch.
+func nearlyGivenUp(t *testing.T, w *clitest.World, pr *hub.PR) bool {
+	state, err := reconcile.Load(t.Context(), w.Store(), w.Ref(pr))
+	must(t, err)
+	for _, try := range state.Tries {
+		if try.Count >= 3 {
+			return true
+		}
+	}
+	return false
 }
 
 // liveAndDie kills the loop after a random time, or at a random write, which then takes effect unheard.
