@@ -21,7 +21,7 @@ func TestAMistakeInTheCommandLineExitsTwoAndSaysWhatToType(t *testing.T) {
 		"review-pr --reviewers copilt": `--reviewers: there is no reviewer "copilt"; the nearest is copilot`,
 		"check --reviewers copilt":     "the nearest is copilot",
 		"run-loop":                     "review-pr",
-		"help reveiw-pr":               "review-pr",
+		"help revew-pr":                "review-pr",
 		"completion bsh":               "or `buddhi completion bash`",
 	} {
 		if got := w.Run(strings.Fields(line)...).Want(cmdutil.ExitUsage, want); got.Stdout != "" {
