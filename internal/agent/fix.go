@@ -54,10 +54,11 @@ const (
 	Fixed        Result = "fixed"
 	AlreadyFixed Result = "already_fixed"
 	Declined     Result = "declined"
+	Left         Result = "left"
 	Blocked      Result = "blocked"
 )
 
-var results = []Result{Fixed, AlreadyFixed, Declined, Blocked}
+var results = []Result{Fixed, AlreadyFixed, Declined, Left, Blocked}
 
 // Rename moves one file.
 type Rename struct {

@@ -75,4 +75,6 @@ type Bench struct {
 	Tests func(context.Context, review.SHA) (testgate.Result, error)
 	// Conventions are the repository's own rules for contributors.
 	Conventions string
+	// Moved reports whether a push has changed a task's file since the task was read. It may be nil.
+	Moved func(review.Task) bool
 }

@@ -213,8 +213,13 @@ func (r *round) result(task review.Task, dr draft) review.FixResult {
 		result.Detail = "the agent reported a fix, but the files that it named did not change"
 	case claim.Result == agent.Declined:
 		result.Outcome = review.FixDeclined
+	case claim.Result == agent.Left:
+		result.Outcome = review.FixLeft
 	case claim.Result == agent.AlreadyFixed:
 		result.Outcome = review.FixDeclined
+		if r.Moved != nil && r.Moved(task) {
+			result.Outcome = review.FixMoot
+		}
 		files := claim.Files
 		if task.Path != "" {
 			files = []string{task.Path}

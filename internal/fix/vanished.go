@@ -23,7 +23,9 @@ func (w *Workshop) Vanished(ctx context.Context, pr review.PullRequest, before r
 	byCommit := map[review.SHA][]review.Landed{}
 	wanted := []review.SHA{before}
 	for _, fix := range fixes {
-		byCommit[fix.Commit], wanted = append(byCommit[fix.Commit], fix), append(wanted, fix.Commit)
+		if wanted = append(wanted, fix.Commit); !fix.Theirs {
+			byCommit[fix.Commit] = append(byCommit[fix.Commit], fix)
+		}
 	}
 	if err := unlessGone(clone.Need(ctx, wanted...)); err != nil {
 		return nil, err
@@ -45,8 +47,18 @@ func (w *Workshop) Vanished(ctx context.Context, pr review.PullRequest, before r
 		}
 	}
 	var vanished []review.Vanished
+	kept := map[review.SHA]bool{}
 	for _, fix := range fixes {
-		if l, known := losses[fix.Commit]; !known || l.concerns(fix, byCommit[fix.Commit]) {
+		if fix.Theirs {
+			if _, known := kept[fix.Commit]; !known && !slices.Contains(gone, fix.Commit) {
+				if kept[fix.Commit], err = clone.Contains(ctx, pr.Head, fix.Commit); err != nil {
+					return nil, err
+				}
+			}
+			if !kept[fix.Commit] {
+				vanished = append(vanished, review.Vanished{Point: fix.Point})
+			}
+		} else if l, known := losses[fix.Commit]; !known || l.concerns(fix, byCommit[fix.Commit]) {
 			vanished = append(vanished, review.Vanished{Point: fix.Point, Reverted: l.inHistory})
 		}
 	}
@@ -90,15 +102,17 @@ func lostFrom(ctx context.Context, clone *git.Clone, commit, before, head review
 		return loss{}, err
 	}
 	l := loss{change: change}
+	if l.inHistory, err = clone.Contains(ctx, head, commit); err != nil {
+		return loss{}, err
+	}
 	for _, f := range change {
 		from, to := git.Place{Commit: commit, Path: f.From}, git.Place{Commit: commit, Path: f.To}
 		cameBack := f.From != f.To && had[from].path == "" && now[from].path != ""
 		// Where lines cannot tell, any change to the file counts.
 		blind := f.Opaque != "" || f.From == f.To && f.Before == f.After
-		if cameBack || blind && since[f.Path()] || f.LostBetween(had[to].content, now[to].content) {
+		if cameBack || blind && since[f.Path()] || f.LostBetween(had[to].content, now[to].content, l.inHistory) {
 			l.lost = append(l.lost, f)
 		}
 	}
-	l.inHistory, err = clone.Contains(ctx, head, commit)
-	return l, err
+	return l, nil
 }

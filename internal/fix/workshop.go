@@ -43,7 +43,13 @@ func (w *Workshop) Fix(ctx context.Context, req review.FixRequest) (review.FixRe
 		return untouched, err
 	}
 	defer clone.Close()
-	return w.onBench(ctx, clone, req.PR, req.From, untouched, func(b Bench) (review.FixReport, error) { return b.Fix(ctx, req) })
+	return w.onBench(ctx, clone, req.PR, req.From, untouched, func(b Bench) (review.FixReport, error) {
+		b.Moved = func(task review.Task) bool {
+			changed, err := clone.Changed(ctx, task.Since, req.PR.Head)
+			return err == nil && changed[task.Path] // in doubt, a person is asked
+		}
+		return b.Fix(ctx, req)
+	})
 }
 
 // Update merges the base branch's tip into the head, and pushes nothing. Its one result has no Point.

@@ -127,8 +127,11 @@ func TestLostBetween(t *testing.T) {
 		{"indentation undone", file("a x b", "a \tx b"), "a \tx b", "a x b", true},
 		{"order undone", file("a use lock b", "a lock use b"), "a lock use b", "a use lock b", true},
 	} {
-		if got := c.fix.LostBetween(lines(c.had), lines(c.now)); got != c.want {
+		if got := c.fix.LostBetween(lines(c.had), lines(c.now), false); got != c.want {
 			t.Errorf("%s: got %v", c.name, got)
+		}
+		if got := c.fix.LostBetween(lines(c.had), lines(c.now), true); got != (c.want && c.name != "overwritten") {
+			t.Errorf("%s, by a commit on top: got %v", c.name, got)
 		}
 	}
 }

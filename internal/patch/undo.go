@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -57,7 +58,8 @@ func undoes(now, earlier []edit) bool {
 
 // LostBetween reports whether one version of the file holds some of f's change that a later version lacks.
 // Moving or re-indenting the changed lines loses nothing, and nor does an edit elsewhere.
-func (f File) LostBetween(had, now string) bool {
+// Where the later version was built on the change, lines that were rewritten count as refined, unless the old ones are back.
+func (f File) LostBetween(had, now string, builtOn bool) bool {
 	if had == now {
 		return false
 	}
@@ -70,7 +72,7 @@ func (f File) LostBetween(had, now string) bool {
 			if !tells(line) || !there && inHad[line] == 0 {
 				continue
 			}
-			if _, stays := Follow(toNow, at); !stays && inNow[line] < inHad[line] {
+			if _, stays := Follow(toNow, at); !stays && inNow[line] < inHad[line] && !(builtOn && rewrites(toNow, at)) {
 				return true
 			}
 		}
@@ -79,6 +81,12 @@ func (f File) LostBetween(had, now string) bool {
 		}
 	}
 	return false
+}
+
+// rewrites reports whether a hunk replaces a line, and its neighbours, by at least as many others.
+func rewrites(hunks []Hunk, line int) bool {
+	i, _ := slices.BinarySearchFunc(hunks, line, func(h Hunk, line int) int { return cmp.Compare(h.At+len(h.Removed), line) })
+	return i < len(hunks) && hunks[i].At < line && len(hunks[i].Added) >= len(hunks[i].Removed) && slices.ContainsFunc(hunks[i].Added, tells)
 }
 
 // restored reports whether the lines that a hunk removed have come back beside one of their old neighbours.

@@ -19,7 +19,7 @@ const (
 // act proposes work, unless its last failure calls for a wait or for a person.
 func (p *planner) act(work Work, what, why string) *step {
 	try := p.st.Tries[work.kind()]
-	if try.Failure != nil && try.Failure.Refused || try.Count >= maxTries {
+	if hopeless(try) {
 		return p.failing(work.kind(), what, try)
 	}
 	if try.Failure != nil {
@@ -37,12 +37,13 @@ func (p *planner) act(work Work, what, why string) *step {
 // optional is act for work that is not worth a question: after a few failures it is left out for a while.
 func (p *planner) optional(work Work, what, why string) *step {
 	try := p.st.Tries[work.kind()]
-	hopeless := try.Failure != nil && try.Failure.Refused || try.Count >= maxTries
-	if hopeless || try.Count >= maxOptionalTries && p.Now.Before(try.At.Add(maxBackoff)) {
+	if hopeless(try) || try.Count >= maxOptionalTries && p.Now.Before(try.At.Add(maxBackoff)) {
 		return nil
 	}
 	return p.act(work, what, why)
 }
+
+func hopeless(try review.Try) bool { return try.Refused() || try.Count >= maxTries }
 
 func retryAt(try review.Try) time.Time {
 	if !try.Failure.Until.IsZero() {

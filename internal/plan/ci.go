@@ -99,7 +99,7 @@ func (p *planner) ciGreen() *step {
 	})
 	noCI := len(p.Observation.CI) == 0 && !p.declaresNoCI()
 	switch stuck := p.checks(review.CheckNeedsAction); {
-	case len(running) > 0 && waited < checksEndWithin:
+	case len(running) > 0 && p.Now.Sub(p.lastCheckStart()) < checksEndWithin:
 		return wait(review.PhaseChecking, "waiting for CI: "+text.Line(list(running), reasonLimit), time.Time{})
 	case len(running) > 0:
 		return p.blocked("ci-slow", "CI has not finished in "+text.Span(checksEndWithin)+": "+list(running), "Someone with write access can cancel it and run it again.")
@@ -117,15 +117,30 @@ func (p *planner) ciGreen() *step {
 	return nil
 }
 
+// lastCheckStart allows for a check that was started again on an old head.
+func (p *planner) lastCheckStart() time.Time {
+	starts := []time.Time{p.st.HeadSince}
+	for _, check := range p.checks(review.CheckPending) {
+		starts = append(starts, check.At)
+	}
+	for _, log := range p.st.Logs {
+		starts = append(starts, log.ReranAt)
+	}
+	return slices.MaxFunc(starts, time.Time.Compare)
+}
+
 func (p *planner) declaresNoCI() bool {
 	return p.Policy.NoCI || slices.ContainsFunc(p.Rulings, func(r review.Ruling) bool {
 		return r.Question.Chosen(r.Answer).Effect == review.EffectNoCI
 	})
 }
 
+// noCIKey is a block about the repository, so its answer holds for every head.
+const noCIKey = "no-ci"
+
 func (p *planner) askAboutNoCI() *step {
 	return ask(review.PhaseWaiting, "no check has started on "+p.st.Head.Short(), &block{
-		key: "no-ci",
+		key: noCIKey,
 		Question: review.Question{
 			Kind: review.AskNoCI, Title: "Does " + p.pr.Ref.Repo.String() + " have CI?", Remember: true,
 			Detail: "No check has started in " + text.Span(checksStartWithin) + ", and an empty list is not a pass. The answer is kept for this repository.",

@@ -26,7 +26,7 @@ func (p *planner) classify() *step {
 		return nil
 	}
 	if over := p.overBudget(); over != nil {
-		return over
+		return p.afterFinishedWork(over)
 	}
 	return p.act(Classify{unread, p.Rulings}, "classify "+text.Count(len(unread), "finding"), "the reviews of "+p.st.Head.Short()+" are in")
 }
@@ -81,7 +81,7 @@ func Precedents(batch []review.Finding, st *review.State, rulings []review.Rulin
 		})
 	}
 	foreign := slices.DeleteFunc(slices.Clone(rulings), func(r review.Ruling) bool {
-		return r.Question.Kind != review.AskFinding || st.Questions[r.Question.ID] != nil
+		return r.Question.Kind != review.AskFinding && r.Question.Kind != review.AskReversal || st.Questions[r.Question.ID] != nil
 	})
 	for _, ruling := range nearest(foreign, func(r review.Ruling) bool { return paths[r.Question.Path] }) {
 		q := ruling.Question

@@ -7,12 +7,12 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-// decide puts before the kernel every point that awaits a disposition, and every open question
+// decide puts before the kernel every point that awaits a disposition, and every open one
 // that someone may have settled elsewhere.
 func (p *planner) decide() *step {
 	var cases []review.Case
 	for _, point := range p.st.Points {
-		if point.Stage == review.StageUndecided || point.Stage == review.StageAsking && p.settled(point) {
+		if point.Stage == review.StageUndecided || (point.Stage == review.StageAsking || point.Stage == review.StageToFix) && p.settled(point) {
 			cases = append(cases, p.caseOf(point))
 		}
 	}
@@ -34,7 +34,7 @@ func (p *planner) docket(cases ...review.Case) review.Docket {
 func (p *planner) caseOf(point *review.Point) review.Case {
 	c := review.Case{
 		Point: point.ID, Label: point.Label, Severity: point.Severity, Confidence: point.Confidence,
-		NeedsPerson: point.Trouble != nil || point.Reverted || point.Stage == review.StageAsking,
+		NeedsPerson: point.Trouble != nil || point.Reverted || point.Stage != review.StageUndecided,
 		Settled:     p.settled(point), Question: p.questionAbout(point),
 	}
 	if point.Ruling != nil {
@@ -46,12 +46,18 @@ func (p *planner) caseOf(point *review.Point) review.Case {
 		if finding.Severity != "" && finding.Severity.Stakes() > c.Severity.Stakes() && point.Label != review.Cosmetic {
 			c.Severity = finding.Severity
 		}
-		// A person who has no thread to object in is not overruled by a model.
-		if finding.Origin == review.FromPerson && finding.Thread == "" && point.Label == review.Invalid && point.Ruling == nil {
+		// A person whose own thread does not hold the merge up is not overruled by a model, or by an older answer.
+		overruled := c.Ruled == review.EffectSkip || c.Ruled == "" && point.Label == review.Invalid
+		if overruled && finding.Origin == review.FromPerson && !p.opensThread(finding) {
 			c.NeedsPerson = true
 		}
 	}
 	return c
+}
+
+func (p *planner) opensThread(finding review.Finding) bool {
+	thread := p.threads[finding.Thread]
+	return thread != nil && len(thread.Comments) > 0 && thread.Comments[0].ID == finding.Comment
 }
 
 func (p *planner) findingsOf(point *review.Point) []review.Finding {
@@ -62,22 +68,6 @@ func (p *planner) findingsOf(point *review.Point) []review.Finding {
 		}
 	}
 	return findings
-}
-
-// settled reports whether every thread or check of a point has been dealt with outside the loop.
-func (p *planner) settled(point *review.Point) bool {
-	settled := false
-	for _, id := range point.Findings {
-		finding := p.st.Findings[id]
-		if finding == nil || finding.Thread == "" && finding.Origin != review.FromCI {
-			continue
-		}
-		if p.settledElsewhere(finding) == "" {
-			return false
-		}
-		settled = true
-	}
-	return settled
 }
 
 // questionID gives the first ID for a subject that the journal has not used, so a repeat after a crash gets the same one.

@@ -14,11 +14,20 @@ import (
 
 // gate is reached with the panel done and no work left. Every rule in it is a reason not to merge.
 func (p *planner) gate() *step {
-	return first(
-		p.awaitAnswers, p.unreviewed, p.resolveConflict, p.ciGreen,
-		p.draft, p.holdLabel, p.changesRequested, p.openThreads, p.approvalNeeded, p.stacked,
-		p.catchUp, p.githubAgrees, p.ready, p.merge,
-	)
+	return first(p.awaitAnswers, p.unreviewed, p.resolveConflict, p.ciGreen, p.objection, p.catchUp, p.githubAgrees, p.ready, p.merge)
+}
+
+// objections lists what only people can clear, whatever the head.
+func (p *planner) objections() []*step {
+	all := []*step{p.draft(), p.holdLabel(), p.changesRequested(), p.openThreads(), p.stacked(), p.approvalNeeded()}
+	return slices.DeleteFunc(all, func(s *step) bool { return s == nil })
+}
+
+func (p *planner) objection() *step {
+	if all := p.objections(); len(all) > 0 {
+		return all[0]
+	}
+	return nil
 }
 
 func (p *planner) awaitAnswers() *step {
@@ -26,22 +35,6 @@ func (p *planner) awaitAnswers() *step {
 		return wait(review.PhaseWaiting, "waiting for your answer to "+text.Count(len(p.st.At(review.StageAsking)), "question"), time.Time{})
 	}
 	return nil
-}
-
-// blocked raises one question that names who can clear the way. With merging on, the loop waits for them.
-func (p *planner) blocked(key, problem, who string) *step {
-	problem = text.Line(problem, reasonLimit)
-	phase := review.PhaseNotReady
-	if p.Policy.AutoMerge {
-		phase = review.PhaseBlocked
-	}
-	return ask(phase, problem, &block{
-		key: key,
-		Question: review.Question{
-			Kind: review.AskBlocked, Title: "Not ready: " + problem, Detail: text.Line(who, reasonLimit),
-			Choices: choices("The loop goes on by itself once this is cleared.", review.Option{Label: "Keep watching", Effect: review.EffectWait}, stopOption),
-		},
-	})
 }
 
 func (p *planner) draft() *step {
@@ -82,15 +75,21 @@ func (p *planner) changesRequested() *step {
 }
 
 func (p *planner) openThreads() *step {
-	owners, open := map[string]bool{}, 0
+	owners, open, lagging := map[string]bool{}, 0, 0
 	for i := range p.Snapshot.Threads {
 		if thread := &p.Snapshot.Threads[i]; p.blocks(thread) {
 			owners[cmp.Or(thread.Comments[0].Author.Login, "a deleted account")] = true
 			open++
+			if p.Now.Before(p.st.Closed[thread.ID].Add(githubLag)) {
+				lagging++
+			}
 		}
 	}
-	if open == 0 {
+	switch open {
+	case 0:
 		return nil
+	case lagging:
+		return p.soon(review.PhaseChecking, "waiting for GitHub to show the resolved threads")
 	}
 	who := list(slices.Sorted(maps.Keys(owners)))
 	return p.blocked("threads", fmt.Sprintf("%s by %s still open", text.Count(open, "thread"), who), "They, or anyone with write access, can resolve it.")
@@ -107,14 +106,21 @@ func (p *planner) blocks(thread *review.Thread) bool {
 		// An author without write access cannot close a writer's objection.
 		return writers && !thread.ResolvedBy.Writer
 	}
-	return writers || p.Snapshot.Rules.ThreadResolution
+	return writers || p.reopened(thread) || p.Snapshot.Rules.ThreadResolution
 }
+
+// reopened reports whether someone has taken back a thread's resolution, and so objects to it.
+func (p *planner) reopened(thread *review.Thread) bool {
+	return !thread.Resolved && !p.st.Closed[thread.ID].IsZero()
+}
+
+const approvalKey = "approval"
 
 func (p *planner) approvalNeeded() *step {
 	if p.pr.Decision != review.DecisionRequired {
 		return nil
 	}
-	return p.blocked("approval", "the branch rules require an approving review", "A maintainer or code owner other than the author can approve it.")
+	return p.blocked(approvalKey, "the branch rules require an approving review", "A maintainer or code owner other than the author can approve it.")
 }
 
 func (p *planner) stacked() *step {

@@ -11,15 +11,19 @@ import (
 
 // disarm keeps GitHub from merging a head behind the loop's back. A user who arms it again for the same head is obeyed.
 func (p *planner) disarm() *step {
-	if p.st.Disarmed {
-		return nil
-	}
+	const dequeue = "take the pull request out of the merge queue"
 	// Asking for a place in the queue may itself show as auto-merge.
 	ours := p.st.Merge.Tried == p.st.Head
+	queued := p.pr.InQueue || ours && p.pr.AutoMerge
 	switch {
-	case p.pr.InQueue && p.st.OpenFindings() > 0:
-		return p.act(Disarm{}, "take the pull request out of the merge queue", "a finding is open")
-	case p.pr.AutoMerge && !ours:
+	case p.st.Disarmed && !ours:
+	case queued && p.st.OpenFindings() > 0:
+		return p.act(Disarm{}, dequeue, "a finding is open")
+	case queued && ours:
+		if s := p.objection(); s != nil && s.block != nil {
+			return p.act(Disarm{}, dequeue, s.why)
+		}
+	case p.pr.AutoMerge:
 		return p.act(Disarm{}, "turn off GitHub's auto-merge", "it would merge before the findings are settled")
 	}
 	return nil

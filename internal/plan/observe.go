@@ -25,6 +25,12 @@ func (p *planner) incomplete() *step {
 	if since.IsZero() {
 		return record(review.Unreadable{Why: why})
 	}
+	if s := p.journalAnswers(); s != nil {
+		return s
+	}
+	if p.st.Stopped {
+		return wait(review.PhaseNotReady, stoppedWhy, time.Time{})
+	}
 	next := pause(why, p.Now.Add(max(p.Now.Sub(since)/2, quickPoll)))
 	if p.Now.Sub(since) >= unreadableFor {
 		stuck := p.blocked("unreadable", why, "Check the network, the token and GitHub's status page.")
@@ -44,10 +50,20 @@ func (p *planner) seeCalls() *step {
 	}
 	for _, call := range p.Observation.Calls {
 		if _, known := p.st.Calls[call.ID]; !known {
-			events = append(events, review.Called{Reviewer: call.Reviewer, ID: call.ID, At: call.At, Head: p.st.Head})
+			events = append(events, review.Called{Reviewer: call.Reviewer, ID: call.ID, At: call.At, Head: p.headOf(call)})
 		}
 	}
 	return record(events...)
+}
+
+// headOf is the head that a new summons was for, if that is known. A reviewer that joins the panel brings its old ones along.
+// The loop's own is not judged by its time, which is by another clock.
+func (p *planner) headOf(call review.Call) review.SHA {
+	ours := p.st.Tries[review.ActSummon].Count > 0 || !p.st.Members[call.Reviewer].Pass(p.st.Head).AskedAt.IsZero()
+	if !ours && call.At.Before(p.st.HeadSince) {
+		return ""
+	}
+	return p.st.Head
 }
 
 // settlePush finds out what became of a push that began, before a new head can be taken for someone else's.
@@ -82,6 +98,8 @@ func (p *planner) seeHead() *step {
 		return p.soon(review.PhaseChecking, "waiting for GitHub to show the new head")
 	case p.pr.Head != p.st.Head:
 		return record(review.HeadSeen{Head: p.pr.Head})
+	case p.pr.BaseBranch != p.st.Base:
+		return record(review.BaseSeen{Branch: p.pr.BaseBranch})
 	}
 	return nil
 }
@@ -115,55 +133,10 @@ func (p *planner) seeMessages() *step {
 	return record(events...)
 }
 
-// dismissSettled spares the classifier what someone has dealt with before the loop read it.
-func (p *planner) dismissSettled() *step {
-	var events []review.Event
-	for _, finding := range p.st.Tracked {
-		if finding.Reading != review.Unread {
-			continue
-		}
-		if why := p.settledElsewhere(finding); why != "" {
-			events = append(events, review.Dismissed{Finding: finding.ID, Why: why})
-		}
-	}
-	return record(events...)
-}
-
-// settledElsewhere says how a finding was dealt with outside the loop, if it was.
-func (p *planner) settledElsewhere(finding *review.Tracked) string {
-	if finding.Origin == review.FromCI {
-		if slices.ContainsFunc(p.Observation.CI, func(c review.Check) bool {
-			return c.Name == finding.Author && c.Result == review.CheckPassed
-		}) {
-			return "The check passes now."
-		}
-		return ""
-	}
-	thread := p.threads[finding.Thread]
-	if thread == nil || !thread.Resolved || p.st.Resolved[thread.ID] || len(thread.Comments) == 0 {
-		return ""
-	}
-	opener := thread.Comments[0]
-	// A pull request's author can resolve threads without write access, and has no say.
-	trusted := thread.ResolvedBy.Writer || opener.Author.Bot && thread.ResolvedBy == opener.Author
-	// A later reply may be an objection to the very resolution.
-	covered := finding.Comment == opener.ID || finding.At.Before(p.st.FirstAt)
-	if !trusted || !covered {
-		return ""
-	}
-	return "The thread was resolved by " + thread.ResolvedBy.Login + "."
-}
-
-// audit reopens the findings whose fixes someone else's push has taken away.
+// audit reopens the findings whose fixes a push has taken away.
 func (p *planner) audit() *step {
 	if p.st.AuditFrom == "" {
 		return nil
 	}
-	work := Audit{Before: p.st.AuditFrom}
-	for _, point := range p.st.At(review.StageFixed) {
-		if point.Commit != "" {
-			work.Fixes = append(work.Fixes, review.Landed{Point: point.ID, Commit: point.Commit, Path: point.Path})
-		}
-	}
-	return p.act(work, "look for the earlier fixes in "+p.st.Head.Short(), "someone else has pushed")
+	return p.act(Audit{p.st.AuditFrom, p.st.Landed()}, "look for the earlier fixes in "+p.st.Head.Short(), "the branch has changed since")
 }

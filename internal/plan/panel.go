@@ -10,8 +10,12 @@ import (
 	"github.com/buddhi/buddhi/internal/text"
 )
 
-// unaskedGrace is how long a reviewer that should start by itself has to show a sign of life.
-const unaskedGrace = 3 * time.Minute
+const (
+	// unaskedGrace is how long a reviewer that should start by itself has to show a sign of life.
+	unaskedGrace = 3 * time.Minute
+	// longAbsence is a wait for a reviewer's quota that is too long to pass in silence.
+	longAbsence = 12 * time.Hour
+)
 
 // A seat is one reviewer's standing on the head.
 type seat struct {
@@ -77,26 +81,6 @@ var refusals = map[review.Kind]string{
 	review.KindError:         "its review failed",
 	review.KindNotConfigured: "not set up for this repository",
 	review.KindSkipped:       "it skipped this head",
-}
-
-func quotaKey(reviewer string) string { return "quota/" + reviewer }
-
-// shareQuota tells the user's other pull requests of a quota notice that names a time.
-func (p *planner) shareQuota() *step {
-	for _, seat := range p.seats {
-		member := p.st.Members[seat.Name]
-		if member == nil || member.Exclusion == nil || !member.Exclusion.Until.After(p.Now) {
-			continue
-		}
-		// The store keeps milliseconds.
-		key, until := quotaKey(seat.Name), member.Exclusion.Until.Truncate(time.Millisecond)
-		if hold := p.Holds[key]; hold.Holder == p.pr.Ref.Key() {
-			return keepBooks(DropHold{key})
-		} else if hold.Until.Before(until) {
-			return keepBooks(TakeHold{Key: key, Until: until, Everyone: true})
-		}
-	}
-	return nil
 }
 
 // followPanel records what time alone has settled: quiet windows and timeouts.
@@ -245,7 +229,13 @@ func (p *planner) unreviewed() *step {
 	}
 	head, excuse := p.st.Head.Short(), strings.Join(excuses, "; ")
 	if !back.IsZero() {
-		return pause(fmt.Sprintf("no reviewer can take %s yet (%s)", head, excuse), back)
+		why := fmt.Sprintf("no reviewer can take %s before %s (%s)", head, back.UTC().Format("Jan 2 15:04 UTC"), excuse)
+		if back.Sub(p.Now) < longAbsence {
+			return pause(fmt.Sprintf("no reviewer can take %s yet (%s)", head, excuse), back)
+		}
+		s := p.blocked("away/"+back.UTC().Format(time.DateOnly), why, "You can name other reviewers, or a local one, in the settings.")
+		s.wake = back
+		return s
 	}
 	if len(p.seats) == 0 {
 		excuse = "the panel is empty"
@@ -256,7 +246,7 @@ func (p *planner) unreviewed() *step {
 			Kind: review.AskBlocked, Title: "No reviewer has reviewed " + head,
 			Detail: sentence(excuse) + " It will not be merged unreviewed. You can mend the cause, name other reviewers or a local one " +
 				"in the settings, or review and merge it yourself.",
-			Choices: retryOrStop("Summon the reviewers again", "Quotas and outages pass."),
+			Choices: choices("Quotas and outages pass.", review.Option{Label: "Summon the reviewers again", Effect: review.EffectResummon}, stopOption),
 		},
 	})
 }

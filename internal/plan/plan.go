@@ -88,7 +88,7 @@ func Next(in Inputs) Plan {
 	next := first(
 		p.incomplete,
 		p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.seeMessages,
-		p.takeAnswers, p.dismissSettled, p.closeQuestions, p.shareQuota,
+		p.journalAnswers, p.dismissSettled, p.readThreadAnswers, p.closeQuestions, p.shareQuota,
 	)
 	if next == nil {
 		next = p.account(first(

@@ -38,7 +38,7 @@ func (p *planner) questionAbout(point *review.Point) review.Question {
 		}
 		describes := slices.ContainsFunc(q.Options, func(o review.Option) bool { return o.Effect == review.EffectDescribe })
 		// Free text goes to the fixer, which cannot edit a description; and a description is no rule for other pull requests.
-		q.FreeText, q.Remember = !describes, !describes && point.Label != review.ClassificationFailed
+		q.FreeText, q.Remember = !describes, !describes && point.Label != review.ClassificationFailed && point.Label != review.PRDescription
 	}
 	return q
 }
@@ -87,7 +87,7 @@ func stockChoices(point *review.Point) review.Choices {
 	case review.Invalid, review.Outdated:
 		return choices("The classifier thinks that no change is needed, but a mistake would be costly.", skip, fix)
 	case review.PRDescription:
-		return choices("No new description could be drafted.", review.Option{Label: "I will see to the description", Effect: review.EffectSkip}, skip)
+		return choices("No new description could be drafted, so edit it before you answer.", review.Option{Label: "I have mended the description", Effect: review.EffectSkip}, skip)
 	default:
 		return choices("A finding stands until someone shows it to be wrong.", fix, skip)
 	}

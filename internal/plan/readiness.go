@@ -106,10 +106,8 @@ func (p *planner) gateReasons() []Reason {
 	} else if s != nil {
 		reasons = append(reasons, reasonOf(s))
 	}
-	for _, rule := range []func() *step{p.draft, p.holdLabel, p.changesRequested, p.openThreads, p.approvalNeeded, p.stacked} {
-		if s := rule(); s != nil {
-			reasons = append(reasons, reasonOf(s))
-		}
+	for _, s := range p.objections() {
+		reasons = append(reasons, reasonOf(s))
 	}
 	return reasons
 }

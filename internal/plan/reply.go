@@ -20,6 +20,9 @@ func (p *planner) reply() *step {
 		}
 	}
 	if len(work.Writes) == 0 {
+		if p.st.Tries[review.ActReply].Refused() {
+			return record(review.Ended{Action: review.ActReply}) // what was refused is no longer due
+		}
 		return nil
 	}
 	return p.act(work, "answer "+text.Count(len(work.Writes), "thread"), "each gets its commit or its reason")
@@ -48,19 +51,20 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 		for _, point := range finding.Points {
 			write.Fixed = write.Fixed || point.Stage == review.StageFixed
 			say(p.news(point, len(finding.Points) > 1))
+			say(p.reminder(point, thread))
 		}
 	}
 	if len(parts) > 0 {
 		write.Body = review.Marked(strings.Join(parts, "\n\n"), strings.Join(keys, ","))
 	}
 	// A person's thread is theirs to resolve, and one that someone has reopened stays open.
-	write.Resolve = settled && p.openedByReviewer(thread) && thread.CanResolve && !thread.Resolved && !p.st.Resolved[thread.ID]
+	write.Resolve = settled && p.openedByReviewer(thread) && thread.CanResolve && !thread.Resolved && !p.reopened(thread)
 	return write, keys
 }
 
 func (p *planner) openedByReviewer(thread *review.Thread) bool {
 	return slices.ContainsFunc(p.byThread()[thread.ID], func(f *review.Tracked) bool {
-		return f.Origin == review.FromReviewer && f.Comment == thread.Comments[0].ID
+		return f.Origin == review.FromReviewer && p.opensThread(f.Finding)
 	})
 }
 
@@ -93,6 +97,19 @@ func (p *planner) news(point *review.Point, named bool) (subject, words string) 
 		words = "**" + text.Inert(point.Title, titleLimit) + "** " + words
 	}
 	return subject, words
+}
+
+// reminder tells, once, someone who may think that they have answered a question that they have not.
+func (p *planner) reminder(point *review.Point, thread *review.Thread) (subject, words string) {
+	if point.Stage != review.StageAsking || !p.Inbox[point.Asking.ID] {
+		return "", ""
+	}
+	for _, reply := range p.repliesOn(thread.ID, point.Asking) {
+		if reply.Reading == review.ReadPoints || reply.Reading == review.ReadNothing {
+			return string(point.Asking.ID) + "/reminder", "The question is still open. To answer it, reply with an option's number alone."
+		}
+	}
+	return "", ""
 }
 
 func ending(point *review.Point) string {

@@ -18,6 +18,10 @@ func (p *planner) resolveConflict() *step {
 	if p.pr.MergeState != review.MergeDirty {
 		return nil
 	}
+	// An approval alone does not come first, since the update could void it.
+	if s := p.objection(); s != nil && (s.block == nil || s.block.key != approvalKey) {
+		return s
+	}
 	return p.update("it has a conflict")
 }
 

@@ -101,6 +101,10 @@ func (t *teller) tellRun(event review.Event) {
 		if t.st.Before != "" {
 			t.say(Info, "someone pushed %s; it needs a review of its own", e.Head.Short())
 		}
+	case review.BaseSeen:
+		if t.st.Retargeted {
+			t.say(Info, "the base is now %s, so %s needs a review again", e.Branch, t.st.Head.Short())
+		}
 	case review.Pushed:
 		if e.Result == review.PushLanded {
 			t.say(Done, "pushed %s; round %d", t.st.Head.Short(), t.st.Round)
@@ -223,7 +227,7 @@ func (t *teller) tellResult(name string, result review.FixResult) {
 	switch result.Outcome {
 	case review.FixApplied:
 		t.say(Done, "%s: committed as %s", name, result.Commit.Short())
-	case review.FixDissolved:
+	case review.FixDissolved, review.FixMoot, review.FixLeft:
 		t.say(Done, "%s: nothing left to do", name)
 	default:
 		t.say(Warning, "%s: %s: %s", name, result.Outcome, result.Detail)

@@ -21,21 +21,33 @@ func (e Fixed) apply(st *State, _ time.Time) {
 		if point == nil {
 			continue
 		}
+		if result.Outcome == FixDissolved && st.raisedDespite(point, result.Commit) || result.Outcome == FixLeft && point.Words == "" {
+			result.Outcome, result.Commit = FixDeclined, ""
+		}
 		switch {
 		case result.Outcome == FixDissolved && slices.Contains(st.Commits, result.Commit):
 			point.Stage, point.Commit, point.Outcome = StageFixed, result.Commit, result.Detail
 		case st.Unpushed != nil && (result.Outcome == FixApplied || result.Outcome == FixDissolved):
 			point.Stage, point.Commit, point.Outcome = StageUnpushed, result.Commit, result.Detail
-		case result.Outcome == FixDeclined && point.answeredInWords():
-			// Words such as "leave it" reach the fixer as an instruction, and obeying them changes nothing.
-			point.Stage, point.Outcome = StageSkipped, "Decided by "+point.RuledBy+": "+point.Ruling.Label
+		case result.Outcome == FixMoot:
+			point.Stage, point.Outcome = StageSkipped, "A later push has settled it. "+result.Detail
+			point.Head, point.moot = st.Head, true
+		case result.Outcome == FixLeft:
+			point.Stage, point.Outcome = StageSkipped, "Decided by "+point.RuledBy+": "+point.Words
 		default:
 			point.Stage, point.Trouble, point.Approved = StageUndecided, &result, nil
 		}
 	}
 }
 
-func (p *Point) answeredInWords() bool { return p.Ruling != nil && p.Ruling.Label == p.Ruling.Text }
+// raisedDespite reports whether someone raised the point on a head that had the commit, which then cannot have settled it.
+func (st *State) raisedDespite(point *Point, commit SHA) bool {
+	landed, known := st.landed[commit]
+	return known && slices.ContainsFunc(point.Findings, func(id FindingID) bool {
+		finding := st.Findings[id]
+		return finding != nil && finding.head >= landed
+	})
+}
 
 // Updated is the result of merging the base into the head. Nothing is on GitHub yet.
 type Updated struct {
@@ -75,6 +87,10 @@ func (e Pushed) apply(st *State, at time.Time) {
 		return
 	}
 	st.Unpushed = nil
+	mayUndo := work.Update || slices.ContainsFunc(st.At(StageUnpushed), func(p *Point) bool { return p.Rethink != nil || p.Approved != nil })
+	if mayUndo && st.AuditFrom == "" && len(st.Commits) > 0 {
+		st.AuditFrom = st.Head
+	}
 	st.moveHead(work.Tip, true, at)
 	if work.Update {
 		st.Update.Count++
@@ -85,7 +101,7 @@ func (e Pushed) apply(st *State, at time.Time) {
 		point.Stage = StageFixed
 		cosmetic = cosmetic && point.Label == Cosmetic
 		if !slices.Contains(st.Commits, point.Commit) {
-			st.Commits = append(st.Commits, point.Commit)
+			st.Commits, st.landed[point.Commit] = append(st.Commits, point.Commit), len(st.heads)-1
 		}
 	}
 	st.History = append(st.History, cosmetic)
@@ -96,30 +112,6 @@ func (st *State) discardUnpushed() {
 	st.Unpushed = nil
 	for _, point := range st.At(StageUnpushed) {
 		point.Stage, point.Commit, point.Outcome = StageToFix, "", ""
-	}
-}
-
-// Audited lists the fixes that someone else's push took away.
-type Audited struct {
-	Vanished []Vanished `json:"vanished,omitempty"`
-}
-
-func (Audited) kind() string { return "audited" }
-func (e Audited) apply(st *State, _ time.Time) {
-	st.AuditFrom = ""
-	for _, gone := range e.Vanished {
-		point := st.points[gone.Point]
-		if point == nil {
-			continue
-		}
-		if !gone.Reverted {
-			st.Commits = slices.DeleteFunc(st.Commits, func(c SHA) bool { return c == point.Commit })
-		}
-		point.Stage, point.Commit, point.Outcome = StageToFix, "", ""
-		if gone.Reverted {
-			// Doing it again unasked would be a fight with a colleague.
-			point.Stage, point.Reverted = StageUndecided, true
-		}
 	}
 }
 

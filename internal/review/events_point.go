@@ -15,7 +15,10 @@ func (Seen) kind() string { return "seen" }
 func (e Seen) apply(st *State, _ time.Time) {
 	for _, finding := range e.Findings {
 		if st.Findings[finding.ID] == nil {
-			tracked := &Tracked{Finding: finding, Seq: st.Seq}
+			tracked := &Tracked{Finding: finding, Seq: st.Seq, head: len(st.heads) - 1}
+			if finding.Commit != "" {
+				tracked.head = slices.IndexFunc(st.heads, finding.Commit.Names)
+			}
 			st.Findings[finding.ID] = tracked
 			st.Tracked = append(st.Tracked, tracked)
 		}
@@ -28,12 +31,17 @@ type Dismissed struct {
 	Why     string    `json:"why"`
 	// Tell posts Why on the finding's thread.
 	Tell bool `json:"tell,omitempty"`
+	// Resolved says that someone has resolved its thread.
+	Resolved bool `json:"resolved,omitempty"`
 }
 
 func (Dismissed) kind() string { return "dismissed" }
-func (e Dismissed) apply(st *State, _ time.Time) {
+func (e Dismissed) apply(st *State, at time.Time) {
 	if finding := st.Findings[e.Finding]; finding != nil {
 		finding.Reading, finding.Note, finding.Tell = ReadDismissed, e.Why, e.Tell
+		if e.Resolved {
+			st.Closed[finding.Thread] = at
+		}
 	}
 }
 
@@ -54,7 +62,8 @@ func (e Classified) apply(st *State, _ time.Time) {
 	for _, verdict := range e.Verdicts {
 		st.read(verdict.Findings, ReadPoints)
 		point := st.points[PointID(verdict.SameAs)]
-		if point != nil && !point.Stage.Settled() && !verdict.Conflict && covers(point.Verdict, verdict) {
+		joins := point != nil && !point.Stage.Settled() && !verdict.Conflict && covers(point, verdict)
+		if joins {
 			point.Findings = slices.Concat(point.Findings, verdict.Findings)
 		} else {
 			point = e.newPoint(st, verdict)
@@ -62,13 +71,18 @@ func (e Classified) apply(st *State, _ time.Time) {
 		for _, id := range verdict.Findings {
 			if finding := st.Findings[id]; finding != nil {
 				finding.Points = append(finding.Points, point)
+				finding.Instructs = finding.Instructs || joins && (verdict.Label == Substantive || verdict.Label == Cosmetic)
 			}
 		}
 	}
 }
 
-// covers reports whether a repeat may share an open point's fate. One that is graver stands alone.
-func covers(open, repeat Verdict) bool {
+// covers reports whether a repeat may share an open point's fate. One that is graver stands alone,
+// unless a person is deciding, and so does one that the fixer could no longer read.
+func covers(open *Point, repeat Verdict) bool {
+	if open.Stage == StageAsking || open.Stage == StageUnpushed {
+		return open.Stage == StageAsking
+	}
 	return repeat.Label != Substantive && repeat.Label != BusinessQuestion ||
 		open.Label != Cosmetic && open.Label != Outdated && open.Label != Invalid
 }
@@ -84,7 +98,7 @@ func (st *State) read(ids []FindingID, reading Reading) {
 func (e Classified) newPoint(st *State, verdict Verdict) *Point {
 	point := &Point{
 		ID: PointID("p" + strconv.Itoa(len(st.Points)+1)), Verdict: verdict,
-		Round: st.Round, Description: e.Description, Stage: StageUndecided,
+		Round: st.Round, Head: st.Head, Description: e.Description, Stage: StageUndecided,
 	}
 	for _, id := range verdict.Findings {
 		if finding := st.Findings[id]; finding != nil && point.Path == "" {
@@ -108,7 +122,7 @@ func (e Classified) newPoint(st *State, verdict Verdict) *Point {
 func (p *Point) inherit(ruling Option, by string) {
 	stale := p.Label == Outdated || p.Label == Invalid
 	if ruling.Effect == EffectSkip || ruling.Effect == EffectFix && !stale {
-		p.Ruling, p.RuledBy = &ruling, by
+		p.Ruling, p.RuledBy, p.Words = &ruling, by, ruling.words()
 	}
 }
 
@@ -127,7 +141,7 @@ type Decided struct {
 }
 
 func (Decided) kind() string { return "decided" }
-func (e Decided) apply(st *State, _ time.Time) {
+func (e Decided) apply(st *State, at time.Time) {
 	for _, decision := range e.Decisions {
 		point := st.points[decision.Point]
 		var asking *Asking
@@ -138,6 +152,9 @@ func (e Decided) apply(st *State, _ time.Time) {
 		if point == nil {
 			st.Block = asking
 			continue
+		}
+		if decision.Disposition == dispositionResolved {
+			st.closeElsewhere(point, at)
 		}
 		if point.Asking != nil && point.Asking.Open() {
 			point.Asking.Withdrawn = true
@@ -154,6 +171,18 @@ func (e Decided) apply(st *State, _ time.Time) {
 	}
 }
 
+// closeElsewhere notes a point's resolved threads. To resolve a question's thread is to answer it, so a repeat is not asked again.
+func (st *State) closeElsewhere(point *Point, at time.Time) {
+	for _, id := range point.Findings {
+		if finding := st.Findings[id]; finding != nil && finding.Thread != "" {
+			st.Closed[finding.Thread] = at
+			if point.Stage == StageAsking && point.Trouble == nil {
+				point.Ruling, point.RuledBy = &Option{Label: "its thread was resolved.", Effect: EffectSkip}, "someone with write access"
+			}
+		}
+	}
+}
+
 func (p *Point) whySkipped(decision Decision) string {
 	switch {
 	case decision.Disposition == dispositionResolved:
@@ -166,118 +195,6 @@ func (p *Point) whySkipped(decision Decision) string {
 		return "It is outdated. " + p.Reason
 	default:
 		return p.Reason
-	}
-}
-
-// Answered is a person's answer, taken from the inbox.
-type Answered struct {
-	Question QuestionID `json:"question"`
-	Answer   Answer     `json:"answer"`
-}
-
-func (Answered) kind() string { return "answered" }
-func (e Answered) apply(st *State, _ time.Time) {
-	asking := st.Questions[e.Question]
-	if asking == nil || !asking.Open() {
-		return
-	}
-	asking.Answer = &e.Answer
-	chosen := asking.Chosen(e.Answer)
-	if asking.Point != nil {
-		asking.Point.obey(chosen, answeredBy(e.Answer))
-		return
-	}
-	st.Block = nil
-	st.unblock(asking, chosen)
-}
-
-func (p *Point) obey(chosen Option, by string) {
-	trouble := p.Trouble
-	p.Trouble, p.Reverted, p.Stage = nil, false, StageToFix
-	switch chosen.Effect {
-	case EffectSkip:
-		p.Stage, p.Outcome = StageSkipped, "Decided by "+by+": "+chosen.Label
-	case EffectDescribe:
-		p.Stage = StageToDescribe
-	case EffectApprove:
-		if trouble != nil {
-			p.Approved = trouble.Held
-		}
-		return
-	case EffectRetry:
-		return
-	default:
-		p.Approved = nil
-	}
-	p.Ruling, p.RuledBy = &chosen, by
-}
-
-func (st *State) unblock(asking *Asking, chosen Option) {
-	switch chosen.Effect {
-	case EffectStop:
-		st.Stopped = true
-	case EffectRunTests:
-		st.Tests, st.ConsentNeeded = TestsRun, false
-	case EffectSkipTests:
-		st.Tests, st.ConsentNeeded = TestsSkip, false
-	case EffectWait:
-		st.Accepted[asking.Block] = true
-	case EffectNoCI:
-		// The answer is a ruling, which the planner reads from the store.
-	default:
-		st.goOn(asking.Kind, chosen)
-	}
-}
-
-// goOn lifts whichever limit the question was about.
-func (st *State) goOn(kind QuestionKind, chosen Option) {
-	switch kind {
-	case AskLimit:
-		st.Granted.Round, st.Granted.Usage = st.Round, st.Usage
-	case AskTrend:
-		st.TrendFrom = st.Round + 1
-		for _, point := range st.At(StageToFix) {
-			point.Guidance = chosen.Text
-			if chosen.Effect == EffectRethink {
-				point.Rethink = slices.Clone(st.Commits)
-			}
-		}
-	default:
-		st.forgiveFailures()
-		st.Merge = MergeProgress{}
-		update := UpdateState{Instruction: chosen.Text}
-		if chosen.Effect == EffectApprove && st.Update.Trouble != nil {
-			update.Approved = st.Update.Trouble.Held
-		}
-		st.Update = update
-		if len(st.ReviewedBy()) == 0 {
-			st.reinstatePanel()
-		}
-	}
-}
-
-// Withdrawn closes questions that no longer need an answer.
-type Withdrawn struct {
-	Questions []QuestionID `json:"questions"`
-	Why       string       `json:"why"`
-}
-
-func (Withdrawn) kind() string { return "withdrawn" }
-func (e Withdrawn) apply(st *State, _ time.Time) {
-	for _, id := range e.Questions {
-		asking := st.Questions[id]
-		if asking == nil {
-			// Saved just before a crash. Its ID must not be used again, since the inbox never reopens one.
-			asking = &Asking{Question: Question{ID: id}}
-			st.Questions[id] = asking
-		}
-		asking.Withdrawn = true
-		if asking == st.Block {
-			st.Block = nil
-		}
-		if asking.Point != nil && asking.Point.Asking == asking && asking.Point.Stage == StageAsking {
-			asking.Point.Stage = StageUndecided
-		}
 	}
 }
 

@@ -6,9 +6,13 @@ import "slices"
 type Tracked struct {
 	Finding
 	// Seq is the journal entry in which it was first seen.
-	Seq     int64
+	Seq int64
+	// head is the place in State.heads of the commit that it is about, or -1 for an older one.
+	head    int
 	Reading Reading
-	Points  []*Point
+	// Instructs is true when the classifier has read it as an order on a point that was open.
+	Instructs bool
+	Points    []*Point
 	// Note is why it was dismissed, and Tell whether its thread should hear that.
 	Note string
 	Tell bool
@@ -37,6 +41,9 @@ type Point struct {
 	Verdict
 	Excerpt Excerpt
 	Round   int
+	// Head is the one on which it was read or, once it is moot, the one that made it so.
+	Head SHA
+	moot bool
 	// Description is the digest of the pull request's description when the point was read.
 	Description string
 	Stage       Stage
@@ -45,15 +52,19 @@ type Point struct {
 	Trouble *FixResult
 	// Reverted is true when someone took its fix out again.
 	Reverted bool
+	// Pressed is true once a person has asked for its fix, or a fix of it has been lost.
+	Pressed bool
 	// Ruling is the user's word on it, given here or on the same point before.
 	Ruling *Option
+	// Words is the last answer, if it was free text. Only such an answer can turn out to mean "leave it".
+	Words string
 	// RuledBy says where the ruling came from, in words.
 	RuledBy   string
 	Decisions []Decision
 	Asking    *Asking
 	Approved  *Held
 	Rethink   []SHA
-	// Guidance is the user's word on the whole round.
+	// Guidance is the user's later word: on the whole round, or on how to get past a failed fix.
 	Guidance string
 
 	Commit SHA

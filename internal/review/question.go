@@ -1,6 +1,9 @@
 package review
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // QuestionID is unique among all of a store's questions. It is also the key of the kernel's ask.
 type QuestionID string
@@ -63,6 +66,17 @@ type Option struct {
 	Text string `json:"text,omitempty"`
 }
 
+// Instruction is what a fixer is told of the option.
+func (o Option) Instruction() string { return cmp.Or(o.Text, o.Label) }
+
+// words gives the text of an answer that was typed, and not chosen.
+func (o Option) words() string {
+	if o.Label != o.Text {
+		return ""
+	}
+	return o.Text
+}
+
 // Effect is what the loop does with an answer.
 type Effect string
 
@@ -74,6 +88,7 @@ const (
 	EffectApprove   Effect = "approve"
 	EffectRethink   Effect = "rethink"
 	EffectRetry     Effect = "retry"
+	EffectResummon  Effect = "resummon"
 	EffectWait      Effect = "wait"
 	EffectStop      Effect = "stop"
 	EffectNoCI      Effect = "no_ci"

@@ -15,6 +15,9 @@ type State struct {
 
 	PRState PRState
 	Head    SHA
+	// Base is the branch against which Head is reviewed.
+	Base       string
+	Retargeted bool
 	// Before is the head that came before Head.
 	Before    SHA
 	HeadSince time.Time
@@ -28,6 +31,12 @@ type State struct {
 	// Commits are the loop's own fixes on the branch, oldest first.
 	Commits []SHA
 	heads   []SHA
+	// landed gives, for each of Commits, the place in heads of the first head that had it.
+	landed map[SHA]int
+	// undone holds the commits that a person has agreed to take back, and who that was.
+	undone map[SHA]string
+	// TheirPush is the journal entry of the last head that the loop did not push.
+	TheirPush int64
 
 	Members map[string]*Member
 	Signals map[string]bool
@@ -54,8 +63,10 @@ type State struct {
 	Tests         TestConsent
 	ConsentNeeded bool
 
-	Replies       map[string]bool
-	Resolved      map[string]bool // threads that the loop has resolved
+	Replies  map[string]bool
+	Resolved map[string]bool // threads that the loop has resolved
+	// Closed holds when each thread was settled by being resolved, by the loop or by anyone.
+	Closed        map[string]time.Time
 	SummaryDigest string
 	Logs          map[string]*CheckLog // by check ID
 	Disarmed      bool                 // for Head
@@ -111,6 +122,9 @@ type Try struct {
 	At      time.Time
 }
 
+// Refused reports whether trying again is of no use.
+func (t Try) Refused() bool { return t.Failure != nil && t.Failure.Refused }
+
 // Fold gives the state after a journal.
 func Fold(entries []Entry) *State {
 	st := &State{
@@ -119,7 +133,8 @@ func Fold(entries []Entry) *State {
 		Findings: map[FindingID]*Tracked{}, points: map[PointID]*Point{},
 		Questions: map[QuestionID]*Asking{}, Accepted: map[string]bool{},
 		Replies: map[string]bool{}, Resolved: map[string]bool{}, Logs: map[string]*CheckLog{},
-		Tries: map[ActionKind]Try{},
+		Tries: map[ActionKind]Try{}, Closed: map[string]time.Time{},
+		landed: map[SHA]int{}, undone: map[SHA]string{},
 	}
 	st.Granted.Round = 1
 	for _, entry := range entries {

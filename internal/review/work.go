@@ -25,6 +25,8 @@ type Task struct {
 	Title string
 	Path  string
 	Line  int
+	// Since is the head on which the point was read.
+	Since SHA
 	// Findings holds every author's text, so that a wrong grouping loses nothing.
 	Findings []Finding
 	// Instruction is the user's decision, if there was one.
@@ -89,6 +91,10 @@ const (
 	FixDissolved FixOutcome = "dissolved"
 	// FixDeclined: the agent says that no change is called for, and made none.
 	FixDeclined FixOutcome = "declined"
+	// FixMoot: the agent finds nothing to do, and someone else has changed the file since the point was read.
+	FixMoot FixOutcome = "moot"
+	// FixLeft: the agent takes the user's instruction to mean that nothing should change.
+	FixLeft     FixOutcome = "left"
 	FixFailed   FixOutcome = "failed"
 	FixTripped  FixOutcome = "tripped"
 	FixReverses FixOutcome = "reverses"
@@ -129,6 +135,8 @@ type Landed struct {
 	Point  PointID
 	Commit SHA
 	Path   string // where the point is; empty if it names no file
+	// Theirs marks a head that had outdated the point. Nobody knows by which change, so it must stay in the history.
+	Theirs bool
 }
 
 // Vanished is a fix whose change the head no longer has.

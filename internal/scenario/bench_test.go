@@ -22,10 +22,12 @@ func crowded(findings int) scene {
 		s.Model.Fixes = append(s.Model.Fixes, model.Fix{When: says, Edits: []model.Edit{{Old: line, New: "check(write())"}}})
 	}
 	for i := range findings {
-		s.Files[fmt.Sprintf("pkg%d/file%d.txt", i/50, i)] = "open()\nwrite() // seen by " + names[i%len(names)] + "\nclose()\n"
+		s.Files[fileName(i)] = "open()\nwrite() // seen by " + names[i%len(names)] + "\nclose()\n"
 	}
 	return s
 }
+
+func fileName(i int) string { return fmt.Sprintf("pkg%d/file%d.txt", i/50, i) }
 
 type cost struct {
 	launches, requests int
@@ -64,6 +66,7 @@ func BenchmarkTwentyComments(b *testing.B) {
 }
 
 // BenchmarkLargePR measures the whole command, with real git, and with the stand-ins in the same process.
+// The repository has 2,000 files at both sizes, since each commit costs git a look at all of them.
 func BenchmarkLargePR(b *testing.B) {
 	for _, findings := range []int{200, 2000} {
 		b.Run(fmt.Sprint(findings), func(b *testing.B) {
@@ -71,6 +74,10 @@ func BenchmarkLargePR(b *testing.B) {
 			for b.Loop() {
 				b.StopTimer()
 				s := crowded(findings)
+				s.Base = hub.Files{}
+				for i := range 2000 {
+					s.Base[fileName(i)] = "open()\nclose()\n"
+				}
 				st := s.set(b)
 				b.StartTimer()
 				st.play(s.Story)

@@ -95,6 +95,8 @@ func (s *stage) deeds() map[string]func(who string, args []string) {
 		},
 		"replies":          func(who string, args []string) { s.pr.Reply(who, s.thread(args[0]).ID, args[1]) },
 		"resolves":         func(who string, args []string) { s.pr.Resolve(who, s.thread(args[0]).ID, true) },
+		"reopens":          func(who string, args []string) { s.pr.Resolve(who, s.thread(args[0]).ID, false) },
+		"retargets":        func(who string, args []string) { s.pr.Retarget(who, args[0]) },
 		"approves":         func(who string, _ []string) { s.pr.Review(who, hub.Approve, "", "") },
 		"requests-changes": func(who string, _ []string) { s.pr.Review(who, hub.RequestChanges, "", "") },
 		"labels":           func(who string, args []string) { s.pr.SetLabel(who, args[0], true) },

@@ -114,6 +114,9 @@ func newCast(seed uint64) *cast {
 	c.castRepo(d)
 	c.castPanel(d)
 	c.castClassifier(d)
+	if d.chance(0.04) {
+		c.castRace(d)
+	}
 	return c
 }
 
@@ -182,6 +185,13 @@ func (c *cast) castPanel(d dice) {
 		c.settings["BUDDHI_LOCAL_REVIEWERS"] = "claude"
 		c.settings["BUDDHI_MERGE_ON_LOCAL_REVIEW"] = pick(d, "on", "off")
 	}
+}
+
+// castRace leaves one slow reviewer, whose all-clear names no commit, so that it can arrive after a push.
+func (c *cast) castRace(d dice) {
+	c.files, c.meddlings, c.oversleep = hub.Files{"plain.txt": "nothing wrong\n"}, 4, 0
+	c.repo.Bots = []hub.Bot{{Voice: hub.Codex, Delay: 5*time.Minute + d.within(5*time.Minute), Then: hub.ThumbsUp, Rules: []hub.Rule{eyesight(0, 0)}}}
+	c.settings["BUDDHI_REVIEWERS"] = "codex"
 }
 
 // eyesight has a bot miss the tokens whose bits are set in blind, and fold those in folded into its review's body.

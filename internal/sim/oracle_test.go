@@ -219,7 +219,7 @@ func (w *world) judgeSummonses() {
 
 func (w *world) retriesBefore(at time.Time) (n int) {
 	for _, q := range w.inbox(store.QuestionFilter{State: store.Answered}) {
-		if q.Kind == review.AskBlocked && !q.EndedAt.After(at) && q.Chosen(q.Answer).Effect == review.EffectRetry {
+		if !q.EndedAt.After(at) && q.Chosen(q.Answer).Effect == review.EffectResummon {
 			n++
 		}
 	}

@@ -149,11 +149,12 @@ func (s *workshop) Vanished(_ context.Context, pr review.PullRequest, before rev
 	var vanished []review.Vanished
 	had, now := s.filesOf(before), s.filesOf(pr.Head)
 	for _, landed := range fixes {
+		inHistory := s.origin.IsAncestor(string(landed.Commit), string(pr.Head))
 		change := patch.Between(s.filesOf(s.parent(landed.Commit)), s.filesOf(landed.Commit))
 		if slices.ContainsFunc(change, func(f patch.File) bool {
-			return (f.Is(landed.Path) || !change.Touches(landed.Path)) && f.LostBetween(had[f.Path()], now[f.Path()])
+			return (f.Is(landed.Path) || !change.Touches(landed.Path)) && f.LostBetween(had[f.Path()], now[f.Path()], inHistory)
 		}) {
-			vanished = append(vanished, review.Vanished{Point: landed.Point, Reverted: s.origin.IsAncestor(string(landed.Commit), string(pr.Head))})
+			vanished = append(vanished, review.Vanished{Point: landed.Point, Reverted: inHistory})
 		}
 	}
 	return vanished, nil

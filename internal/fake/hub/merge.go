@@ -208,6 +208,13 @@ func (p *PR) land(o mergeOrder, common string) error {
 	return nil
 }
 
+// Retarget changes the base branch.
+func (p *PR) Retarget(login, branch string) {
+	defer p.hub.enter()()
+	p.below = nil
+	p.retarget(p.hub.account(login), branch)
+}
+
 func (p *PR) retarget(by *account, branch string) {
 	p.baseBranch, p.base, p.moved = branch, p.repo.branches[branch], p.hub.now
 	p.notify("pull_request", "edited", by, nil)
