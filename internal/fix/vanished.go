@@ -46,15 +46,13 @@ func (w *Workshop) Vanished(ctx context.Context, pr review.PullRequest, before r
 			}
 		}
 	}
+	kept, err := keptHeads(ctx, clone, pr.Head, fixes, gone)
+	if err != nil {
+		return nil, err
+	}
 	var vanished []review.Vanished
-	kept := map[review.SHA]bool{}
 	for _, fix := range fixes {
 		if fix.Theirs {
-			if _, known := kept[fix.Commit]; !known && !slices.Contains(gone, fix.Commit) {
-				if kept[fix.Commit], err = clone.Contains(ctx, pr.Head, fix.Commit); err != nil {
-					return nil, err
-				}
-			}
 			if !kept[fix.Commit] {
 				vanished = append(vanished, review.Vanished{Point: fix.Point})
 			}
@@ -63,6 +61,19 @@ func (w *Workshop) Vanished(ctx context.Context, pr review.PullRequest, before r
 		}
 	}
 	return vanished, nil
+}
+
+// keptHeads finds which of other people's pushes are still in the head's history.
+func keptHeads(ctx context.Context, clone *git.Clone, head review.SHA, fixes []review.Landed, gone []review.SHA) (kept map[review.SHA]bool, err error) {
+	kept = map[review.SHA]bool{}
+	for _, fix := range fixes {
+		if _, known := kept[fix.Commit]; fix.Theirs && !known && !slices.Contains(gone, fix.Commit) {
+			if kept[fix.Commit], err = clone.Contains(ctx, head, fix.Commit); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return kept, nil
 }
 
 // loss is what the head lacks of one commit's change.

@@ -72,7 +72,7 @@ func (f File) LostBetween(had, now string, builtOn bool) bool {
 			if !tells(line) || !there && inHad[line] == 0 {
 				continue
 			}
-			if _, stays := Follow(toNow, at); !stays && inNow[line] < inHad[line] && !(builtOn && rewrites(toNow, at)) {
+			if _, stays := Follow(toNow, at); !stays && inNow[line] < inHad[line] && (!builtOn || !rewrites(toNow, at)) {
 				return true
 			}
 		}

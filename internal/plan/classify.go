@@ -109,10 +109,10 @@ func nearest[T any](all []T, near func(T) bool) []T {
 }
 
 func standing(point *review.Point) string {
-	switch {
-	case point.Stage == review.StageFixed:
+	switch point.Stage {
+	case review.StageFixed:
 		return "fixed: " + text.Line(point.Outcome, titleLimit)
-	case point.Stage == review.StageSkipped:
+	case review.StageSkipped:
 		return "not applied: " + text.Line(point.Outcome, titleLimit)
 	default:
 		return "open"

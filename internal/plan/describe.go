@@ -8,17 +8,19 @@ import (
 )
 
 func (p *planner) describe() *step {
-	for _, point := range p.st.At(review.StageToDescribe) {
-		body := withoutNewMentions(point.Ruling.Text, p.pr.Body)
-		switch {
-		case sameText(body, p.pr.Body):
-			return record(review.Described{Point: point.ID})
-		case point.Description != review.Digest(p.pr.Body):
-			return record(review.Described{Point: point.ID, Stale: true})
-		}
-		return p.act(Describe{point.ID, body}, "rewrite the description", "you chose the draft")
+	due := p.st.At(review.StageToDescribe)
+	if len(due) == 0 {
+		return nil
 	}
-	return nil
+	point := due[0]
+	body := withoutNewMentions(point.Ruling.Text, p.pr.Body)
+	switch {
+	case sameText(body, p.pr.Body):
+		return record(review.Described{Point: point.ID})
+	case point.Description != review.Digest(p.pr.Body):
+		return record(review.Described{Point: point.ID, Stale: true})
+	}
+	return p.act(Describe{point.ID, body}, "rewrite the description", "you chose the draft")
 }
 
 // withoutNewMentions disarms the lines that a model wrote, and leaves the author's alone.

@@ -39,7 +39,8 @@ func (p *planner) seatPanel() []seat {
 	}
 	covered := slices.ContainsFunc(hosted, func(s seat) bool { return s.pending() || s.Standing == review.Finished })
 	for _, reviewer := range p.Policy.Panel {
-		if seat := p.seat(reviewer); reviewer.Local() && !(reviewer.Fallback && covered && seat.pending()) {
+		seat := p.seat(reviewer)
+		if spare := reviewer.Fallback && covered && seat.pending(); reviewer.Local() && !spare {
 			local = append(local, seat)
 		}
 	}
