@@ -62,7 +62,7 @@ func (e Classified) apply(st *State, _ time.Time) {
 	for _, verdict := range e.Verdicts {
 		st.read(verdict.Findings, ReadPoints)
 		point := st.points[PointID(verdict.SameAs)]
-		joins := point != nil && !point.Stage.Settled() && !verdict.Conflict && covers(point, verdict)
+		joins := point != nil && !point.Stage.Settled() && (point.Conflict || !verdict.Conflict) && covers(point, verdict)
 		if joins {
 			point.Findings = slices.Concat(point.Findings, verdict.Findings)
 		} else {
@@ -118,9 +118,9 @@ func (e Classified) newPoint(st *State, verdict Verdict) *Point {
 	return point
 }
 
-// inherit applies an earlier answer. A ruling to fix does not revive a point that is fixed already.
+// inherit applies an earlier answer. A ruling to fix does not revive a point that is surely fixed already.
 func (p *Point) inherit(ruling Option, by string) {
-	stale := p.Label == Outdated || p.Label == Invalid
+	stale := (p.Label == Outdated || p.Label == Invalid) && p.Confidence >= SureFrom
 	if ruling.Effect == EffectSkip || ruling.Effect == EffectFix && !stale {
 		p.Ruling, p.RuledBy, p.Words = &ruling, by, ruling.words()
 	}

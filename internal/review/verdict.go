@@ -16,6 +16,9 @@ const (
 	ClassificationFailed Label = "CLASSIFICATION_FAILED"
 )
 
+// SureFrom is the confidence below which a verdict is a guess.
+const SureFrom = 0.6
+
 // Verdict is the classifier's account of one point: one defect, however many findings raise it.
 type Verdict struct {
 	// Findings is never empty. A prose finding may be part of several verdicts.

@@ -208,7 +208,7 @@ func (w *world) judgeSummonses() {
 			case e.Bot != bot.Voice:
 			case e.Kind == hub.ReviewRefused:
 				extra++
-			case e.At.Sub(pushedAt[e.SHA]) > lastLook:
+			case e.At.Sub(pushedAt[e.SHA]) > lastLook+time.Minute: // a write waits out a short rate limit
 				if sent[e.SHA]++; sent[e.SHA] > 1+extra+w.retriesBefore(e.At) {
 					w.verdict.Addf(8, "%s was summoned %d times for %.7s", bot.Voice, sent[e.SHA], e.SHA)
 				}

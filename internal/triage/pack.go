@@ -24,7 +24,7 @@ type Settings struct {
 }
 
 const (
-	judgmentThreshold = 0.6
+	judgmentThreshold = review.SureFrom
 	outOfScope        = "out_of_scope"
 )
 
