@@ -6,11 +6,12 @@ import "context"
 // atomically. Package storetest checks an implementation.
 type Store interface {
 	// Update runs step as if no other Update, in any process, ran at the same time.
-	// Its writes are saved together, or not at all if it returns an error, which Update
-	// then returns. The store may roll back and run step again. A step is short, and
-	// calls nothing but its Tx.
+	// Its writes are saved together if Update returns nil, and otherwise not at all; a step's
+	// error is returned, wrapped or not. The store may roll back and run step again, but one
+	// run at a time, and none may outlast Update, even if ctx is cancelled. A step is short,
+	// and calls nothing but its Tx.
 	Update(ctx context.Context, step func(Tx) error) error
-	// View runs a step that only reads.
+	// View runs a step that only reads, and sees no Update half done. It too waits for its step.
 	View(ctx context.Context, step func(Tx) error) error
 }
 
@@ -24,10 +25,12 @@ type Tx interface {
 
 	// AskState gives what is known of a key. It belongs to no day and is never forgotten.
 	AskState(ctx context.Context, key string) (AskState, error)
+	// SetAskState replaces it.
 	SetAskState(ctx context.Context, key string, state AskState) error
 
 	// Exclusion gives a source's tier.
 	Exclusion(ctx context.Context, source string) (Exclusion, error)
+	// SetExclusion replaces it, with a lower one too: the kernel guards the lattice itself.
 	SetExclusion(ctx context.Context, source string, tier Exclusion) error
 
 	// History gives a pool's pacing records for the days from first to last inclusive,

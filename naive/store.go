@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"maps"
+	"slices"
 	"sync"
 
 	"github.com/buddhi/buddhi"
@@ -95,13 +96,33 @@ func (t *tx) SetExclusion(_ context.Context, source string, tier buddhi.Exclusio
 }
 
 func (t *tx) History(_ context.Context, pool buddhi.Scope, first, last buddhi.Day) ([][]byte, error) {
-	var records [][]byte
-	for day := first; day <= last; day++ {
+	days := t.daysOf(pool, first, last)
+	records := make([][]byte, 0, len(days))
+	for _, day := range days {
 		if record, ok := t.history.rows[dayScope{day, pool}]; ok {
 			records = append(records, record)
 		}
 	}
 	return records, nil
+}
+
+// daysOf gives, in order, the days of a range that may have a record. It walks the range or
+// the table, whichever is shorter, since a range may be all of time.
+func (t *tx) daysOf(pool buddhi.Scope, first, last buddhi.Day) []buddhi.Day {
+	var days []buddhi.Day
+	if first <= last && uint(last-first) < uint(len(t.history.rows)) {
+		for offset := range last - first + 1 {
+			days = append(days, first+offset)
+		}
+		return days
+	}
+	for key := range t.history.rows {
+		if key.scope == pool && first <= key.day && key.day <= last {
+			days = append(days, key.day)
+		}
+	}
+	slices.Sort(days)
+	return days
 }
 
 func (t *tx) SetHistory(_ context.Context, pool buddhi.Scope, day buddhi.Day, record []byte) error {

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -15,7 +16,11 @@ import (
 	"github.com/buddhi/buddhi/naive"
 )
 
-// Run checks a store. Each subtest calls open once, for a store that is empty.
+// Run checks a store. Each subtest calls open once, for a store that is empty:
+//
+//	func TestStore(t *testing.T) {
+//		storetest.Run(t, func(*testing.T) buddhi.Store { return new(naive.Store) })
+//	}
 func Run(t *testing.T, open func(t *testing.T) buddhi.Store) {
 	t.Helper()
 	for _, test := range []struct {
@@ -29,6 +34,7 @@ func Run(t *testing.T, open func(t *testing.T) buddhi.Store) {
 		{"GivesHistoryInOrder", historyInOrder},
 		{"ForgetsOnlyOldDays", forgetsOldDays},
 		{"RefusesACancelledContext", refusesCancelled},
+		{"WaitsForACancelledStep", waitsForCancelled},
 		{"NeverOverspendsUnderContention", neverOverspends},
 		{"ChargesARacedKeyOnce", chargesOnce},
 		{"DecidesAsMemoryDoes", decidesAsMemory},
@@ -169,6 +175,37 @@ func refusesCancelled(t *testing.T, store buddhi.Store) {
 		t.Error("Update succeeded on a cancelled context")
 	}
 	expect(t, store, today, "a", row{})
+}
+
+// waitsForCancelled catches a store that gives up on a step which is still running: the kernel
+// reuses a step's memory once Update returns, and takes an error to mean that nothing was charged.
+func waitsForCancelled(t *testing.T, store buddhi.Store) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	returned := make(chan struct{})
+	var running atomic.Bool
+	err := store.Update(ctx, func(tx buddhi.Tx) error {
+		running.Store(true)
+		defer running.Store(false)
+		err := write(ctx, tx, today, "a", full)
+		cancel()
+		// A sound store passes however long this is. It only gives an unsound one time to return.
+		select {
+		case <-returned:
+		case <-time.After(20 * time.Millisecond):
+		}
+		return err
+	})
+	outlasted := running.Load()
+	close(returned)
+	switch {
+	case outlasted:
+		t.Error("Update returned while its step was still running")
+	case err != nil:
+		expect(t, store, today, "a", row{})
+	default:
+		expect(t, store, today, "a", full)
+	}
 }
 
 var noon = time.Date(2027, time.January, 4, 12, 0, 0, 0, time.UTC)
