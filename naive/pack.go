@@ -53,11 +53,10 @@ func truthy(value any) bool {
 // visible counts the four ASCII separators as space, as the reference does.
 func visible(r rune) bool { return !unicode.IsSpace(r) && (r < 0x1c || r > 0x1f) }
 
-// Router advises by stakes alone: high from 0.7, medium from 0.4, and low below that.
-type Router struct{}
+// router advises by stakes alone.
+type router struct{}
 
-// Recommend implements [buddhi.Router].
-func (*Router) Recommend(_ context.Context, item buddhi.Item) (buddhi.Route, error) {
+func (*router) Recommend(_ context.Context, item buddhi.Item) (buddhi.Route, error) {
 	route := buddhi.Route{Effort: buddhi.Low, Model: "naive-low", Rationale: "stakes-based"}
 	switch {
 	case item.Stakes >= 0.7:
@@ -68,7 +67,8 @@ func (*Router) Recommend(_ context.Context, item buddhi.Item) (buddhi.Route, err
 	return route, nil
 }
 
-// Config gives the reference pack and router over a new, empty store.
+// Config gives the reference pack and router over a new, empty store. The router advises
+// high effort from stakes of 0.7, medium from 0.4, and low below that.
 func Config() buddhi.Config {
-	return buddhi.Config{Pack: Pack(), Router: new(Router), Store: new(Store)}
+	return buddhi.Config{Pack: Pack(), Router: new(router), Store: new(Store)}
 }
