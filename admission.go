@@ -26,21 +26,44 @@ func (o *offer) report(out *Outcome) {
 	out.Ask.Repeat = o.reason.rule == ruleRepeat
 }
 
-// sortBestFirst orders asks by their content alone, so that arrival order cannot matter.
-func (c *Controller) sortBestFirst(waiting []*Outcome) {
+// place is where an outcome stands in a batch's tree.
+type place struct {
+	out    *Outcome
+	stream *place
+}
+
+// compare orders places by their own IDs, and then by their streams'.
+func (p *place) compare(q *place) int {
+	for ; p != q; p, q = p.stream, q.stream {
+		switch {
+		case p == nil:
+			return -1
+		case q == nil:
+			return 1
+		case p.out.ID != q.out.ID:
+			return cmp.Compare(p.out.ID, q.out.ID)
+		}
+	}
+	return 0
+}
+
+// sortBestFirst orders asks by their content and their streams, so that arrival order cannot matter.
+func (c *Controller) sortBestFirst(waiting []*place) {
 	worth := func(a *Ask) float64 {
 		if a.Stakes >= c.cfg.Pack.HighStakes {
 			return a.Confidence + 2 // Above every ask that must reach a bar.
 		}
 		return a.Confidence
 	}
-	slices.SortFunc(waiting, func(x, y *Outcome) int {
-		a, b := x.Ask, y.Ask
+	slices.SortStableFunc(waiting, func(x, y *place) int {
+		a, b := x.out.Ask, y.out.Ask
+		if order := cmp.Or(cmp.Compare(worth(b), worth(a)), cmp.Compare(b.Stakes, a.Stakes), cmp.Compare(a.ItemID, b.ItemID)); order != 0 {
+			return order
+		}
 		return cmp.Or(
-			cmp.Compare(worth(b), worth(a)), cmp.Compare(b.Stakes, a.Stakes),
-			cmp.Compare(a.ItemID, b.ItemID), cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Key, b.Key),
+			cmp.Compare(a.Scope, b.Scope), cmp.Compare(a.Key, b.Key),
 			cmp.Compare(a.Source, b.Source), cmp.Compare(a.Question, b.Question), cmp.Compare(a.Payload, b.Payload),
-			slices.Compare(a.Options, b.Options), cmp.Compare(a.Recommended, b.Recommended),
+			slices.Compare(a.Options, b.Options), cmp.Compare(a.Recommended, b.Recommended), x.compare(y),
 		)
 	})
 }

@@ -45,11 +45,16 @@ func newBudget(pack *PolicyPack) budget {
 // validateReserves refuses promises that cannot all be kept.
 func (b budget) validateReserves() error {
 	var nothing counters
+	checked := map[Scope]bool{}
 	for _, scope := range b.reserved {
 		if scope == scope.pool() {
 			return fmt.Errorf("%q has no siblings to reserve against: give the reserve to a scope below it", scope)
 		}
 		for s := range scope.lineage {
+			if checked[s] {
+				continue
+			}
+			checked[s] = true
 			if claim, ceiling := b.claim(s, &nothing), b.ceiling(s); claim > ceiling {
 				return fmt.Errorf("the reserves in %q come to %d, which is more than its ceiling of %d", s, claim, ceiling)
 			}

@@ -31,7 +31,7 @@ type Controller struct {
 	budget  budget
 }
 
-// New checks the configuration and builds a controller.
+// New checks the configuration and builds a controller, which keeps its own copy of the pack.
 func New(cfg Config) (*Controller, error) {
 	if err := cfg.Pack.Validate(); err != nil {
 		return nil, fmt.Errorf("policy pack: %w", err)
@@ -42,41 +42,46 @@ func New(cfg Config) (*Controller, error) {
 	if cfg.Now == nil {
 		cfg.Now = time.Now
 	}
+	cfg.Pack = cfg.Pack.clone()
 	c := &Controller{cfg: cfg, policy: cfg.Pack.Name + "@" + cfg.Pack.Version, ceiling: cfg.Pack.rank(cfg.Pack.EffortCeiling)}
 	c.budget = newBudget(&c.cfg.Pack)
 	return c, nil
 }
 
 // ErrDelivery is wrapped, beside the transport's own error, when asks were admitted and
-// charged but not delivered. The outcome that comes with it is valid and holds them.
+// charged but not delivered. The outcome that comes with it is complete, and marks them Undelivered.
 // Evaluating a keyed item again delivers it with no second charge; an [Outbox] retries any ask.
 var ErrDelivery = errors.New("delivery failed")
 
 // Evaluate decides one item and, if it is a stream left to the model, each of its children
 // in turn, to any depth. Each ask is admitted as it comes, so their order matters.
 //
-// A failed delivery stops nothing. Any other error does: the outcome then holds what had
-// been decided, and the rest has no disposition.
+// A failed delivery stops nothing, and the first is reported at the end as [ErrDelivery].
+// Any other error stops the evaluation and is reported instead: the outcome then holds what
+// had been decided, which may be Undelivered, and the rest has no disposition.
 func (c *Controller) Evaluate(ctx context.Context, item Item, grant Grant) (out Outcome, err error) {
-	err = c.evaluate(ctx, &item, grant, &out)
+	var undelivered error
+	if err = c.evaluate(ctx, &item, &grant, &out, &undelivered); err == nil {
+		err = undelivered
+	}
 	return out, err
 }
 
-func (c *Controller) evaluate(ctx context.Context, item *Item, grant Grant, out *Outcome) error {
-	if err := c.decide(ctx, item, &grant, out); err != nil {
+func (c *Controller) evaluate(ctx context.Context, item *Item, grant *Grant, out *Outcome, undelivered *error) error {
+	if err := c.decide(ctx, item, grant, out); err != nil {
 		*out = Outcome{}
 		return err
 	}
 	if out.awaitsAdmission() {
-		return c.admitOne(ctx, out)
+		return c.admitOne(ctx, out, undelivered)
 	}
 	if out.Disposition != ModelHandled || item.Children == nil {
 		return nil
 	}
-	return c.enter(ctx, item, grant, out)
+	return c.enter(ctx, item, c.grantBelow(out, *grant), out, undelivered)
 }
 
-func (c *Controller) admitOne(ctx context.Context, out *Outcome) error {
+func (c *Controller) admitOne(ctx context.Context, out *Outcome, undelivered *error) error {
 	step := newAdmission(1)
 	defer step.release()
 	step.offers = append(step.offers, offer{ask: out.Ask})
@@ -85,63 +90,71 @@ func (c *Controller) admitOne(ctx context.Context, out *Outcome) error {
 		return err
 	}
 	step.offers[0].report(out)
-	return c.deliver(ctx, step.offers)
+	if err := c.deliver(ctx, step.offers); err != nil {
+		out.Undelivered = true
+		if *undelivered == nil {
+			*undelivered = err
+		}
+	}
+	return nil
 }
 
 // enter is the closure: each child of a granted stream goes through the same evaluate.
-func (c *Controller) enter(ctx context.Context, item *Item, grant Grant, out *Outcome) error {
+func (c *Controller) enter(ctx context.Context, item *Item, grant Grant, out *Outcome, undelivered *error) error {
 	out.Children = make([]Outcome, len(item.Children))
-	grant = c.grantBelow(out, grant)
-	var undelivered []error
 	for i := range item.Children {
-		if err := c.evaluate(ctx, &item.Children[i], grant, &out.Children[i]); errors.Is(err, ErrDelivery) {
-			undelivered = append(undelivered, err)
-		} else if err != nil {
+		if err := c.evaluate(ctx, &item.Children[i], &grant, &out.Children[i], undelivered); err != nil {
 			return err
 		}
 	}
-	return errors.Join(undelivered...)
+	return nil
 }
 
 // EvaluateBatch decides items as [Controller.Evaluate] does, but admits all their asks, at
 // every depth, in one atomic step and best first. So no item's outcome depends on the order
-// of the items or of any stream's children. The outcomes are in the items' order.
+// of the items or of any stream's children. Only equal asks, from items of the same ID in
+// streams of the same IDs, are taken as they come. The outcomes are in the items' order.
 //
 // After any error but [ErrDelivery] there are no outcomes and nothing was charged.
 func (c *Controller) EvaluateBatch(ctx context.Context, items []Item, grant Grant) ([]Outcome, error) {
-	var waiting []*Outcome
-	outcomes, err := c.decideAll(ctx, items, grant, &waiting)
+	var waiting []*place
+	outcomes, err := c.decideAll(ctx, items, grant, nil, &waiting)
 	if err != nil || len(waiting) == 0 {
 		return outcomes, err
 	}
 	c.sortBestFirst(waiting)
 	step := newAdmission(len(waiting))
 	defer step.release()
-	for _, out := range waiting {
-		step.offers = append(step.offers, offer{ask: out.Ask})
+	for _, p := range waiting {
+		step.offers = append(step.offers, offer{ask: p.out.Ask})
 	}
 	if err := step.commit(ctx, c); err != nil {
 		return nil, err
 	}
-	for i, out := range waiting {
-		step.offers[i].report(out)
+	for i, p := range waiting {
+		step.offers[i].report(p.out)
 	}
-	return outcomes, c.deliver(ctx, step.offers)
+	if err = c.deliver(ctx, step.offers); err != nil {
+		for _, p := range waiting {
+			p.out.Undelivered = p.out.Disposition == Escalated
+		}
+	}
+	return outcomes, err
 }
 
-func (c *Controller) decideAll(ctx context.Context, items []Item, grant Grant, waiting *[]*Outcome) ([]Outcome, error) {
+func (c *Controller) decideAll(ctx context.Context, items []Item, grant Grant, stream *place, waiting *[]*place) ([]Outcome, error) {
 	outcomes := make([]Outcome, len(items))
 	for i := range items {
 		item, out := &items[i], &outcomes[i]
 		err := c.decide(ctx, item, &grant, out)
 		if err == nil && out.Disposition == ModelHandled && item.Children != nil {
-			out.Children, err = c.decideAll(ctx, item.Children, c.grantBelow(out, grant), waiting)
+			out.Children, err = c.decideAll(ctx, item.Children, c.grantBelow(out, grant), &place{out, stream}, waiting)
 		}
 		if err != nil {
 			return nil, err
 		}
 		if out.awaitsAdmission() {
-			*waiting = append(*waiting, out)
+			*waiting = append(*waiting, &place{out, stream})
 		}
 	}
 	return outcomes, nil
@@ -216,7 +229,7 @@ type Standing struct {
 	Why string
 }
 
-// Standing reads a scope's standing now, and changes nothing.
+// Standing reads a scope's standing now, and changes nothing. An empty scope means [Root].
 func (c *Controller) Standing(ctx context.Context, scope Scope) (Standing, error) {
 	scope = scope.orRoot()
 	day, clock := wallClock(c.cfg.Now(), c.cfg.Pack.Zone)

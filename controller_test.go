@@ -89,9 +89,11 @@ func TestAnAskHasTwoToFourOptionsAndOneStar(t *testing.T) {
 
 func TestNewRefusesBadPacks(t *testing.T) {
 	for name, spoil := range map[string]func(*buddhi.PolicyPack){
-		"budget":  func(p *buddhi.PolicyPack) { p.Budget = 0 },
-		"bar":     func(p *buddhi.PolicyPack) { p.BarCap = 0.1 },
-		"ceiling": func(p *buddhi.PolicyPack) { p.EffortCeiling = "huge" },
+		"budget":   func(p *buddhi.PolicyPack) { p.Budget = 0 },
+		"bar":      func(p *buddhi.PolicyPack) { p.BarCap = 0.1 },
+		"ceiling":  func(p *buddhi.PolicyPack) { p.EffortCeiling = "huge" },
+		"discard":  func(p *buddhi.PolicyPack) { p.Discard = append(p.Discard, nil) },
+		"validity": func(p *buddhi.PolicyPack) { p.Validity = append(p.Validity, nil) },
 		"weight": func(p *buddhi.PolicyPack) {
 			p.Allocations = map[buddhi.Scope]buddhi.Allocation{"a": {Weight: math.NaN()}}
 		},
@@ -220,6 +222,7 @@ func TestDaysAndQuietHoursFollowTheWallClock(t *testing.T) {
 
 func TestNoAskNoAllocation(t *testing.T) {
 	c, items := build(nil), append(naive.Items()[:3], naive.Items()[6])
+	items[3].Options = []string{"its", "own"}
 	equal(t, "allocations", testing.AllocsPerRun(10, func() {
 		for _, item := range items {
 			must(c.Evaluate(ctx, item, rounds))

@@ -6,7 +6,10 @@ import (
 	"time"
 )
 
-const secondsPerDay = 24 * 60 * 60
+const (
+	secondsPerDay = 24 * 60 * 60
+	fullDay       = secondsPerDay * time.Second
+)
 
 // Day is a calendar date, as the number of days since 1970-01-01.
 type Day int
@@ -30,8 +33,8 @@ func wallClock(t time.Time, zone *time.Location) (Day, time.Duration) {
 
 // QuietHours is the part of each day in which nobody is pinged. The zero value is never quiet.
 type QuietHours struct {
-	// From and Until are times on the wall clock, as offsets from 00:00 of less than 24 hours.
-	// If From is the later one, the hours span midnight.
+	// From and Until are times on the wall clock, as offsets from 00:00, taken modulo 24 hours.
+	// If From is the later one, the hours span midnight. If they are equal, it is never quiet.
 	From, Until time.Duration
 	// Zone is the wall clock's. Nil means UTC.
 	Zone *time.Location
@@ -55,21 +58,22 @@ func ParseQuietHours(hours string, zone *time.Location) (QuietHours, error) {
 }
 
 // Contains reports whether t is in quiet hours.
-func (q QuietHours) Contains(t time.Time) bool {
-	_, now := wallClock(t, q.Zone)
-	if q.From <= q.Until {
-		return q.From <= now && now < q.Until
+func (q QuietHours) Contains(t time.Time) bool { return q.left(t) > 0 }
+
+// left gives how much of the quiet hours remains at t, if the clocks do not change.
+func (q QuietHours) left(t time.Time) time.Duration {
+	sinceFrom := func(clock time.Duration) time.Duration {
+		return ((clock%fullDay-q.From%fullDay)%fullDay + fullDay) % fullDay
 	}
-	return q.From <= now || now < q.Until
+	_, now := wallClock(t, q.Zone)
+	return max(0, sinceFrom(q.Until)-sinceFrom(now+time.Duration(t.Nanosecond())))
 }
 
 // End gives the first moment from t on that is not in quiet hours: t itself, if it is not.
 func (q QuietHours) End(t time.Time) time.Time {
-	const day = secondsPerDay * time.Second
 	// A change of the clocks can skip or repeat the end, so look again at each one.
-	for limit := t.Add(2 * day); q.Contains(t) && t.Before(limit); {
-		_, now := wallClock(t, q.Zone)
-		next := t.Truncate(time.Second).Add(day - (now-q.Until+day)%day)
+	for q.Contains(t) {
+		next := t.Round(0).Add(q.left(t))
 		if q.Zone != nil {
 			if _, change := t.In(q.Zone).ZoneBounds(); change.After(t) && change.Before(next) {
 				next = change.In(t.Location())

@@ -109,7 +109,7 @@ func (p *PolicyPack) ask(item *Item, scope Scope) (*Ask, Reason) {
 		if !usableOptions(item.Options, item.Recommended) {
 			return nil, Reason{rule: ruleBadOptions}
 		}
-		ask.Options, ask.Recommended = slices.Clone(item.Options), item.Recommended
+		ask.Options, ask.Recommended = item.Options, item.Recommended
 	}
 	if ask.Payload == "" && item.Children != nil {
 		ask.Payload = fmt.Sprintf("<stream %s: %d item(s)>", item.ID, len(item.Children))
@@ -123,6 +123,9 @@ func (p *PolicyPack) ask(item *Item, scope Scope) (*Ask, Reason) {
 		ask.Question = "What should be done with this item?"
 	}
 	// Copied last, so that an invalid ask allocates nothing.
+	if len(item.Options) > 0 {
+		ask.Options = slices.Clone(item.Options)
+	}
 	return new(ask), Reason{}
 }
 

@@ -17,14 +17,16 @@ const (
 
 // Item is one piece of work, or a stream of them. The kernel never modifies it.
 type Item struct {
-	ID      string
+	// ID labels the outcome and need not be unique. Under Partition, sibling streams of one ID share a scope.
+	ID string
+	// Payload is the text that a person would be shown.
 	Payload string
 	// Source is who raised the item. Exclusions match it exactly.
 	Source string
 	// Stakes is the cost of a wrong decision, from 0 to 1.
 	Stakes float64
 	// Confidence is how sure the model is that it can decide, from 0 to 1.
-	// Left unset, it is 0, so the item goes to a person.
+	// Left unset, it is 0, so the item goes to a person unless the pack's threshold is 0 too.
 	Confidence float64
 	// Changes is the item's history, oldest first.
 	Changes []Change
@@ -76,14 +78,15 @@ type Grant struct {
 
 // Ask is a question for a person.
 type Ask struct {
-	Key      string
-	ItemID   string
-	Source   string
+	Key    string
+	ItemID string
+	Source string
+	// Scope is where the ask is charged.
 	Scope    Scope
 	Question string
 	Payload  string
 	// Options has two to four entries, and Recommended is the index of the starred one.
-	// Where the item brought none they are the pack's own, and must not be modified.
+	// Where the item brought none they are shared with other asks: copy them before changing one.
 	Options     []string
 	Recommended int
 	Stakes      float64

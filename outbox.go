@@ -12,12 +12,13 @@ import (
 //
 // It holds them in memory and has no timer: call Flush when quiet hours end and after a
 // failure. After a restart, evaluate the open items again; their keys are not charged twice.
+// It remembers every key for as long as it lives. The next transport must not deliver through it.
 type Outbox struct {
 	next  EscalationTransport
 	quiet QuietHours
 	now   func() time.Time
 
-	// sending lets one delivery run at a time without blocking those who only queue.
+	// sending lets one delivery run at a time. It is not mu, so that a wait for it can be cancelled.
 	sending chan struct{}
 	mu      sync.Mutex
 	held    []Ask
@@ -57,7 +58,8 @@ func (o *Outbox) Flush(ctx context.Context) error {
 		return ctx.Err()
 	}
 	asks := o.Held()
-	if len(asks) == 0 {
+	// Quiet hours may have begun during the wait for an earlier delivery.
+	if len(asks) == 0 || o.quiet.Contains(o.now()) {
 		return nil
 	}
 	if err := o.next.Deliver(ctx, asks); err != nil {

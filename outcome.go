@@ -3,6 +3,7 @@ package buddhi
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -57,6 +58,8 @@ func (d *Disposition) UnmarshalText(text []byte) error {
 type Outcome struct {
 	ID          string
 	Disposition Disposition
+	// Undelivered says that the ask was escalated, but the transport returned an error for it.
+	Undelivered bool
 	Reason      Reason
 	// Model, Effort and Routing are set unless the item was discarded.
 	Model   string
@@ -88,6 +91,8 @@ const (
 	ruleBypass
 	ruleAboveBar
 	ruleBelowBar
+	// ruleDecoded is a reason that was read from text, and has only its words.
+	ruleDecoded
 )
 
 // Reason says why an item got its disposition. It is put into words only when asked.
@@ -95,13 +100,16 @@ type Reason struct {
 	rule         rule
 	index        int32
 	value, limit float64
-	// note is the excluded source, or what set the bar when the plain ramp did not.
+	// note is the excluded source, decoded words, or what set the bar when the plain ramp did not.
 	note string
 }
 
+// String gives words for a person to read. They are not meant to be parsed.
 func (r Reason) String() string {
 	var words string
 	switch r.rule {
+	case ruleDecoded:
+		return r.note
 	case ruleDiscarded:
 		return fmt.Sprintf("discarded by predicate[%d]", r.index)
 	case ruleConverged:
@@ -125,7 +133,8 @@ func (r Reason) String() string {
 	case ruleAboveBar:
 		words = fmt.Sprintf("confidence %.2f >= bar %.2f", r.value, r.limit)
 	case ruleBelowBar:
-		words = fmt.Sprintf("confidence %.2f < bar %.2f", r.value, r.limit)
+		digits := digitsToTellApart(r.value, r.limit)
+		words = fmt.Sprintf("confidence %.*f < bar %.*f", digits, r.value, digits, r.limit)
 	}
 	if r.note != "" {
 		words += " (" + r.note + ")"
@@ -133,8 +142,24 @@ func (r Reason) String() string {
 	return words
 }
 
+// digitsToTellApart keeps a near miss from reading as 0.80 < 0.80.
+func digitsToTellApart(a, b float64) int {
+	const most = 17
+	digits := 2
+	for digits < most && strconv.FormatFloat(a, 'f', digits, 64) == strconv.FormatFloat(b, 'f', digits, 64) {
+		digits++
+	}
+	return digits
+}
+
 // MarshalText gives the reason in words.
 func (r Reason) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// UnmarshalText keeps the words, so that a saved [Outcome] can be read back.
+func (r *Reason) UnmarshalText(text []byte) error {
+	*r = Reason{rule: ruleDecoded, note: string(text)}
+	return nil
+}
 
 // Routing says how the router's advice became the effort. It is put into words only when asked.
 type Routing struct {
@@ -144,9 +169,10 @@ type Routing struct {
 	bounded          bool
 }
 
+// String gives words for a person to read, or nothing for a discarded item.
 func (r Routing) String() string {
 	if r.ceiling == "" {
-		return ""
+		return r.rationale
 	}
 	parts := []string{"router=" + string(r.advised), "ceiling=" + string(r.ceiling)}
 	if r.lastRound {
@@ -163,3 +189,9 @@ func (r Routing) String() string {
 
 // MarshalText gives the routing in words.
 func (r Routing) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// UnmarshalText keeps the words, so that a saved [Outcome] can be read back.
+func (r *Routing) UnmarshalText(text []byte) error {
+	*r = Routing{rationale: string(text)}
+	return nil
+}

@@ -3,6 +3,7 @@ package buddhi
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"time"
@@ -37,6 +38,7 @@ const (
 
 var pacingNames = [...]string{Linear: "linear", Adaptive: "adaptive"}
 
+// String gives "linear" or "adaptive".
 func (p Pacing) String() string {
 	if int(p) >= len(pacingNames) {
 		return fmt.Sprintf("Pacing(%d)", uint8(p))
@@ -69,7 +71,7 @@ type Allocation struct {
 }
 
 // PolicyPack is all of the kernel's policy, as a value. Start from naive.Pack and change what
-// differs. Its slices and maps must not be modified once a [Controller] has it.
+// differs: a threshold that is left at 0 means 0, not a default.
 type PolicyPack struct {
 	Name, Version string
 
@@ -86,7 +88,7 @@ type PolicyPack struct {
 	// of CosmeticChanges. Every other kind is substantive.
 	CosmeticChanges, TransientChanges []Change
 
-	// JudgmentThreshold is the confidence from which the model decides alone.
+	// JudgmentThreshold is the confidence from which the model decides alone. At 0 it always does.
 	JudgmentThreshold float64
 
 	// Validity holds the rules that every ask must pass. They see the item's own Question,
@@ -100,7 +102,7 @@ type PolicyPack struct {
 	Budget int
 	// BarBase and BarCap are the bar with nothing spent and with the budget spent.
 	BarBase, BarCap float64
-	// HighStakes is the stakes from which an ask passes any bar.
+	// HighStakes is the stakes from which an ask passes any bar. At 0 every ask does.
 	HighStakes float64
 
 	// Partition gives each stream's children a scope of their own, named by the stream's ID.
@@ -139,7 +141,7 @@ func (p PolicyPack) Day(t time.Time) Day {
 	return day
 }
 
-// Validate reports everything that is wrong with the pack.
+// Validate reports what is wrong with the pack. [New] calls it.
 func (p PolicyPack) Validate() error {
 	var problems []error
 	require := func(ok bool, problem string) {
@@ -148,6 +150,8 @@ func (p PolicyPack) Validate() error {
 		}
 	}
 	require(p.Name != "" && p.Version != "", "a pack needs a name and a version")
+	require(!slices.ContainsFunc(p.Discard, func(f func(Item) bool) bool { return f == nil }), "a discard predicate must not be nil")
+	require(!slices.ContainsFunc(p.Validity, func(f func(Ask) bool) bool { return f == nil }), "a validity rule must not be nil")
 	require(p.rank(p.EffortCeiling) >= 0, "the effort ceiling must be one of the levels")
 	for i, level := range p.Levels {
 		require(level.Effort != "" && p.rank(level.Effort) == i, "each level needs an effort of its own")
@@ -170,6 +174,16 @@ func (p PolicyPack) Validate() error {
 		return errors.Join(problems...)
 	}
 	return newBudget(&p).validateReserves()
+}
+
+// clone shares nothing that the caller could change after the pack was validated.
+func (p PolicyPack) clone() PolicyPack {
+	p.Discard, p.Validity, p.Levels = slices.Clone(p.Discard), slices.Clone(p.Validity), slices.Clone(p.Levels)
+	p.CosmeticChanges, p.TransientChanges = slices.Clone(p.CosmeticChanges), slices.Clone(p.TransientChanges)
+	p.Allocations, p.ChildAllocations = maps.Clone(p.Allocations), maps.Clone(p.ChildAllocations)
+	// Asks share these, so appending to one ask's must not write into the next's.
+	p.Options = slices.Clip(slices.Clone(p.Options))
+	return p
 }
 
 // rank gives an effort's place among the levels, or -1.
