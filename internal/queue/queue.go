@@ -37,6 +37,8 @@ type Config struct {
 	Worker      Worker
 	Holder      store.Holder
 	Log         *slog.Logger
+	// Agents is how many steps may be waiting for an agent, for minutes each. They get workers of their own.
+	Agents int
 	// Lease is how long a dead server keeps the others from a pull request.
 	Lease time.Duration
 	// Grace is how long running steps may go on once the queue is stopping.
@@ -75,7 +77,7 @@ func Open(ctx context.Context, config Config) (*Queue, error) {
 	river.AddWorker(workers, river.WorkFunc(q.step))
 	river.AddWorker(workers, river.WorkFunc(q.consider))
 	q.river, err = river.NewClient(driver, &river.Config{
-		Workers: workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: stepsAtOnce}},
+		Workers: workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: min(stepsAtOnce+config.Agents, river.QueueNumWorkersMax)}},
 		FetchCooldown: fetchCooldown, FetchPollInterval: fetchPoll, PollOnly: config.Store.Dialect() == store.SQLite,
 		JobTimeout: stepTimeout, RescueStuckJobsAfter: 2 * stepTimeout, SoftStopTimeout: config.Grace,
 		CompletedJobRetentionPeriod: keepFinished, CancelledJobRetentionPeriod: keepFinished,

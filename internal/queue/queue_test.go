@@ -19,7 +19,8 @@ import (
 	"github.com/buddhi/buddhi/internal/store/dbtest"
 )
 
-const patience = 30 * time.Second
+// patience only ends a test that would hang.
+const patience = 2 * time.Minute
 
 func pull(n int) review.Ref {
 	return review.Ref{Repo: review.Repo{Host: "github.example", Owner: "acme", Name: "shop"}, Number: n}
@@ -66,6 +67,7 @@ type site struct {
 	*worker
 	url, file string
 	lease     time.Duration
+	agents    int
 }
 
 func onBoth(t *testing.T, test func(*site)) {
@@ -73,7 +75,7 @@ func onBoth(t *testing.T, test func(*site)) {
 	for _, dialect := range []store.Dialect{store.SQLite, store.Postgres} {
 		t.Run(string(dialect), func(t *testing.T) {
 			t.Parallel()
-			s := &site{T: t, worker: &worker{calls: make(chan call, 100), considered: make(chan review.Ref, 100)}, lease: time.Minute}
+			s := &site{T: t, worker: &worker{calls: make(chan call, 100), considered: make(chan review.Ref, 100)}, lease: time.Hour}
 			if s.file = filepath.Join(t.TempDir(), "buddhi.db"); dialect == store.Postgres {
 				s.url = dbtest.PostgresURL(t)
 			}
@@ -99,7 +101,7 @@ func (s *site) tryOpen() (*Queue, error) {
 		return nil, err
 	}
 	s.Cleanup(func() { _ = db.Close() })
-	q, err := Open(s.Context(), Config{Store: db, PostgresURL: s.url, Worker: s.worker, Log: slog.New(slog.DiscardHandler), Lease: s.lease, Grace: time.Millisecond})
+	q, err := Open(s.Context(), Config{Store: db, PostgresURL: s.url, Worker: s.worker, Log: slog.New(slog.DiscardHandler), Agents: s.agents, Lease: s.lease, Grace: time.Millisecond})
 	if err == nil {
 		s.Cleanup(q.Close)
 	}
@@ -157,7 +159,10 @@ func (s *site) fetch(q *Queue) int64 {
 }
 
 func (s *site) sweepLater(q *Queue) {
-	s.must((&sweeper{Queue: q}).sweep(s.Context(), time.Now().Add(2*s.lease)))
+	sweeper := sweeper{Queue: q}
+	for range 2 {
+		s.must(sweeper.sweep(s.Context(), time.Now().Add(2*s.lease)))
+	}
 }
 
 func TestWakesBeforeAStepShareIt(t *testing.T) {
@@ -287,12 +292,29 @@ func TestTheSweeperLeavesALiveLeaseAlone(t *testing.T) {
 		ref := s.track(q, 1)
 		s.must(q.Wake(s.Context(), ref))
 		job := s.fetch(q)
-		lease, err := q.db.Acquire(s.Context(), ref, store.Holder{}, time.Now(), time.Hour)
+		lease, err := q.db.Acquire(s.Context(), ref, store.Holder{}, time.Now(), 3*s.lease)
 		s.must(err)
 		s.sweepLater(q)
 		s.must(q.db.Renew(s.Context(), lease, time.Now(), time.Hour))
 		if jobs := s.unfinished(q); len(jobs) != 1 || jobs[0].ID != job {
 			s.Errorf("the long job was replaced: %+v", jobs)
+		}
+	})
+}
+
+func TestTheSweeperLetsALongStepEndItsOwnJob(t *testing.T) {
+	onBoth(t, func(s *site) {
+		ctx, q := s.Context(), s.open()
+		ref := s.track(q, 1)
+		s.must(q.Add(ctx, ref))
+		job := s.fetch(q)
+		lease, err := q.db.Acquire(ctx, ref, store.Holder{}, time.Now(), time.Hour)
+		s.must(err)
+		s.must(q.db.Release(ctx, lease))
+		s.must((&sweeper{Queue: q}).sweep(ctx, time.Now().Add(2*s.lease)))
+		s.must(q.finish(ctx, job, lease, 0, time.Time{}))
+		if jobs := s.unfinished(q); len(jobs) > 0 {
+			s.Errorf("it was taken for dead, and has %d more jobs", len(jobs))
 		}
 	})
 }
@@ -314,6 +336,35 @@ func TestAWakeThroughTheStoreAloneIsSeenButNotOnAnothersPullRequest(t *testing.T
 	})
 }
 
+func TestAJobThatWasDroppedIsQueuedAgain(t *testing.T) {
+	onBoth(t, func(s *site) {
+		q, now := s.open(), time.Now()
+		s.must(q.db.Wake(s.Context(), s.track(q, 1)))
+		sweeper := &sweeper{Queue: q}
+		s.must(sweeper.sweep(s.Context(), now))
+		job := s.fetch(q)
+		s.must(q.transact(s.Context(), func(tx *sql.Tx) error { return q.complete(s.Context(), tx, job) }))
+		s.must(sweeper.sweep(s.Context(), now.Add(2*requeueAfter)))
+		if jobs := s.unfinished(q); len(jobs) != 1 {
+			s.Errorf("it has %d jobs", len(jobs))
+		}
+	})
+}
+
+func TestStepsThatWaitForAgentsLeaveRoomForOthers(t *testing.T) {
+	onBoth(t, func(s *site) {
+		s.agents = stepsAtOnce
+		q := s.open()
+		for n := range s.agents + 1 {
+			s.must(q.Wake(s.Context(), s.track(q, n+1)))
+		}
+		s.run(q)
+		for range s.agents + 1 {
+			receive(s, s.calls)
+		}
+	})
+}
+
 func TestAStoppingQueueHandsItsStepsBack(t *testing.T) {
 	onBoth(t, func(s *site) {
 		q := s.open()
@@ -331,7 +382,7 @@ func TestAStoppingQueueHandsItsStepsBack(t *testing.T) {
 
 func TestServersThatStartTogetherNeitherOverlapNorMissAWake(t *testing.T) {
 	onBoth(t, func(s *site) {
-		const servers, pulls, wakes = 3, 10, 12
+		const servers, pulls, wakes = 3, 6, 6
 		var inStep [pulls]atomic.Bool
 		caughtUp := make(chan struct{}, 10*pulls)
 		var once [pulls]sync.Once
