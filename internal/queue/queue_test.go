@@ -217,6 +217,21 @@ func TestAWakeOvertakesTimersAndRoutineWork(t *testing.T) {
 	})
 }
 
+func TestAddingBringsATimerForwardButNotAheadOfWakes(t *testing.T) {
+	onBoth(t, func(s *site) {
+		q := s.open()
+		ref := s.track(q, 1)
+		s.must(q.transact(s.Context(), func(tx *sql.Tx) error {
+			return q.schedule(s.Context(), tx, ref, routine, time.Now().Add(time.Hour))
+		}))
+		s.must(q.Add(s.Context(), ref))
+		s.sweepLater(q)
+		if jobs := s.unfinished(q); len(jobs) != 1 || jobs[0].State != rivertype.JobStateAvailable || jobs[0].Priority != int(routine) {
+			s.Errorf("jobs: %+v", jobs)
+		}
+	})
+}
+
 func TestAPausedWorkerThatLostItsLeaseCannotWrite(t *testing.T) {
 	onBoth(t, func(s *site) {
 		ctx, sleeper, other := s.Context(), s.open(), s.open()

@@ -205,7 +205,8 @@ func (t *trial) unsettled(ctx context.Context) (stuck []string, err error) {
 	for want, pulls := range map[review.Phase][]pull{review.PhaseReady: t.idle, review.PhaseMerged: t.buggy} {
 		for _, p := range pulls {
 			pr := tracked[p.ref.String()]
-			forgotten := want == review.PhaseReady && pr.WakeAt.Before(time.Now())
+			// In a long run, some timer has always just come due.
+			forgotten := want == review.PhaseReady && time.Since(pr.WakeAt) > time.Minute
 			if pr.Status.Phase != want || pr.Wanted != pr.Seen || forgotten {
 				stuck = append(stuck, fmt.Sprintf("%s is %q with %d of %d wakes seen: %s", p.ref, pr.Status.Phase, pr.Seen, pr.Wanted, pr.Status.Why))
 			}
