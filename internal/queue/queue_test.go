@@ -269,8 +269,8 @@ func TestAPausedWorkerThatLostItsLeaseCannotWrite(t *testing.T) {
 
 func TestAStepIsCancelledWhenItsLeaseIsLostOrAStopIsRequested(t *testing.T) {
 	onBoth(t, func(s *site) {
-		s.lease = 900 * time.Millisecond
 		q := s.open()
+		q.renewEvery = 20 * time.Millisecond
 		for want, end := range map[error]func(store.Lease) error{
 			store.ErrLeaseLost: func(l store.Lease) error { return q.db.Evict(s.Context(), l.Ref, l.Epoch) },
 			errStopRequested:   func(l store.Lease) error { return q.db.RequestStop(s.Context(), l.Ref) },
@@ -283,6 +283,21 @@ func TestAStepIsCancelledWhenItsLeaseIsLostOrAStopIsRequested(t *testing.T) {
 			if cause := context.Cause(c.ctx); !errors.Is(cause, want) {
 				s.Errorf("the step ended because of %v, want %v", cause, want)
 			}
+		}
+	})
+}
+
+func TestAStepIsCancelledWhenItsLeaseCannotBeRenewed(t *testing.T) {
+	onBoth(t, func(s *site) {
+		s.lease = 60 * time.Millisecond
+		q := s.open()
+		lease, err := q.db.Acquire(s.Context(), s.track(q, 1), store.Holder{}, time.Now(), s.lease)
+		s.must(err)
+		s.must(q.db.Close())
+		held, stop := q.keep(s.Context(), lease)
+		defer stop()
+		if receive(s, held.Done()); !errors.Is(context.Cause(held), store.ErrLeaseLost) {
+			s.Errorf("the step ended because of %v", context.Cause(held))
 		}
 	})
 }
