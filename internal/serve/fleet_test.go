@@ -42,7 +42,7 @@ func newTeam(t *testing.T, db *store.Store, settings string) *team {
 	repo.Access["colleague"] = hub.Write
 	m := &team{T: t, World: clitest.New(t, clitest.Options{Repo: repo}), db: db}
 	m.Configure(settings)
-	m.app = m.World.App()
+	m.app = m.App()
 	m.app.OpenStore = func(context.Context) (*store.Store, error) { return db, nil }
 	m.launch()
 	return m

@@ -100,7 +100,7 @@ func (t *trial) auditWebhooks(r *result, tracked map[string]store.PR) {
 
 // repeatedEffects reads GitHub's own record. In this world each effect is due once, on its pull request, thread or head.
 func repeatedEffects(events []hub.Event) (repeated []string) {
-	seen := map[string]bool{}
+	seen := map[string]hub.Event{}
 	for _, e := range events {
 		var on string
 		_, marked := review.MarkerOf(e.Body)
@@ -118,10 +118,10 @@ func repeatedEffects(events []hub.Event) (repeated []string) {
 			continue
 		}
 		effect := fmt.Sprintf("%s#%d %s %s", e.Repo, e.PR, e.Kind, on)
-		if seen[effect] {
-			repeated = append(repeated, effect)
+		if first, again := seen[effect]; again {
+			repeated = append(repeated, fmt.Sprintf("%s: %q, and %s later %q", effect, first.Body, e.At.Sub(first.At), e.Body))
 		}
-		seen[effect] = true
+		seen[effect] = e
 	}
 	return repeated
 }
