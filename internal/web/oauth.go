@@ -17,8 +17,8 @@ import (
 	"github.com/buddhi/buddhi/internal/text"
 )
 
-// callbackPath, below Options.URL, is the callback to register with GitHub.
-const callbackPath = "/oauth/callback"
+// CallbackPath is the callback to register with GitHub, below Options.URL.
+const CallbackPath = "/oauth/callback"
 
 const (
 	flowCookie      = "oauth"
@@ -69,13 +69,13 @@ func (t Team) admits(ctx context.Context, person string, repo review.Repo) (bool
 func (t Team) route(h *Handler) {
 	site := cmp.Or(strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(t.APIURL), "/"), "/api/v3"), "https://"+t.GitHub.Host())
 	f := flow{h, t, oauth2.Config{
-		ClientID: t.ClientID, ClientSecret: t.ClientSecret, RedirectURL: h.base.String() + callbackPath,
+		ClientID: t.ClientID, ClientSecret: t.ClientSecret, RedirectURL: h.base.String() + CallbackPath,
 		Endpoint: oauth2.Endpoint{
 			AuthURL: site + "/login/oauth/authorize", TokenURL: site + "/login/oauth/access_token", AuthStyle: oauth2.AuthStyleInParams,
 		},
 	}}
 	h.mux.Handle("GET /oauth/start", h.open(f.start))
-	h.mux.Handle("GET "+callbackPath, h.open(f.finish))
+	h.mux.Handle("GET "+CallbackPath, h.open(f.finish))
 }
 
 // flow is GitHub's web flow. What it must remember is in a cookie, so any copy of the server can finish it.
