@@ -96,16 +96,20 @@ func Open(ctx context.Context, config Config) (*Queue, error) {
 func (q *Queue) Close() { q.close() }
 
 // Run works until ctx ends, and then until the running steps have finished or been handed back.
-func (q *Queue) Run(ctx context.Context) error {
-	if err := q.river.Start(ctx); err != nil {
-		if ctx.Err() != nil {
-			return nil
+// It waits for a database that has gone away since Open.
+func (q *Queue) Run(ctx context.Context) {
+	for err := q.river.Start(ctx); err != nil; err = q.river.Start(ctx) {
+		if ctx.Err() == nil {
+			q.config.Log.Warn("the job queue cannot start yet", "error", err)
 		}
-		return fmt.Errorf("start the job queue: %w", err)
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(sweepEvery):
+		}
 	}
 	q.sweepUntilDone(ctx)
 	<-q.river.Stopped()
-	return nil
 }
 
 // Wake has a tracked pull request stepped as soon as can be, even if a step is running now.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -116,14 +117,9 @@ func (s *site) open() *Queue {
 
 func (s *site) run(q *Queue) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
-	done := make(chan error, 1)
-	go func() { done <- q.Run(ctx) }()
-	stop = sync.OnceFunc(func() {
-		cancel()
-		if err := <-done; err != nil {
-			s.Error(err)
-		}
-	})
+	var running sync.WaitGroup
+	running.Go(func() { q.Run(ctx) })
+	stop = func() { cancel(); running.Wait() }
 	s.Cleanup(stop)
 	return stop
 }
@@ -391,6 +387,31 @@ func TestStepsThatWaitForAgentsLeaveRoomForOthers(t *testing.T) {
 		s.run(q)
 		for range s.agents + 1 {
 			receive(s, s.calls)
+		}
+	})
+}
+
+// A bell passes on the log lines that it has room for.
+type bell chan string
+
+func (b bell) Write(p []byte) (int, error) {
+	select {
+	case b <- string(p):
+	default:
+	}
+	return len(p), nil
+}
+
+func TestAQueueThatCannotStartKeepsTrying(t *testing.T) {
+	onBoth(t, func(s *site) {
+		q, warned := s.open(), make(bell, 2)
+		q.config.Log = slog.New(slog.NewTextHandler(warned, nil))
+		s.must(q.db.Close())
+		s.run(q)
+		for range 2 {
+			if line := receive(s, warned); !strings.Contains(line, "cannot start yet") {
+				s.Error(line)
+			}
 		}
 	})
 }

@@ -121,8 +121,7 @@ func (s *Server) Run(ctx context.Context) error {
 		log.Info("stopping", "grace", s.options.Grace.String())
 	})
 
-	err := s.queue.Run(ctx)
-	stop(err)
+	s.queue.Run(ctx)
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
 	if site.Shutdown(draining) != nil {
@@ -130,7 +129,7 @@ func (s *Server) Run(ctx context.Context) error {
 	}
 	running.Wait()
 	log.Info("stopped")
-	return errors.Join(err, siteErr)
+	return siteErr
 }
 
 func (s *Server) announce() {

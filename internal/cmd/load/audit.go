@@ -103,13 +103,13 @@ func repeatedEffects(events []hub.Event) (repeated []string) {
 	seen := map[string]hub.Event{}
 	for _, e := range events {
 		var on string
-		_, marked := review.MarkerOf(e.Body)
+		marker, marked := review.MarkerOf(e.Body)
 		switch {
 		case e.Kind == hub.Pushed && e.PR != 0 && e.Old != "", e.Kind == hub.Merged, e.Kind == hub.Commented && marked:
 		case !e.API:
 			continue
 		case e.Kind == hub.Replied, e.Kind == hub.Resolved:
-			on = e.ID
+			on = e.ID + " " + marker // a thread can get a question, and later its answer
 		case e.Kind == hub.Commented:
 			on = e.Body + " at " + e.SHA
 		case e.Kind == hub.Summoned:
