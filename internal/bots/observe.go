@@ -3,9 +3,11 @@ package bots
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/review"
@@ -87,7 +89,13 @@ func (o *observer) trust(c review.Comment) (own, readable bool) {
 	return false, c.Editor.Writer
 }
 
+// dissent tells a bot's objection to a reply from its thanks, which are not worth a model's time.
+var dissent = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(still|incomplete|however|but|disagree|remains?|unfortunately|introduces|(not|n't) (\w+ )?(fix|address|resolve|correct)\w*)\b`)
+})
+
 func (o *observer) readThread(thread review.Thread) {
+	objected := false // one objection for each thread, or two programs could argue for ever
 	for i, c := range thread.Comments {
 		place := review.Finding{Thread: thread.ID, Path: thread.Path, Line: thread.Line, Commit: c.Commit}
 		owners := o.owners(c.Author)
@@ -97,6 +105,11 @@ func (o *observer) readThread(thread review.Thread) {
 			o.readPerson(c, place)
 		case i == 0:
 			o.readOpener(owners, c, place)
+		case !objected && thread.Comments[i-1].Mine && dissent().MatchString(plain(c.Body)):
+			if own, _ := o.trust(c); own {
+				objected, place.Author, place.Origin, place.Prose = true, owners[0].name, review.FromReviewer, true
+				o.addFinding(c, place, plain(c.Body))
+			}
 		}
 	}
 }

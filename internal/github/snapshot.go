@@ -187,7 +187,7 @@ func (r *reading) pullRequest(reply *snapshotReply) review.PullRequest {
 
 		MergeState: n.mergeState(), Decision: n.ReviewDecision, AutoMerge: n.AutoMergeRequest != nil,
 		InQueue: n.IsInMergeQueue, MergeCommit: n.MergeCommit.Oid,
-		Below: n.below(base.DefaultBranchRef.Name), BranchGone: n.HeadRef == nil,
+		Below: n.below(base.DefaultBranchRef.Name), BaseMergedIn: n.spentBy(base.DefaultBranchRef.Name), BranchGone: n.HeadRef == nil,
 	}
 }
 

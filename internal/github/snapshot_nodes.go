@@ -50,6 +50,8 @@ type pullNode struct {
 	BaseRef struct {
 		protectionNode
 		AssociatedPullRequests *page[pullNumberNode]
+		Target                 struct{ Oid review.SHA }
+		Merged                 *page[mergedNode]
 	}
 	Labels        *page[nameNode]
 	Reactions     *page[reactionNode]
@@ -198,6 +200,21 @@ func (n *pullNode) below(defaultBranch string) (numbers []int) {
 		}
 	}
 	return numbers
+}
+
+type mergedNode struct {
+	pullNumberNode
+	HeadRefOid review.SHA
+}
+
+// spentBy finds the pull request that has merged the base branch as it stands.
+func (n *pullNode) spentBy(defaultBranch string) int {
+	for _, other := range n.BaseRef.Merged.present() {
+		if n.BaseRefName != defaultBranch && !other.IsCrossRepository && other.HeadRefOid == n.BaseRef.Target.Oid {
+			return other.Number
+		}
+	}
+	return 0
 }
 
 func reactions(nodes []*reactionNode) (all []review.Reaction) {

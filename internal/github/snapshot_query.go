@@ -39,7 +39,8 @@ repository(owner: $owner, name: $name) {
     headRef { name } ` + countFields + `
     headRepository { url viewerPermission ` + aboveField + ` }
     baseRef { ` + protectionFields + `
-      associatedPullRequests(states: [OPEN], first: 100) { nodes { number isCrossRepository } } }
+      associatedPullRequests(states: [OPEN], first: 100) { nodes { number isCrossRepository } }
+      target { oid } merged: associatedPullRequests(states: [MERGED], last: 1) { nodes { number isCrossRepository headRefOid } } }
     ` + labelsField + `
     ` + reactionsField + `
     ` + requestsField + `

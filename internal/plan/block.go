@@ -3,6 +3,7 @@ package plan
 import (
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/review"
@@ -25,18 +26,10 @@ const blockStakes = review.High
 
 // syncBlock raises the question of the step's block, and withdraws those that no longer apply.
 func (p *planner) syncBlock(next *step) *step {
-	for _, key := range slices.Sorted(maps.Keys(p.st.Accepted)) {
-		if key != noCIKey && next.do == nil && p.gone(key, next) {
-			return record(review.Cleared{Block: key})
-		}
+	if s := p.dropBlocks(next); s != nil {
+		return s
 	}
-	current := p.st.Block
-	if current != nil && (p.gone(current.Block, next) || p.displaces(next, current)) {
-		if act, acts := next.do.(Act); next.do == nil || acts && act.Action != review.ActReply && act.Action != review.ActClassify {
-			return record(review.Withdrawn{Questions: []review.QuestionID{current.ID}, Why: "it no longer applies"})
-		}
-	}
-	if b := next.block; b != nil && current == nil && !p.st.Accepted[b.key] {
+	if b := next.block; b != nil && p.st.Blocks[b.key] == nil && !p.st.Accepted[b.key] {
 		q := b.Question
 		q.ID, q.Ref, q.URL, q.Source = p.questionID(b.key), p.pr.Ref, p.pr.URL, "buddhi"
 		return keepBooks(Decide{p.docket(review.Case{Severity: blockStakes, NeedsPerson: true, Question: q}), b.key})
@@ -56,14 +49,52 @@ func (p *planner) syncBlock(next *step) *step {
 	return record(review.Withdrawn{Questions: strays, Why: "it no longer applies"})
 }
 
-// gone reports whether a block has stopped applying. An objection outlasts the work on a new head.
-func (p *planner) gone(key string, next *step) bool {
-	isIt := func(s *step) bool { return s.block != nil && s.block.key == key }
-	return !next.unsure && !isIt(next) && (next.phase.Final() || !slices.ContainsFunc(p.objections(), isIt))
+// dropBlocks forgets the blocks that have gone. A reply or a classification comes too early in a step to tell.
+func (p *planner) dropBlocks(next *step) *step {
+	act, acts := next.do.(Act)
+	if next.unsure || next.do != nil && (!acts || act.Action == review.ActReply || act.Action == review.ActClassify) {
+		return nil
+	}
+	var events []review.Event
+	for _, key := range slices.Sorted(maps.Keys(p.st.Accepted)) {
+		if next.do == nil && !p.stands(key, next) {
+			events = append(events, review.Cleared{Block: key})
+		}
+	}
+	for _, key := range slices.Sorted(maps.Keys(p.st.Blocks)) {
+		if !p.stands(key, next) {
+			events = append(events, review.Withdrawn{Questions: []review.QuestionID{p.st.Blocks[key].ID}, Why: "it no longer applies"})
+		}
+	}
+	return record(events...)
 }
 
-func (p *planner) displaces(next *step, current *review.Asking) bool {
-	return !next.unsure && next.block != nil && next.block.key != current.Block && !p.st.Accepted[next.block.key]
+// stands reports whether a block still applies. It goes by the block's own rule, which the work on a new head
+// keeps the plan from reaching: to withdraw the question then would be to ask it again a moment later.
+func (p *planner) stands(key string, next *step) bool {
+	isIt := func(s *step) bool { return s != nil && s.block != nil && s.block.key == key }
+	switch {
+	case isIt(next), next.phase.Final():
+		return isIt(next)
+	case key == noCIKey:
+		return len(p.Observation.CI) == 0 && !p.declaresNoCI()
+	case strings.HasPrefix(key, "ci-"):
+		ci := p.ciGreen()
+		return ci != nil && (ci.block == nil || isIt(ci))
+	}
+	rules := p.objections()
+	if len(p.st.At(review.StageToFix)) > 0 {
+		rules = append(rules, p.overBudget(), p.outOfRounds(), p.trend(), p.needConsent())
+	}
+	return slices.ContainsFunc(rules, isIt)
+}
+
+// ruled reports whether the repository has a ruling with an effect, on a subject.
+func (p *planner) ruled(effect review.Effect, subject string) bool {
+	return slices.ContainsFunc(p.Rulings, func(r review.Ruling) bool {
+		chosen := r.Question.Chosen(r.Answer)
+		return chosen.Effect == effect && chosen.Text == subject
+	})
 }
 
 const stoppedWhy = "stopped at your word; start the review again to go on"

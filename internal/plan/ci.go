@@ -86,7 +86,7 @@ func (p *planner) deservesRerun(check review.Check, log *review.CheckLog) bool {
 
 // ciGreen holds the gate until every check has passed. An empty list has not.
 func (p *planner) ciGreen() *step {
-	waited, startBy := p.Now.Sub(p.st.HeadSince), p.st.HeadSince.Add(checksStartWithin)
+	startBy := slices.MaxFunc([]time.Time{p.st.HeadSince, p.st.ReadySince}, time.Time.Compare).Add(checksStartWithin)
 	failed := p.checks(review.CheckFailed)
 	running := slices.Clone(p.Observation.Queued)
 	for _, check := range p.Observation.CI {
@@ -104,10 +104,12 @@ func (p *planner) ciGreen() *step {
 	case len(running) > 0:
 		return p.blocked("ci-slow", "CI has not finished in "+text.Span(checksEndWithin)+": "+list(running), "Someone with write access can cancel it and run it again.")
 	case len(failed) > 0:
-		return p.blocked("ci-red", "CI is red: "+checkNames(failed), "No fix was made for it. Someone with write access can run it again, or push one.")
+		return p.red(failed)
 	case len(stuck) > 0:
 		return p.blocked("ci-approval", checkNames(stuck)+" needs approval to run", "A maintainer can approve it on the Checks tab.")
-	case (len(missing) > 0 || noCI) && waited < checksStartWithin:
+	case (len(missing) > 0 || noCI) && first(p.draft, p.stacked) != nil:
+		return first(p.draft, p.stacked) // which may be why nothing runs
+	case (len(missing) > 0 || noCI) && p.Now.Before(startBy):
 		return wait(review.PhaseChecking, "waiting for CI to start", startBy)
 	case len(missing) > 0:
 		return p.blocked("ci-missing", "a required check has not started: "+list(missing), "A maintainer can start it, or take it out of the branch rules.")
@@ -115,6 +117,35 @@ func (p *planner) ciGreen() *step {
 		return p.askAboutNoCI()
 	}
 	return nil
+}
+
+func (p *planner) red(failed []review.Check) *step {
+	s := p.blocked("ci-red", "CI is red: "+checkNames(failed), "No fix was made for it. Someone with write access can run it again, or push one.")
+	leftByUser := func(c review.Check) bool {
+		finding := p.st.Findings[ciFinding(c)]
+		return slices.ContainsFunc(finding.Points, func(pt *review.Point) bool { return pt.Ruling != nil && pt.Ruling.Effect == review.EffectSkip })
+	}
+	if !slices.ContainsFunc(failed, func(c review.Check) bool { return !leftByUser(c) }) {
+		s.block = nil // they know
+	} else if option, ok := p.ignoreOption(failed[0].Name); ok {
+		s.block.Options = append(s.block.Options, option)
+	}
+	return s
+}
+
+// ignoreOption lets the user rule out a check that is red for reasons of its own, unless the branch rules require it.
+func (p *planner) ignoreOption(name string) (review.Option, bool) {
+	option := review.Option{Label: "Always ignore the check " + text.Line(name, titleLimit), Effect: review.EffectIgnoreCheck, Text: name}
+	return option, !p.required(name)
+}
+
+func (p *planner) required(name string) bool {
+	return slices.Contains(p.Snapshot.Rules.RequiredChecks, name) ||
+		slices.ContainsFunc(p.Snapshot.Checks, func(c review.Check) bool { return c.Name == name && c.Required })
+}
+
+func (p *planner) withoutIgnored(checks []review.Check) []review.Check {
+	return slices.DeleteFunc(slices.Clone(checks), func(c review.Check) bool { return p.ruled(review.EffectIgnoreCheck, c.Name) && !p.required(c.Name) })
 }
 
 // lastCheckStart allows for a check that was started again on an old head.
@@ -130,12 +161,9 @@ func (p *planner) lastCheckStart() time.Time {
 }
 
 func (p *planner) declaresNoCI() bool {
-	return p.Policy.NoCI || slices.ContainsFunc(p.Rulings, func(r review.Ruling) bool {
-		return r.Question.Chosen(r.Answer).Effect == review.EffectNoCI
-	})
+	return p.Policy.NoCI || p.ruled(review.EffectNoCI, "")
 }
 
-// noCIKey is a block about the repository, so its answer holds for every head.
 const noCIKey = "no-ci"
 
 func (p *planner) askAboutNoCI() *step {

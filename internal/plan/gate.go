@@ -104,9 +104,15 @@ func (p *planner) blocks(thread *review.Thread) bool {
 	writers := thread.Comments[0].Author.Writer && !onlyPraise
 	if thread.Resolved {
 		// An author without write access cannot close a writer's objection.
-		return writers && !thread.ResolvedBy.Writer
+		return writers && !thread.ResolvedBy.Writer && !p.approvedSince(thread.Comments[0])
 	}
 	return writers || p.reopened(thread) || p.Snapshot.Rules.ThreadResolution
+}
+
+func (p *planner) approvedSince(c review.Comment) bool {
+	return slices.ContainsFunc(p.Snapshot.Reviews, func(r review.Review) bool {
+		return r.State == review.ReviewApproved && r.Author.Login == c.Author.Login && r.ID != c.ReviewID && !r.CreatedAt.Before(c.CreatedAt)
+	})
 }
 
 // reopened reports whether someone has taken back a thread's resolution, and so objects to it.
@@ -123,12 +129,26 @@ func (p *planner) approvalNeeded() *step {
 	return p.blocked(approvalKey, "the branch rules require an approving review", "A maintainer or code owner other than the author can approve it.")
 }
 
+// stacked keeps work out of a branch that is on its way elsewhere, or has arrived. A long-lived branch, such as
+// develop around a release, looks the same, so the user can vouch for one.
 func (p *planner) stacked() *step {
-	if len(p.pr.Below) == 0 {
+	base := text.Line(p.pr.BaseBranch, titleLimit)
+	var s *step
+	switch {
+	case p.ruled(review.EffectLongLived, p.pr.BaseBranch):
+		return nil
+	case len(p.pr.Below) > 0:
+		below := fmt.Sprintf("#%d", p.pr.Below[0])
+		s = p.blocked("stacked", "it is stacked on "+below, "Whoever looks after "+below+" can merge that first.")
+	case p.pr.BaseMergedIn != 0:
+		s = p.blocked("base-merged", fmt.Sprintf("its base, %s, was merged in #%d", base, p.pr.BaseMergedIn),
+			"Work that is merged into it now would be stranded. Its author can change the base.")
+	default:
 		return nil
 	}
-	below := fmt.Sprintf("#%d", p.pr.Below[0])
-	return p.blocked("stacked", "it is stacked on "+below, "Whoever looks after "+below+" can merge that first.")
+	s.block.Options = append(s.block.Options,
+		review.Option{Label: base + " is long-lived; always merge into it", Effect: review.EffectLongLived, Text: p.pr.BaseBranch})
+	return s
 }
 
 func (p *planner) githubAgrees() *step {
@@ -137,7 +157,7 @@ func (p *planner) githubAgrees() *step {
 		return nil
 	case p.pr.MergeState == review.MergeUnknown && p.Now.Before(p.st.LastAt.Add(checksEndWithin)):
 		return p.soon(review.PhaseChecking, "waiting for GitHub to work out whether it can be merged")
-	case p.pr.MergeState == review.MergeBlocked && p.st.Block == nil && p.Now.Before(p.st.LastAt.Add(githubLag)):
+	case p.pr.MergeState == review.MergeBlocked && p.st.Blocks["rules"] == nil && p.Now.Before(p.st.LastAt.Add(githubLag)):
 		return p.soon(review.PhaseChecking, "waiting for GitHub to apply the branch rules")
 	case p.pr.MergeState == review.MergeUnknown, p.pr.MergeState == review.MergeBlocked:
 		return p.blocked("rules", "GitHub does not allow the merge, and does not say why", "The pull request's page names the rule; an administrator can change it.")

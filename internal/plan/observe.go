@@ -100,6 +100,8 @@ func (p *planner) seeHead() *step {
 		return record(review.HeadSeen{Head: p.pr.Head})
 	case p.pr.BaseBranch != p.st.Base:
 		return record(review.BaseSeen{Branch: p.pr.BaseBranch})
+	case p.pr.Draft != p.st.Draft:
+		return record(review.DraftSeen{Draft: p.pr.Draft})
 	}
 	return nil
 }
@@ -117,6 +119,10 @@ func (p *planner) seeMessages() *step {
 		events = append(events, review.Seen{Findings: findings})
 	}
 	for _, signal := range p.Observation.Signals {
+		// A verdict that is edited in place reads the same for the same head, whatever the base.
+		if since := p.st.Retargeted; !since.IsZero() && signal.At.After(since) && signal.Commit != "" && signal.Commit.Names(p.st.Head) {
+			signal.Key += "/" + p.st.Base
+		}
 		if !p.st.Signals[signal.Key] {
 			events = append(events, review.Heard{Signal: signal})
 		}

@@ -65,7 +65,7 @@ func newPlanner(in Inputs) *planner {
 	for i := range in.Snapshot.Threads {
 		p.threads[in.Snapshot.Threads[i].ID] = &in.Snapshot.Threads[i]
 	}
-	p.seats = p.seatPanel()
+	p.seats, p.Observation.CI = p.seatPanel(), p.withoutIgnored(in.Observation.CI)
 	return p
 }
 

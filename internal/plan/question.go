@@ -40,8 +40,15 @@ func (p *planner) questionAbout(point *review.Point) review.Question {
 		// Free text goes to the fixer, which cannot edit a description; and a description is no rule for other pull requests.
 		q.FreeText, q.Remember = !describes, !describes && point.Label != review.ClassificationFailed && point.Label != review.PRDescription
 	}
+	if len(findings) == 1 && findings[0].Origin == review.FromCI && len(q.Options) < mostOptions && q.Kind != review.AskTripwire {
+		if option, ok := p.ignoreOption(findings[0].Author); ok {
+			q.Options = append(slices.Clone(q.Options), option)
+		}
+	}
 	return q
 }
+
+const mostOptions = 4
 
 func (p *planner) askAboutTrouble(q *review.Question, trouble review.FixResult, said string) {
 	if trouble.Held != nil {

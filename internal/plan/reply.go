@@ -12,12 +12,20 @@ import (
 // reply gives each thread its commit, its reason or its question, and resolves a bot's thread once it is settled.
 func (p *planner) reply() *step {
 	var work Reply
+	var unheard review.Replied
 	for i := range p.Snapshot.Threads {
 		thread := &p.Snapshot.Threads[i]
+		if thread.Resolved && p.st.Closed[thread.ID].IsZero() && len(postedKeys(thread)) > 0 && p.openedByReviewer(thread) &&
+			!slices.ContainsFunc(p.byThread()[thread.ID], func(f *review.Tracked) bool { return !f.Settled() }) {
+			unheard.Resolved = append(unheard.Resolved, thread.ID)
+		}
 		write, keys := p.dueOn(thread)
 		if write.Body != "" || write.Resolve {
 			work.Writes, work.Keys = append(work.Writes, write), append(work.Keys, keys)
 		}
+	}
+	if len(unheard.Resolved) > 0 {
+		return record(unheard) // GitHub's confirmation was lost
 	}
 	if len(work.Writes) == 0 {
 		if p.st.Tries[review.ActReply].Refused() {
@@ -50,7 +58,7 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 		}
 		for _, point := range finding.Points {
 			write.Fixed = write.Fixed || point.Stage == review.StageFixed
-			say(p.news(point, len(finding.Points) > 1))
+			say(p.news(point, finding.Prose && len(finding.Points) > 1))
 			say(p.reminder(point, thread))
 		}
 	}
@@ -85,6 +93,8 @@ func postedKeys(thread *review.Thread) map[string]bool {
 func (p *planner) news(point *review.Point, named bool) (subject, words string) {
 	subject = fmt.Sprint(point.ID, "/", point.Stage, "/", point.Commit)
 	switch {
+	case point.Stage == review.StageSkipped && point.Label == review.Outdated && !named:
+		return "outdated", ending(point) // once, however often a force-push has it read again
 	case point.Stage.Settled():
 		words = ending(point)
 	case point.Stage == review.StageAsking && p.Inbox[point.Asking.ID]:

@@ -7,65 +7,77 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-// dismissSettled spares the classifier what someone has dealt with before the loop read it.
+// dismissSettled spares the classifier what someone has dealt with before the loop read it, for as long as that stands.
 func (p *planner) dismissSettled() *step {
 	var events []review.Event
 	rewritten := sync.OnceValue(p.rewritten)
 	for _, finding := range p.st.Tracked {
-		if finding.Reading != review.Unread {
-			continue
-		}
-		if why := p.settledElsewhere(finding); why != "" {
-			events = append(events, review.Dismissed{Finding: finding.ID, Why: why, Resolved: finding.Thread != ""})
-		} else if finding.Origin == review.FromPerson && rewritten()[finding.ID] {
+		thread := p.threads[finding.Thread]
+		switch {
+		case finding.Reading == review.ReadDismissed && finding.Resolved && thread != nil && !thread.Resolved:
+			events = append(events, review.Reopened{Finding: finding.ID})
+		case finding.Reading != review.Unread || finding.Pressed:
+		case finding.Origin == review.FromCI && p.passesNow(finding):
+			events = append(events, review.Dismissed{Finding: finding.ID, Why: "The check passes now."})
+		case finding.Origin == review.FromCI && finding.Seq < p.st.TheirPush:
+			events = append(events, review.Dismissed{Finding: finding.ID, Why: "A later push runs the check again."})
+		case p.resolved(finding) && (p.opensThread(finding.Finding) || finding.At.Before(p.st.FirstAt)):
+			events = append(events, review.Dismissed{Finding: finding.ID, Why: "The thread was resolved by " + thread.ResolvedBy.Login + ".", Resolved: true})
+		case finding.Origin == review.FromPerson && rewritten()[finding.ID]:
 			events = append(events, review.Dismissed{Finding: finding.ID, Why: "It has been rewritten."})
 		}
 	}
 	return record(events...)
 }
 
-// settledElsewhere says how a finding was dealt with outside the loop, if it was.
-func (p *planner) settledElsewhere(finding *review.Tracked) string {
-	if finding.Origin == review.FromCI {
-		// Jobs of different workflows may share a name.
-		named := slices.DeleteFunc(slices.Clone(p.Observation.CI), func(c review.Check) bool { return c.Name != finding.Author })
-		passed := func(c review.Check) bool { return c.Result == review.CheckPassed }
-		amiss := func(c review.Check) bool { return !passed(c) && c.Result != review.CheckNeutral }
-		if slices.ContainsFunc(named, passed) && !slices.ContainsFunc(named, amiss) {
-			return "The check passes now."
-		}
-		return ""
-	}
+func (p *planner) passesNow(finding *review.Tracked) bool {
+	// Jobs of different workflows may share a name.
+	named := slices.DeleteFunc(slices.Clone(p.Observation.CI), func(c review.Check) bool { return c.Name != finding.Author })
+	passed := func(c review.Check) bool { return c.Result == review.CheckPassed }
+	amiss := func(c review.Check) bool { return !passed(c) && c.Result != review.CheckNeutral }
+	return slices.ContainsFunc(named, passed) && !slices.ContainsFunc(named, amiss) || len(named) == 0 && p.ruled(review.EffectIgnoreCheck, finding.Author)
+}
+
+// resolved reports whether someone with a say has resolved a finding's thread, knowing of the finding.
+func (p *planner) resolved(finding *review.Tracked) bool {
 	thread := p.threads[finding.Thread]
 	if thread == nil || !thread.Resolved || p.st.Resolved[thread.ID] || len(thread.Comments) == 0 {
-		return ""
+		return false
 	}
-	opener := thread.Comments[0]
 	// A pull request's author can resolve threads without write access, and has no say.
-	trusted := thread.ResolvedBy.Writer || opener.Author.Bot && thread.ResolvedBy == opener.Author
-	// A later reply may be an objection to the very resolution.
-	covered := finding.Comment == opener.ID || finding.At.Before(p.st.FirstAt)
-	if !trusted || !covered {
-		return ""
+	if opener := thread.Comments[0].Author; !thread.ResolvedBy.Writer && (!opener.Bot || thread.ResolvedBy != opener) {
+		return false
 	}
-	return "The thread was resolved by " + thread.ResolvedBy.Login + "."
+	// GitHub does not say when a thread was resolved, so a reply after the resolver's last word may be an objection.
+	at := slices.IndexFunc(thread.Comments, func(c review.Comment) bool { return c.ID == finding.Comment })
+	return at == 0 || at > 0 && slices.ContainsFunc(thread.Comments[at:], func(c review.Comment) bool { return c.Author.Login == thread.ResolvedBy.Login })
 }
 
 // settled reports whether every thread or check of a point has been dealt with outside the loop.
 func (p *planner) settled(point *review.Point) bool {
 	settled := false
 	for _, id := range point.Findings {
-		finding := p.st.Findings[id]
-		if finding == nil || finding.Thread == "" && finding.Origin == review.FromReviewer {
+		switch finding := p.st.Findings[id]; {
+		case finding == nil, finding.Thread == "" && finding.Origin == review.FromReviewer:
 			continue
+		case finding.Origin == review.FromCI:
+			rerun := point.Stage == review.StageToFix && !point.Pressed && finding.Seq < p.st.TheirPush
+			settled = rerun || p.passesNow(finding)
+		default:
+			// A thread may have been resolved because a fix was ordered, or made. That does not cover its failure, or its loss.
+			ordered := point.Pressed || slices.ContainsFunc(p.byThread()[finding.Thread], mayOrder)
+			ownPoint := !p.opensThread(finding.Finding) && finding.ID == point.Findings[0]
+			settled = p.resolved(finding) && !ordered && !ownPoint
 		}
-		// A thread may have been resolved because a fix was ordered, or made. That does not cover its failure, or its loss.
-		if p.settledElsewhere(finding) == "" || point.Pressed && finding.Origin != review.FromCI {
+		if !settled {
 			return false
 		}
-		settled = true
 	}
 	return settled
+}
+
+func mayOrder(f *review.Tracked) bool {
+	return f.Origin == review.FromPerson && (f.Reading == review.Unread || f.Instructs)
 }
 
 // rewritten finds the people's comments that have been edited since, and whose new text is a finding of its own.

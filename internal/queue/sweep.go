@@ -17,8 +17,6 @@ const (
 	sweepEvery = time.Second
 	// overdue is how late a timer may be before the sweeper steps in. River's scheduler runs every 5 s, while it has a leader.
 	overdue = 7 * time.Second
-	// requeueAfter covers a job that was dropped by a server whose settings do not allow its repository.
-	requeueAfter = 5 * time.Minute
 	// mostRunning is River's largest page, and enough for 400 servers.
 	mostRunning = 10_000
 )
@@ -27,11 +25,7 @@ const (
 type sweeper struct {
 	*Queue
 	// queued holds the due pull requests that it has seen to, so that a backlog is not queued again at each sweep.
-	queued   map[string]progress
-	forgetAt time.Time
-	// suspects holds the jobs that the last sweep found running with no lease. One sighting proves nothing:
-	// a live server lets go of the lease a moment before it ends the job.
-	suspects map[int64]bool
+	queued map[string]progress
 }
 
 type progress struct{ wanted, epoch int64 }
@@ -61,21 +55,20 @@ func (s *sweeper) rescueRunning(ctx context.Context, now time.Time) error {
 	if err != nil {
 		return err
 	}
-	suspected := s.suspects
-	s.suspects = map[int64]bool{}
 	for _, job := range running.Jobs {
-		switch {
-		case job.AttemptedAt == nil || now.Sub(*job.AttemptedAt) < s.config.Lease:
-		case job.Kind == (considerArgs{}).Kind():
-			err = errors.Join(err, s.rescueConsider(ctx, job))
-		default:
-			err = errors.Join(err, s.rescueStep(ctx, job, now, suspected[job.ID]))
+		if job.AttemptedAt == nil || now.Sub(*job.AttemptedAt) < s.config.Lease {
+			continue
 		}
+		rescue := s.rescueStep
+		if job.Kind == (considerArgs{}).Kind() {
+			rescue = s.rescueConsider
+		}
+		err = errors.Join(err, rescue(ctx, job, now))
 	}
 	return err
 }
 
-func (s *sweeper) rescueStep(ctx context.Context, job *rivertype.JobRow, now time.Time, suspected bool) error {
+func (s *sweeper) rescueStep(ctx context.Context, job *rivertype.JobRow, now time.Time) error {
 	var args stepArgs
 	if err := json.Unmarshal(job.EncodedArgs, &args); err != nil {
 		return err
@@ -83,10 +76,6 @@ func (s *sweeper) rescueStep(ctx context.Context, job *rivertype.JobRow, now tim
 	pr, err := s.db.PR(ctx, args.Ref)
 	if err != nil || pr.Held(now) {
 		return err
-	}
-	if pr.LeaseUntil.IsZero() && !suspected {
-		s.suspects[job.ID] = true
-		return nil
 	}
 	// From here on the old holder can write nothing, should it be only asleep.
 	if err := s.db.Evict(ctx, pr.Ref, pr.Epoch); err != nil {
@@ -103,7 +92,7 @@ func (s *sweeper) rescueStep(ctx context.Context, job *rivertype.JobRow, now tim
 	}))
 }
 
-func (s *sweeper) rescueConsider(ctx context.Context, job *rivertype.JobRow) error {
+func (s *sweeper) rescueConsider(ctx context.Context, job *rivertype.JobRow, _ time.Time) error {
 	var args considerArgs
 	if err := json.Unmarshal(job.EncodedArgs, &args); err != nil {
 		return err
@@ -133,9 +122,6 @@ func (s *sweeper) queueDue(ctx context.Context, now time.Time) error {
 	due, err := s.db.Due(ctx, now, 0)
 	if err != nil {
 		return err
-	}
-	if now.After(s.forgetAt) {
-		s.queued, s.forgetAt = nil, now.Add(requeueAfter)
 	}
 	queued := make(map[string]progress, len(due))
 	for _, pr := range due {

@@ -132,7 +132,8 @@ func (s *Session) reviewLocally(ctx context.Context, reviewer review.Reviewer) e
 			return err
 		}
 		signal.Kind = review.KindSkipped
-		return s.append(ctx, review.Noted{Text: reviewer.Name + " could not review: " + describe(err)}, review.Heard{Signal: signal})
+		return s.append(ctx, review.Noted{Text: reviewer.Name + " could not review: " + describe(err)},
+			review.Summoned{Reviewer: reviewer.Name}, review.Heard{Signal: signal})
 	}
 	var seen review.Seen
 	for i, remark := range remarks {

@@ -102,7 +102,7 @@ func (t *teller) tellRun(event review.Event) {
 			t.say(Info, "someone pushed %s; it needs a review of its own", e.Head.Short())
 		}
 	case review.BaseSeen:
-		if t.st.Retargeted {
+		if !t.st.Retargeted.IsZero() {
 			t.say(Info, "the base is now %s, so %s needs a review again", e.Branch, t.st.Head.Short())
 		}
 	case review.Pushed:
@@ -189,7 +189,11 @@ func (t *teller) tellPoints(event review.Event) {
 		t.tellResult("the merge of the base", e.Result)
 	case review.Audited:
 		for _, gone := range e.Vanished {
-			t.say(Warning, "reopened %s: its fix is no longer on the branch", t.name(gone.Point))
+			if point := t.st.Point(gone.Point); point != nil && point.Stage == review.StageSkipped {
+				t.say(Info, "the change that settled %s is no longer in the branch's history", t.name(gone.Point))
+			} else {
+				t.say(Warning, "reopened %s: its fix is no longer on the branch", t.name(gone.Point))
+			}
 		}
 	}
 }

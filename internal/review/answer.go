@@ -57,7 +57,8 @@ func (q Question) byNumber(typed string) (int, error) {
 		return 0, nil
 	}
 	n, err := strconv.Atoi(m[1])
-	rest, listed := m[2], err == nil && n >= 1 && n <= len(q.Options)
+	// "+1" is agreement, with nobody knows what.
+	rest, listed := m[2], err == nil && m[1][0] != '+' && n >= 1 && n <= len(q.Options)
 	switch {
 	case listed && (rest == "" || sameWords(strings.TrimPrefix(rest, "- "), q.Options[n-1].Label)):
 		return n, nil

@@ -38,7 +38,7 @@ var eventKinds = []eventKind{
 	kindOf[Pushed](), kindOf[Audited](), kindOf[ConsentNeeded](), kindOf[Described](), kindOf[Replied](),
 	kindOf[Summarized](), kindOf[LogRead](), kindOf[Reran](), kindOf[Disarmed](), kindOf[MergeAsked](),
 	kindOf[StateSeen](), kindOf[BranchSettled](), kindOf[Ignored](), kindOf[Unreadable](),
-	kindOf[BaseSeen](), kindOf[Cleared](),
+	kindOf[BaseSeen](), kindOf[Cleared](), kindOf[Reopened](), kindOf[DraftSeen](),
 }
 
 type eventKind struct {

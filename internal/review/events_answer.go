@@ -27,7 +27,7 @@ func (e Answered) apply(st *State, _ time.Time) {
 		point.obey(chosen, answeredBy(e.Answer))
 		return
 	}
-	st.Block = nil
+	delete(st.Blocks, asking.Block)
 	st.unblock(asking, chosen)
 }
 
@@ -36,7 +36,7 @@ func (p *Point) obey(chosen Option, by string) {
 	p.Trouble, p.Reverted, p.Pressed, p.Stage = nil, false, true, StageToFix
 	p.Words = chosen.words()
 	switch chosen.Effect {
-	case EffectSkip:
+	case EffectSkip, EffectIgnoreCheck:
 		p.Stage, p.Outcome = StageSkipped, "Decided by "+by+": "+chosen.Label
 	case EffectDescribe:
 		p.Stage = StageToDescribe
@@ -72,7 +72,7 @@ func (st *State) unblock(asking *Asking, chosen Option) {
 		st.Accepted[asking.Block] = true
 	case EffectResummon:
 		st.reinstatePanel()
-	case EffectNoCI:
+	case EffectNoCI, EffectLongLived, EffectIgnoreCheck:
 		// The answer is a ruling, which the planner reads from the store.
 	default:
 		st.goOn(asking.Kind, chosen)
@@ -127,8 +127,8 @@ func (e Withdrawn) apply(st *State, _ time.Time) {
 			st.Questions[id] = asking
 		}
 		asking.Withdrawn = true
-		if asking == st.Block {
-			st.Block = nil
+		if asking == st.Blocks[asking.Block] {
+			delete(st.Blocks, asking.Block)
 		}
 		if asking.Point != nil && asking.Point.Asking == asking && asking.Point.Stage == StageAsking {
 			asking.Point.Stage = StageUndecided

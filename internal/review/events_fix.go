@@ -43,10 +43,7 @@ func (e Fixed) apply(st *State, _ time.Time) {
 // raisedDespite reports whether someone raised the point on a head that had the commit, which then cannot have settled it.
 func (st *State) raisedDespite(point *Point, commit SHA) bool {
 	landed, known := st.landed[commit]
-	return known && slices.ContainsFunc(point.Findings, func(id FindingID) bool {
-		finding := st.Findings[id]
-		return finding != nil && finding.head >= landed
-	})
+	return known && st.anyFinding(point.Verdict, func(f *Tracked) bool { return f.head >= landed })
 }
 
 // Updated is the result of merging the base into the head. Nothing is on GitHub yet.

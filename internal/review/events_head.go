@@ -36,15 +36,34 @@ type BaseSeen struct {
 }
 
 func (BaseSeen) kind() string { return "base_seen" }
-func (e BaseSeen) apply(st *State, _ time.Time) {
+func (e BaseSeen) apply(st *State, at time.Time) {
 	// Against another base, the same head brings commits that its reviewers never saw.
 	if st.Base != "" {
 		for _, m := range st.Members {
 			m.Passes[st.Head] = &Pass{Awaited: true}
 		}
-		st.Update, st.Retargeted = UpdateState{}, true
+		st.Update, st.Retargeted, st.ReadySince = UpdateState{}, at, at
 	}
 	st.Base = e.Branch
+}
+
+// DraftSeen is the pull request becoming a draft, or ready for review.
+type DraftSeen struct {
+	Draft bool `json:"draft"`
+}
+
+func (DraftSeen) kind() string { return "draft_seen" }
+func (e DraftSeen) apply(st *State, at time.Time) {
+	if st.Draft = e.Draft; e.Draft {
+		return
+	}
+	// Reviewers and workflows that leave drafts alone start now.
+	st.ReadySince = at
+	for _, m := range st.Members {
+		if m.Pass(st.Head).Declined == KindSkipped {
+			m.Passes[st.Head] = &Pass{Awaited: true}
+		}
+	}
 }
 
 // Landed lists the changes that points were settled by, and that a push could take away.
@@ -62,10 +81,8 @@ func (st *State) Landed() []Landed {
 }
 
 func (st *State) outdatedByPush(point *Point) bool {
-	return point.Label == Outdated && point.Ruling == nil && slices.ContainsFunc(point.Findings, func(id FindingID) bool {
-		finding := st.Findings[id]
-		return finding != nil && (finding.head < 0 || st.heads[finding.head] != point.Head)
-	})
+	return point.Label == Outdated && point.Ruling == nil &&
+		st.anyFinding(point.Verdict, func(f *Tracked) bool { return f.head < 0 || st.heads[f.head] != point.Head })
 }
 
 // Audited lists the fixes that a push took away.
@@ -83,7 +100,11 @@ func (e Audited) apply(st *State, _ time.Time) {
 		}
 		if point.Stage == StageSkipped {
 			point.Head = "" // or it would be looked for again
-			st.read(point.Findings, Unread)
+			for _, id := range point.Findings {
+				if finding := st.Findings[id]; finding != nil {
+					finding.Reading, finding.Pressed = Unread, true
+				}
+			}
 			continue
 		}
 		if !gone.Reverted {

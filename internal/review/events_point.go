@@ -36,14 +36,20 @@ type Dismissed struct {
 }
 
 func (Dismissed) kind() string { return "dismissed" }
-func (e Dismissed) apply(st *State, at time.Time) {
+func (e Dismissed) apply(st *State, _ time.Time) {
 	if finding := st.Findings[e.Finding]; finding != nil {
 		finding.Reading, finding.Note, finding.Tell = ReadDismissed, e.Why, e.Tell
-		if e.Resolved {
-			st.Closed[finding.Thread] = at
-		}
+		finding.Resolved = e.Resolved
 	}
 }
+
+// Reopened says that the thread of a finding that was dismissed unread is open again.
+type Reopened struct {
+	Finding FindingID `json:"finding"`
+}
+
+func (Reopened) kind() string                   { return "reopened" }
+func (e Reopened) apply(st *State, _ time.Time) { st.read([]FindingID{e.Finding}, Unread) }
 
 // Classified is the result of one launch of the classifier.
 type Classified struct {
@@ -62,7 +68,7 @@ func (e Classified) apply(st *State, _ time.Time) {
 	for _, verdict := range e.Verdicts {
 		st.read(verdict.Findings, ReadPoints)
 		point := st.points[PointID(verdict.SameAs)]
-		joins := point != nil && !point.Stage.Settled() && (point.Conflict || !verdict.Conflict) && covers(point, verdict)
+		joins := point != nil && !point.Stage.Settled() && (point.Conflict || !verdict.Conflict) && st.covers(point, verdict)
 		if joins {
 			point.Findings = slices.Concat(point.Findings, verdict.Findings)
 		} else {
@@ -78,13 +84,21 @@ func (e Classified) apply(st *State, _ time.Time) {
 }
 
 // covers reports whether a repeat may share an open point's fate. One that is graver stands alone,
-// unless a person is deciding, and so does one that the fixer could no longer read.
-func covers(open *Point, repeat Verdict) bool {
-	if open.Stage == StageAsking || open.Stage == StageUnpushed {
-		return open.Stage == StageAsking
+// and so does one that the fixer could no longer read.
+func (st *State) covers(open *Point, repeat Verdict) bool {
+	if open.Stage == StageUnpushed {
+		return false
+	}
+	if open.Stage == StageAsking {
+		graver := repeat.Label == Substantive && repeat.Severity == Critical && open.Severity != Critical
+		return !graver || st.anyFinding(repeat, func(f *Tracked) bool { return f.Origin == FromPerson })
 	}
 	return repeat.Label != Substantive && repeat.Label != BusinessQuestion ||
 		open.Label != Cosmetic && open.Label != Outdated && open.Label != Invalid
+}
+
+func (st *State) anyFinding(v Verdict, test func(*Tracked) bool) bool {
+	return slices.ContainsFunc(v.Findings, func(id FindingID) bool { return st.Findings[id] != nil && test(st.Findings[id]) })
 }
 
 func (st *State) read(ids []FindingID, reading Reading) {
@@ -99,6 +113,7 @@ func (e Classified) newPoint(st *State, verdict Verdict) *Point {
 	point := &Point{
 		ID: PointID("p" + strconv.Itoa(len(st.Points)+1)), Verdict: verdict,
 		Round: st.Round, Head: st.Head, Description: e.Description, Stage: StageUndecided,
+		Pressed: st.anyFinding(verdict, func(f *Tracked) bool { return f.Pressed }),
 	}
 	for _, id := range verdict.Findings {
 		if finding := st.Findings[id]; finding != nil && point.Path == "" {
@@ -150,7 +165,9 @@ func (e Decided) apply(st *State, at time.Time) {
 			st.Questions[asking.ID] = asking
 		}
 		if point == nil {
-			st.Block = asking
+			if asking != nil {
+				st.Blocks[e.Block] = asking
+			}
 			continue
 		}
 		if decision.Disposition == dispositionResolved {
@@ -171,12 +188,13 @@ func (e Decided) apply(st *State, at time.Time) {
 	}
 }
 
-// closeElsewhere notes a point's resolved threads. To resolve a question's thread is to answer it, so a repeat is not asked again.
+// closeElsewhere notes a point's resolved threads. To resolve a question's thread, with no push,
+// is to answer it, so a repeat is not asked again.
 func (st *State) closeElsewhere(point *Point, at time.Time) {
 	for _, id := range point.Findings {
 		if finding := st.Findings[id]; finding != nil && finding.Thread != "" {
 			st.Closed[finding.Thread] = at
-			if point.Stage == StageAsking && point.Trouble == nil {
+			if point.Stage == StageAsking && point.Trouble == nil && st.TheirPush < point.Asking.Seq {
 				point.Ruling, point.RuledBy = &Option{Label: "its thread was resolved.", Effect: EffectSkip}, "someone with write access"
 			}
 		}

@@ -249,7 +249,11 @@ func (st *State) hearRefusal(m *Member, s Signal, at time.Time) {
 		if !named {
 			head = m.owed[answered].head
 		}
+		before := m.owed[answered].head == ""
 		m.owed = slices.Delete(m.owed, answered, answered+1)
+		if before && at.Sub(s.At) > noticeHolds && !s.RetryAt.After(at) {
+			return
+		}
 	} else if !s.RetryAt.After(at) && (head != st.Head || at.Sub(s.At) > noticeHolds) {
 		return
 	}
@@ -274,9 +278,11 @@ func (m *Member) exclude(s Signal, at time.Time) {
 func (m *Member) refuse(pass *Pass, cause Kind) {
 	// One refusal may show in several places, as a review and as a check. It counts once.
 	asked := !pass.AskedAt.IsZero()
+	// To skip a review that nobody asked for says nothing about a summons.
+	declined := cause == KindSkipped && asked && !pass.Unasked
 	pass.AskedAt, pass.Unasked, pass.Awaited, pass.Working, pass.LastFinding = time.Time{}, false, true, false, time.Time{}
 	switch {
-	case cause == KindSkipped, cause == KindError && asked && m.errored:
+	case declined, cause == KindError && asked && m.errored:
 		pass.Declined = cause
 	case cause == KindError:
 		m.errored = true

@@ -10,6 +10,10 @@ type Tracked struct {
 	// head is the place in State.heads of the commit that it is about, or -1 for an older one.
 	head    int
 	Reading Reading
+	// Resolved is true when it was dismissed because its thread was resolved.
+	Resolved bool
+	// Pressed is true once the change that had settled it is lost, which no earlier resolution covers.
+	Pressed bool
 	// Instructs is true when the classifier has read it as an order on a point that was open.
 	Instructs bool
 	Points    []*Point
@@ -105,6 +109,8 @@ type Case struct {
 	Confidence float64
 	// Ruled is the effect of an earlier answer that covers the point.
 	Ruled Effect
+	// Binding is true when a person or a check asks for it. Only the bots' nits converge.
+	Binding bool
 	// NeedsPerson is true when the loop cannot go on alone, whatever the label says.
 	NeedsPerson bool
 	// Settled is true when someone has dealt with it outside the loop.

@@ -82,18 +82,21 @@ type Effect string
 
 // The effects.
 const (
-	EffectFix       Effect = "fix"
-	EffectSkip      Effect = "skip"
-	EffectDescribe  Effect = "describe"
-	EffectApprove   Effect = "approve"
-	EffectRethink   Effect = "rethink"
-	EffectRetry     Effect = "retry"
-	EffectResummon  Effect = "resummon"
-	EffectWait      Effect = "wait"
-	EffectStop      Effect = "stop"
-	EffectNoCI      Effect = "no_ci"
-	EffectRunTests  Effect = "run_tests"
-	EffectSkipTests Effect = "skip_tests"
+	EffectFix      Effect = "fix"
+	EffectSkip     Effect = "skip"
+	EffectDescribe Effect = "describe"
+	EffectApprove  Effect = "approve"
+	EffectRethink  Effect = "rethink"
+	EffectRetry    Effect = "retry"
+	EffectResummon Effect = "resummon"
+	EffectWait     Effect = "wait"
+	EffectStop     Effect = "stop"
+	EffectNoCI     Effect = "no_ci"
+	// EffectLongLived and EffectIgnoreCheck are rulings on the branch or the check that Text names.
+	EffectLongLived   Effect = "long_lived"
+	EffectIgnoreCheck Effect = "ignore_check"
+	EffectRunTests    Effect = "run_tests"
+	EffectSkipTests   Effect = "skip_tests"
 	// EffectReply hands the answer back to the agent that asked.
 	EffectReply Effect = "reply"
 )
@@ -116,6 +119,12 @@ func (q Question) Chosen(a Answer) Option {
 	default:
 		return Option{Label: a.Text, Effect: EffectFix, Text: a.Text}
 	}
+}
+
+// Rules reports whether an answer holds for the whole repository.
+func (q Question) Rules(a Answer) bool {
+	effect := q.Chosen(a).Effect
+	return q.Remember || effect == EffectLongLived || effect == EffectIgnoreCheck
 }
 
 // Ruling is an answer that holds for a whole repository.

@@ -17,7 +17,10 @@ type State struct {
 	Head    SHA
 	// Base is the branch against which Head is reviewed.
 	Base       string
-	Retargeted bool
+	Retargeted time.Time // when Base last changed
+	Draft      bool
+	// ReadySince is the last time that checks had a reason to start, other than a push.
+	ReadySince time.Time
 	// Before is the head that came before Head.
 	Before    SHA
 	HeadSince time.Time
@@ -49,8 +52,8 @@ type State struct {
 	points   map[PointID]*Point
 
 	Questions map[QuestionID]*Asking
-	// Block is the one open question that is about the pull request as a whole.
-	Block *Asking
+	// Blocks holds the open questions that are about the pull request as a whole, by what stands in the way.
+	Blocks map[string]*Asking
 	// Accepted holds the blocks that the user has agreed to wait out.
 	Accepted map[string]bool
 	Stopped  bool
@@ -131,7 +134,7 @@ func Fold(entries []Entry) *State {
 		PRState: PROpen, Round: 1, TrendFrom: 1,
 		Members: map[string]*Member{}, Signals: map[string]bool{}, Calls: map[string]SHA{},
 		Findings: map[FindingID]*Tracked{}, points: map[PointID]*Point{},
-		Questions: map[QuestionID]*Asking{}, Accepted: map[string]bool{},
+		Questions: map[QuestionID]*Asking{}, Blocks: map[string]*Asking{}, Accepted: map[string]bool{},
 		Replies: map[string]bool{}, Resolved: map[string]bool{}, Logs: map[string]*CheckLog{},
 		Tries: map[ActionKind]Try{}, Closed: map[string]time.Time{},
 		landed: map[SHA]int{}, undone: map[SHA]string{},

@@ -25,7 +25,7 @@ type Task struct {
 	Title string
 	Path  string
 	Line  int
-	// Since is the head on which the point was read.
+	// Since is the head on which the point was raised.
 	Since SHA
 	// Findings holds every author's text, so that a wrong grouping loses nothing.
 	Findings []Finding

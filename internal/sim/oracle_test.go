@@ -47,7 +47,8 @@ func (w *world) judgeRest() {
 	if w.status.Phase.Final() || w.status.Phase == review.PhaseReady || len(w.inbox(store.QuestionFilter{Open: true})) > 0 {
 		return
 	}
-	toldToWait := w.chose("", review.EffectWait) || w.chose("", review.EffectStop)
+	toldToWait := w.chose("", review.EffectWait) || w.chose("", review.EffectStop) ||
+		strings.HasPrefix(w.status.Why, "CI is red") && w.chose(token(red), review.EffectSkip)
 	if !toldToWait || strings.Contains(w.status.Why, "your answer") {
 		w.verdict.Addf(6, "the loop is %s (%s), and the inbox is empty", w.status.Phase, w.status.Why)
 	}
@@ -88,7 +89,7 @@ func (w *world) judgeReadiness(head string, at time.Time, verb string) {
 		w.verdict.Addf(3, "%.7s was %s, and nobody had reviewed it", head, verb)
 	}
 	declaredNone := w.settings["BUDDHI_CI"] == "none" || w.chose("", review.EffectNoCI)
-	if !green && (len(w.repo.CI) > 0 || !declaredNone) {
+	if !green && !w.chose("", review.EffectIgnoreCheck) && (len(w.repo.CI) > 0 || !declaredNone) {
 		w.verdict.Addf(3, "%.7s was %s, and CI had not passed it", head, verb)
 	}
 }

@@ -80,7 +80,7 @@ func saveAnswer(ctx context.Context, q *dbsql.Queries, question Question, answer
 		return err
 	}
 	err = q.AnswerQuestion(ctx, dbsql.AnswerQuestionParams{ID: string(question.ID), Answer: string(body), Now: nanos(answer.At)})
-	if err != nil || !question.Remember || question.Ref.Repo == (review.Repo{}) {
+	if err != nil || !question.Rules(answer) || question.Ref.Repo == (review.Repo{}) {
 		return err
 	}
 	ruling, err := json.Marshal(review.Ruling{Question: question.Question, Answer: answer})

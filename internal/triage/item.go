@@ -67,7 +67,7 @@ func streamOf(docket review.Docket) (buddhi.Item, []review.Question) {
 		switch confident := q.Confidence >= judgmentThreshold; {
 		case dismissed:
 			item.Meta, stream.Changes = map[string]any{outOfScope: true}, moving
-		case confident && c.Label == review.Cosmetic && c.Ruled == "":
+		case confident && c.Label == review.Cosmetic && c.Ruled == "" && !c.Binding:
 			nits = append(nits, i)
 		default:
 			pushComing, stream.Changes = pushComing || confident, moving

@@ -17,7 +17,7 @@ import (
 	"github.com/buddhi/buddhi/internal/text"
 )
 
-// CallbackPath is the callback to register with GitHub, below Options.URL.
+// CallbackPath, below Options.URL, is the callback to register with GitHub.
 const CallbackPath = "/oauth/callback"
 
 const (

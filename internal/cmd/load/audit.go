@@ -100,16 +100,16 @@ func (t *trial) auditWebhooks(r *result, tracked map[string]store.PR) {
 
 // repeatedEffects reads GitHub's own record. In this world each effect is due once, on its pull request, thread or head.
 func repeatedEffects(events []hub.Event) (repeated []string) {
-	seen := map[string]hub.Event{}
+	seen := map[string]bool{}
 	for _, e := range events {
 		var on string
-		marker, marked := review.MarkerOf(e.Body)
+		_, marked := review.MarkerOf(e.Body)
 		switch {
 		case e.Kind == hub.Pushed && e.PR != 0 && e.Old != "", e.Kind == hub.Merged, e.Kind == hub.Commented && marked:
 		case !e.API:
 			continue
 		case e.Kind == hub.Replied, e.Kind == hub.Resolved:
-			on = e.ID + " " + marker // a thread can get a question, and later its answer
+			on = e.ID
 		case e.Kind == hub.Commented:
 			on = e.Body + " at " + e.SHA
 		case e.Kind == hub.Summoned:
@@ -118,10 +118,10 @@ func repeatedEffects(events []hub.Event) (repeated []string) {
 			continue
 		}
 		effect := fmt.Sprintf("%s#%d %s %s", e.Repo, e.PR, e.Kind, on)
-		if first, again := seen[effect]; again {
-			repeated = append(repeated, fmt.Sprintf("%s: %q, and %s later %q", effect, first.Body, e.At.Sub(first.At), e.Body))
+		if seen[effect] {
+			repeated = append(repeated, effect)
 		}
-		seen[effect] = e
+		seen[effect] = true
 	}
 	return repeated
 }

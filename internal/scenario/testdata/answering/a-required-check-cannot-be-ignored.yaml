@@ -1,0 +1,6 @@
+ci: [{name: test, failson: A shop}]
+rules: {checks: [test]}
+story: |
+  buddhi review-pr --auto-merge
+  question 'The fix failed'
+  ! question 'Always ignore'
