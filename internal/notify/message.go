@@ -51,7 +51,7 @@ type payloadQuestion struct {
 	ID       review.QuestionID   `json:"id"`
 	Number   int64               `json:"number"`
 	Kind     review.QuestionKind `json:"kind"`
-	PR       review.Ref          `json:"pr,omitzero"`
+	PR       string              `json:"pr,omitempty"`
 	Source   string              `json:"source"`
 	Title    string              `json:"title"`
 	Detail   string              `json:"detail,omitempty"`
@@ -74,8 +74,12 @@ func encodePayload(questions []store.Question, inbox string) ([]byte, error) {
 		for i, option := range q.Options {
 			options[i] = payloadOption{Number: i + 1, Label: text.Clean(option.Label), Starred: i == q.Starred}
 		}
+		pr := ""
+		if q.Kind != review.AskAgent {
+			pr = q.Ref.String()
+		}
 		p.Questions = append(p.Questions, payloadQuestion{
-			ID: q.ID, Number: q.Number, Kind: q.Kind, PR: q.Ref, Source: line(q.Source),
+			ID: q.ID, Number: q.Number, Kind: q.Kind, PR: pr, Source: line(q.Source),
 			Title: text.Clean(q.Title), Detail: text.Clean(q.Detail), URL: text.Clean(q.URL),
 			Stakes: q.Stakes, Options: options, FreeText: q.FreeText,
 		})

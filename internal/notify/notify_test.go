@@ -28,7 +28,7 @@ func batch(title string) []store.Question {
 }
 
 const wantPayload = `{"person":"author","questions":[{"id":"rounding","number":7,"kind":"finding",` +
-	`"pr":{"host":"github.com","owner":"acme","name":"shop","number":12},"source":"copilot","title":"Round up?","stakes":0.7,` +
+	`"pr":"acme/shop#12","source":"copilot","title":"Round up?","stakes":0.7,` +
 	`"options":[{"number":1,"label":"Round up","starred":false},{"number":2,"label":"Leave it","starred":true}],"free_text":true}]}`
 
 func send(t *testing.T, c Config, questions []store.Question) (retry bool, err error) {

@@ -31,7 +31,7 @@ func (p *planner) fix() *step {
 		}
 		request.Tasks = append(request.Tasks, task)
 	}
-	s := p.act(Fix{request}, "fix "+text.Count(len(points), "point"), "they were left to the model, or you chose a fix")
+	s := p.act(Fix{request}, "fix "+text.Count(len(points), "defect"), "they were left to the model, or you chose a fix")
 	if s.block != nil {
 		return p.afterFinishedWork(s)
 	}

@@ -216,9 +216,9 @@ func (t *teller) name(id review.PointID) string {
 func (t *teller) tellDecision(d review.Decision) {
 	switch point := t.st.Point(d.Point); {
 	case d.Action == review.ActionEscalate:
-		t.say(Ask, "ask: %s (%s)", d.Question.Title, d.Reason)
+		t.say(Ask, "ask: %s [%s]", d.Question.Title, d.Reason)
 	case d.Action == review.ActionDefer:
-		t.say(Ask, "defer, with no ping: %s (%s)", d.Question.Title, d.Reason)
+		t.say(Ask, "defer, with no ping: %s [%s]", d.Question.Title, d.Reason)
 	case point == nil:
 	case d.Action == review.ActionFix:
 		t.say(Info, "fix %s (%s, on %s)", t.name(d.Point), point.Label, d.Spend.Model)
@@ -230,7 +230,7 @@ func (t *teller) tellDecision(d review.Decision) {
 func (t *teller) tellResult(name string, result review.FixResult) {
 	switch result.Outcome {
 	case review.FixApplied:
-		t.say(Done, "%s: committed as %s", name, result.Commit.Short())
+		t.say(Done, "committed %s for %s", result.Commit.Short(), name)
 	case review.FixDissolved, review.FixMoot, review.FixLeft:
 		t.say(Done, "%s: nothing left to do", name)
 	default:

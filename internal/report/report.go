@@ -20,7 +20,7 @@ type Report struct {
 	ReviewedBy   []string   `json:"reviewed_by,omitempty"`
 	MergeCommit  review.SHA `json:"merge_commit,omitempty"`
 	Findings     []Finding  `json:"findings"`
-	Questions    int        `json:"questions"`
+	Asked        int        `json:"questions_raised"`
 	Launches     int        `json:"launches"`
 	CostUSD      float64    `json:"cost_usd"`
 	// Ignored lists the accounts whose text was not read.
@@ -77,7 +77,7 @@ const (
 func Of(ref review.Ref, st *review.State, status review.Status) Report {
 	r := Report{
 		PR: ref.String(), URL: status.URL, Outcome: status.Phase, Why: status.Why, Rounds: st.Round, Head: st.Head,
-		ReviewedBy: st.ReviewedBy(), Findings: []Finding{}, Questions: len(st.Questions),
+		ReviewedBy: st.ReviewedBy(), Findings: []Finding{}, Asked: len(st.Questions),
 		Launches: st.Usage.Launches, CostUSD: st.Usage.USD, Ignored: st.Ignored,
 	}
 	if len(r.ReviewedBy) > 0 {

@@ -92,10 +92,10 @@ func TestTimeline(t *testing.T) {
 · fix cart.go:7 Dropped error (SUBSTANTIVE, on sonnet)
 · fix cart.go:7 Race (SUBSTANTIVE, on sonnet)
 ⊘ skip cart.go:7 Unused total: Because.
-? defer, with no ping: Keep carts longer? (under the bar)
+? defer, with no ping: Keep carts longer? [under the bar]
 ⚙ [auto] fix 2 findings (the kernel said so)
-✓ cart.go:7 Dropped error: committed as 2222222
-✓ cart.go:7 Race: committed as 2222222
+✓ committed 2222222 for cart.go:7 Dropped error
+✓ committed 2222222 for cart.go:7 Race
 ✓ pushed 2222222; round 2
 ✓ answered "Keep carts longer?": No
 ✓ codex found nothing in 2222222
@@ -135,7 +135,7 @@ func TestALineIsOneLineOfTextWithNoToken(t *testing.T) {
 func TestReport(t *testing.T) {
 	got := report.Of(ref, review.Fold(journal(story()...)), review.Status{Phase: review.PhaseMerged})
 	if got.PR != "acme/shop#12" || got.Rounds != 2 || got.ReviewedHead != second || got.MergeCommit != "3333333cccc" ||
-		got.Questions != 1 || got.Launches != 2 || got.CostUSD != 0.25 || len(got.Findings) != 4 {
+		got.Asked != 1 || got.Launches != 2 || got.CostUSD != 0.25 || len(got.Findings) != 4 {
 		t.Fatalf("%+v", got)
 	}
 	if f := got.Findings[0]; f.State != report.Fixed || f.Commit != second || f.Action != review.ActionFix || strings.Join(f.Authors, " ") != "copilot codex" {

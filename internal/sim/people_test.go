@@ -105,6 +105,12 @@ func (w *world) visit() bool {
 	return busy || len(open) > 0
 }
 
+// given is an answer, in the inbox or on a thread.
+type given struct {
+	question review.QuestionID
+	label    string
+}
+
 func (w *world) answer(q store.Question) {
 	answer := review.Answer{Option: 1 + w.dice.IntN(len(q.Options)), At: w.now.Now()}
 	stop := slices.IndexFunc(q.Options, func(o review.Option) bool { return o.Effect == review.EffectStop })
@@ -124,6 +130,7 @@ func (w *world) answer(q store.Question) {
 	case q.FreeText && w.dice.chance(0.3):
 		answer.Option, answer.Text = 0, "Take the line out."
 	}
+	w.given = append(w.given, given{q.ID, q.Chosen(answer).Label})
 	w.logf("USER answers %q: %s", q.Title, q.Chosen(answer).Label)
 	if thread := w.threadAsking(q); thread != "" && answer.Option > 0 && !w.obliging && w.dice.chance(0.3) {
 		w.pr.Reply(colleague, thread, strconv.Itoa(answer.Option))

@@ -61,6 +61,7 @@ type world struct {
 	deadline time.Time
 
 	pings     []ping
+	given     []given
 	questions int
 	status    review.Status
 	verdict   oracle.Verdict

@@ -25,7 +25,7 @@ type teller struct {
 func (t *teller) tell(a account) {
 	t.out.WriteString(t.screen.Paragraph(ui.Bold, sentence(": ", a.PR, a.Why)))
 	t.out.WriteString(t.screen.Paragraph(ui.Faint, fmt.Sprintf("%s, %s, %s, $%.2f of model cost",
-		text.Count(len(a.Findings), "finding"), text.Count(a.Rounds, "round"), text.Count(a.Report.Questions, "question"), a.CostUSD)))
+		text.Count(len(a.Findings), "finding"), text.Count(a.Rounds, "round"), text.Count(a.Asked, "question"), a.CostUSD)))
 	for _, finding := range a.Findings {
 		t.finding(finding)
 	}

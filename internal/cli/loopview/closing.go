@@ -31,7 +31,7 @@ func Findings(s ui.Screen, title string, findings []report.Finding, result func(
 func Closing(s ui.Screen, r report.Report) string {
 	out := "\n" + Findings(s, "RESULT", r.Findings, result)
 	out += s.Paragraph(PhaseStyle(r.Outcome), fmt.Sprintf("%s: %s", r.PR, Verdict(r.Outcome, r.Why)))
-	facts := []string{text.Count(r.Rounds, "round"), text.Count(r.Questions, "question"), Cost(r)}
+	facts := []string{text.Count(r.Rounds, "round"), text.Count(r.Asked, "question"), Cost(r)}
 	if len(r.ReviewedBy) > 0 {
 		facts = slices.Insert(facts, 1, "reviewed by "+strings.Join(r.ReviewedBy, ", "))
 	}

@@ -100,7 +100,7 @@ func gather(ctx context.Context, db *store.Store, wanted func(review.Repo) bool)
 		}
 		card.Add(state)
 		r := report.Of(pr.Ref, state, pr.Status)
-		f.PRs = append(f.PRs, cost{r.PR, r.Outcome, r.Rounds, len(r.Findings), r.Questions, r.Launches, r.CostUSD})
+		f.PRs = append(f.PRs, cost{r.PR, r.Outcome, r.Rounds, len(r.Findings), r.Asked, r.Launches, r.CostUSD})
 		f.CostUSD += r.CostUSD
 	}
 	f.Reviewers = card.Scores()
