@@ -66,6 +66,7 @@ func (q *Queue) schedule(ctx context.Context, tx *sql.Tx, ref review.Ref, p prio
 	if _, err := q.river.JobDeleteTx(ctx, tx, old.ID); err != nil {
 		return err
 	}
+	opts.Priority = min(opts.Priority, old.Priority)
 	_, err = q.river.InsertTx(ctx, tx, args, opts)
 	return err
 }

@@ -37,6 +37,8 @@ type Config struct {
 	Worker      Worker
 	Holder      store.Holder
 	Log         *slog.Logger
+	// Agents is how many steps may be waiting for an agent, for minutes each. They get workers of their own.
+	Agents int
 	// Lease is how long a dead server keeps the others from a pull request.
 	Lease time.Duration
 	// Grace is how long running steps may go on once the queue is stopping.
@@ -51,6 +53,8 @@ type Queue struct {
 	db     *store.Store
 	river  *river.Client[*sql.Tx]
 	close  func()
+
+	renewEvery time.Duration
 }
 
 const (
@@ -70,12 +74,12 @@ func Open(ctx context.Context, config Config) (*Queue, error) {
 	if err != nil {
 		return nil, fmt.Errorf("prepare the job queue: %w", err)
 	}
-	q := &Queue{config: config, db: config.Store, close: closeDriver}
+	q := &Queue{config: config, db: config.Store, close: closeDriver, renewEvery: config.Lease / 6}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(q.step))
 	river.AddWorker(workers, river.WorkFunc(q.consider))
 	q.river, err = river.NewClient(driver, &river.Config{
-		Workers: workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: stepsAtOnce}},
+		Workers: workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: min(stepsAtOnce+config.Agents, river.QueueNumWorkersMax)}},
 		FetchCooldown: fetchCooldown, FetchPollInterval: fetchPoll, PollOnly: config.Store.Dialect() == store.SQLite,
 		JobTimeout: stepTimeout, RescueStuckJobsAfter: 2 * stepTimeout, SoftStopTimeout: config.Grace,
 		CompletedJobRetentionPeriod: keepFinished, CancelledJobRetentionPeriod: keepFinished,
@@ -92,16 +96,20 @@ func Open(ctx context.Context, config Config) (*Queue, error) {
 func (q *Queue) Close() { q.close() }
 
 // Run works until ctx ends, and then until the running steps have finished or been handed back.
-func (q *Queue) Run(ctx context.Context) error {
-	if err := q.river.Start(ctx); err != nil {
-		if ctx.Err() != nil {
-			return nil
+// It waits for a database that has gone away since Open.
+func (q *Queue) Run(ctx context.Context) {
+	for err := q.river.Start(ctx); err != nil; err = q.river.Start(ctx) {
+		if ctx.Err() == nil {
+			q.config.Log.Warn("the job queue cannot start yet", "error", err)
 		}
-		return fmt.Errorf("start the job queue: %w", err)
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(sweepEvery):
+		}
 	}
 	q.sweepUntilDone(ctx)
 	<-q.river.Stopped()
-	return nil
 }
 
 // Wake has a tracked pull request stepped as soon as can be, even if a step is running now.

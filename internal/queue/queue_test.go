@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"path/filepath"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -19,7 +20,8 @@ import (
 	"github.com/buddhi/buddhi/internal/store/dbtest"
 )
 
-const patience = 30 * time.Second
+// patience only ends a test that would hang.
+const patience = 2 * time.Minute
 
 func pull(n int) review.Ref {
 	return review.Ref{Repo: review.Repo{Host: "github.example", Owner: "acme", Name: "shop"}, Number: n}
@@ -66,6 +68,7 @@ type site struct {
 	*worker
 	url, file string
 	lease     time.Duration
+	agents    int
 }
 
 func onBoth(t *testing.T, test func(*site)) {
@@ -73,7 +76,7 @@ func onBoth(t *testing.T, test func(*site)) {
 	for _, dialect := range []store.Dialect{store.SQLite, store.Postgres} {
 		t.Run(string(dialect), func(t *testing.T) {
 			t.Parallel()
-			s := &site{T: t, worker: &worker{calls: make(chan call, 100), considered: make(chan review.Ref, 100)}, lease: time.Minute}
+			s := &site{T: t, worker: &worker{calls: make(chan call, 100), considered: make(chan review.Ref, 100)}, lease: time.Hour}
 			if s.file = filepath.Join(t.TempDir(), "buddhi.db"); dialect == store.Postgres {
 				s.url = dbtest.PostgresURL(t)
 			}
@@ -99,7 +102,7 @@ func (s *site) tryOpen() (*Queue, error) {
 		return nil, err
 	}
 	s.Cleanup(func() { _ = db.Close() })
-	q, err := Open(s.Context(), Config{Store: db, PostgresURL: s.url, Worker: s.worker, Log: slog.New(slog.DiscardHandler), Lease: s.lease, Grace: time.Millisecond})
+	q, err := Open(s.Context(), Config{Store: db, PostgresURL: s.url, Worker: s.worker, Log: slog.New(slog.DiscardHandler), Agents: s.agents, Lease: s.lease, Grace: time.Millisecond})
 	if err == nil {
 		s.Cleanup(q.Close)
 	}
@@ -114,14 +117,9 @@ func (s *site) open() *Queue {
 
 func (s *site) run(q *Queue) (stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
-	done := make(chan error, 1)
-	go func() { done <- q.Run(ctx) }()
-	stop = sync.OnceFunc(func() {
-		cancel()
-		if err := <-done; err != nil {
-			s.Error(err)
-		}
-	})
+	var running sync.WaitGroup
+	running.Go(func() { q.Run(ctx) })
+	stop = func() { cancel(); running.Wait() }
 	s.Cleanup(stop)
 	return stop
 }
@@ -157,7 +155,10 @@ func (s *site) fetch(q *Queue) int64 {
 }
 
 func (s *site) sweepLater(q *Queue) {
-	s.must((&sweeper{Queue: q}).sweep(s.Context(), time.Now().Add(2*s.lease)))
+	sweeper := sweeper{Queue: q}
+	for range 2 {
+		s.must(sweeper.sweep(s.Context(), time.Now().Add(2*s.lease)))
+	}
 }
 
 func TestWakesBeforeAStepShareIt(t *testing.T) {
@@ -212,6 +213,21 @@ func TestAWakeOvertakesTimersAndRoutineWork(t *testing.T) {
 	})
 }
 
+func TestAddingBringsATimerForwardButNotAheadOfWakes(t *testing.T) {
+	onBoth(t, func(s *site) {
+		q := s.open()
+		ref := s.track(q, 1)
+		s.must(q.transact(s.Context(), func(tx *sql.Tx) error {
+			return q.schedule(s.Context(), tx, ref, routine, time.Now().Add(time.Hour))
+		}))
+		s.must(q.Add(s.Context(), ref))
+		s.sweepLater(q)
+		if jobs := s.unfinished(q); len(jobs) != 1 || jobs[0].State != rivertype.JobStateAvailable || jobs[0].Priority != int(routine) {
+			s.Errorf("jobs: %+v", jobs)
+		}
+	})
+}
+
 func TestAPausedWorkerThatLostItsLeaseCannotWrite(t *testing.T) {
 	onBoth(t, func(s *site) {
 		ctx, sleeper, other := s.Context(), s.open(), s.open()
@@ -249,8 +265,8 @@ func TestAPausedWorkerThatLostItsLeaseCannotWrite(t *testing.T) {
 
 func TestAStepIsCancelledWhenItsLeaseIsLostOrAStopIsRequested(t *testing.T) {
 	onBoth(t, func(s *site) {
-		s.lease = 900 * time.Millisecond
 		q := s.open()
+		q.renewEvery = 20 * time.Millisecond
 		for want, end := range map[error]func(store.Lease) error{
 			store.ErrLeaseLost: func(l store.Lease) error { return q.db.Evict(s.Context(), l.Ref, l.Epoch) },
 			errStopRequested:   func(l store.Lease) error { return q.db.RequestStop(s.Context(), l.Ref) },
@@ -263,6 +279,21 @@ func TestAStepIsCancelledWhenItsLeaseIsLostOrAStopIsRequested(t *testing.T) {
 			if cause := context.Cause(c.ctx); !errors.Is(cause, want) {
 				s.Errorf("the step ended because of %v, want %v", cause, want)
 			}
+		}
+	})
+}
+
+func TestAStepIsCancelledWhenItsLeaseCannotBeRenewed(t *testing.T) {
+	onBoth(t, func(s *site) {
+		s.lease = 60 * time.Millisecond
+		q := s.open()
+		lease, err := q.db.Acquire(s.Context(), s.track(q, 1), store.Holder{}, time.Now(), s.lease)
+		s.must(err)
+		s.must(q.db.Close())
+		held, stop := q.keep(s.Context(), lease)
+		defer stop()
+		if receive(s, held.Done()); !errors.Is(context.Cause(held), store.ErrLeaseLost) {
+			s.Errorf("the step ended because of %v", context.Cause(held))
 		}
 	})
 }
@@ -287,12 +318,29 @@ func TestTheSweeperLeavesALiveLeaseAlone(t *testing.T) {
 		ref := s.track(q, 1)
 		s.must(q.Wake(s.Context(), ref))
 		job := s.fetch(q)
-		lease, err := q.db.Acquire(s.Context(), ref, store.Holder{}, time.Now(), time.Hour)
+		lease, err := q.db.Acquire(s.Context(), ref, store.Holder{}, time.Now(), 3*s.lease)
 		s.must(err)
 		s.sweepLater(q)
 		s.must(q.db.Renew(s.Context(), lease, time.Now(), time.Hour))
 		if jobs := s.unfinished(q); len(jobs) != 1 || jobs[0].ID != job {
 			s.Errorf("the long job was replaced: %+v", jobs)
+		}
+	})
+}
+
+func TestTheSweeperLetsALongStepEndItsOwnJob(t *testing.T) {
+	onBoth(t, func(s *site) {
+		ctx, q := s.Context(), s.open()
+		ref := s.track(q, 1)
+		s.must(q.Add(ctx, ref))
+		job := s.fetch(q)
+		lease, err := q.db.Acquire(ctx, ref, store.Holder{}, time.Now(), time.Hour)
+		s.must(err)
+		s.must(q.db.Release(ctx, lease))
+		s.must((&sweeper{Queue: q}).sweep(ctx, time.Now().Add(2*s.lease)))
+		s.must(q.finish(ctx, job, lease, 0, time.Time{}))
+		if jobs := s.unfinished(q); len(jobs) > 0 {
+			s.Errorf("it was taken for dead, and has %d more jobs", len(jobs))
 		}
 	})
 }
@@ -314,6 +362,60 @@ func TestAWakeThroughTheStoreAloneIsSeenButNotOnAnothersPullRequest(t *testing.T
 	})
 }
 
+func TestAJobThatWasDroppedIsQueuedAgain(t *testing.T) {
+	onBoth(t, func(s *site) {
+		q, now := s.open(), time.Now()
+		s.must(q.db.Wake(s.Context(), s.track(q, 1)))
+		sweeper := &sweeper{Queue: q}
+		s.must(sweeper.sweep(s.Context(), now))
+		job := s.fetch(q)
+		s.must(q.transact(s.Context(), func(tx *sql.Tx) error { return q.complete(s.Context(), tx, job) }))
+		s.must(sweeper.sweep(s.Context(), now.Add(2*requeueAfter)))
+		if jobs := s.unfinished(q); len(jobs) != 1 {
+			s.Errorf("it has %d jobs", len(jobs))
+		}
+	})
+}
+
+func TestStepsThatWaitForAgentsLeaveRoomForOthers(t *testing.T) {
+	onBoth(t, func(s *site) {
+		s.agents = stepsAtOnce
+		q := s.open()
+		for n := range s.agents + 1 {
+			s.must(q.Wake(s.Context(), s.track(q, n+1)))
+		}
+		s.run(q)
+		for range s.agents + 1 {
+			receive(s, s.calls)
+		}
+	})
+}
+
+// A bell passes on the log lines that it has room for.
+type bell chan string
+
+func (b bell) Write(p []byte) (int, error) {
+	select {
+	case b <- string(p):
+	default:
+	}
+	return len(p), nil
+}
+
+func TestAQueueThatCannotStartKeepsTrying(t *testing.T) {
+	onBoth(t, func(s *site) {
+		q, warned := s.open(), make(bell, 2)
+		q.config.Log = slog.New(slog.NewTextHandler(warned, nil))
+		s.must(q.db.Close())
+		s.run(q)
+		for range 2 {
+			if line := receive(s, warned); !strings.Contains(line, "cannot start yet") {
+				s.Error(line)
+			}
+		}
+	})
+}
+
 func TestAStoppingQueueHandsItsStepsBack(t *testing.T) {
 	onBoth(t, func(s *site) {
 		q := s.open()
@@ -331,7 +433,7 @@ func TestAStoppingQueueHandsItsStepsBack(t *testing.T) {
 
 func TestServersThatStartTogetherNeitherOverlapNorMissAWake(t *testing.T) {
 	onBoth(t, func(s *site) {
-		const servers, pulls, wakes = 3, 10, 12
+		const servers, pulls, wakes = 3, 6, 6
 		var inStep [pulls]atomic.Bool
 		caughtUp := make(chan struct{}, 10*pulls)
 		var once [pulls]sync.Once

@@ -17,6 +17,8 @@ const (
 	sweepEvery = time.Second
 	// overdue is how late a timer may be before the sweeper steps in. River's scheduler runs every 5 s, while it has a leader.
 	overdue = 7 * time.Second
+	// requeueAfter covers a job that was dropped by a server whose settings do not allow its repository.
+	requeueAfter = 5 * time.Minute
 	// mostRunning is River's largest page, and enough for 400 servers.
 	mostRunning = 10_000
 )
@@ -25,7 +27,11 @@ const (
 type sweeper struct {
 	*Queue
 	// queued holds the due pull requests that it has seen to, so that a backlog is not queued again at each sweep.
-	queued map[string]progress
+	queued   map[string]progress
+	forgetAt time.Time
+	// suspects holds the jobs that the last sweep found running with no lease. One sighting proves nothing:
+	// a live server lets go of the lease a moment before it ends the job.
+	suspects map[int64]bool
 }
 
 type progress struct{ wanted, epoch int64 }
@@ -55,20 +61,21 @@ func (s *sweeper) rescueRunning(ctx context.Context, now time.Time) error {
 	if err != nil {
 		return err
 	}
+	suspected := s.suspects
+	s.suspects = map[int64]bool{}
 	for _, job := range running.Jobs {
-		if job.AttemptedAt == nil || now.Sub(*job.AttemptedAt) < s.config.Lease {
-			continue
+		switch {
+		case job.AttemptedAt == nil || now.Sub(*job.AttemptedAt) < s.config.Lease:
+		case job.Kind == (considerArgs{}).Kind():
+			err = errors.Join(err, s.rescueConsider(ctx, job))
+		default:
+			err = errors.Join(err, s.rescueStep(ctx, job, now, suspected[job.ID]))
 		}
-		rescue := s.rescueStep
-		if job.Kind == (considerArgs{}).Kind() {
-			rescue = s.rescueConsider
-		}
-		err = errors.Join(err, rescue(ctx, job, now))
 	}
 	return err
 }
 
-func (s *sweeper) rescueStep(ctx context.Context, job *rivertype.JobRow, now time.Time) error {
+func (s *sweeper) rescueStep(ctx context.Context, job *rivertype.JobRow, now time.Time, suspected bool) error {
 	var args stepArgs
 	if err := json.Unmarshal(job.EncodedArgs, &args); err != nil {
 		return err
@@ -76,6 +83,10 @@ func (s *sweeper) rescueStep(ctx context.Context, job *rivertype.JobRow, now tim
 	pr, err := s.db.PR(ctx, args.Ref)
 	if err != nil || pr.Held(now) {
 		return err
+	}
+	if pr.LeaseUntil.IsZero() && !suspected {
+		s.suspects[job.ID] = true
+		return nil
 	}
 	// From here on the old holder can write nothing, should it be only asleep.
 	if err := s.db.Evict(ctx, pr.Ref, pr.Epoch); err != nil {
@@ -92,7 +103,7 @@ func (s *sweeper) rescueStep(ctx context.Context, job *rivertype.JobRow, now tim
 	}))
 }
 
-func (s *sweeper) rescueConsider(ctx context.Context, job *rivertype.JobRow, _ time.Time) error {
+func (s *sweeper) rescueConsider(ctx context.Context, job *rivertype.JobRow) error {
 	var args considerArgs
 	if err := json.Unmarshal(job.EncodedArgs, &args); err != nil {
 		return err
@@ -122,6 +133,9 @@ func (s *sweeper) queueDue(ctx context.Context, now time.Time) error {
 	due, err := s.db.Due(ctx, now, 0)
 	if err != nil {
 		return err
+	}
+	if now.After(s.forgetAt) {
+		s.queued, s.forgetAt = nil, now.Add(requeueAfter)
 	}
 	queued := make(map[string]progress, len(due))
 	for _, pr := range due {

@@ -85,12 +85,15 @@ func (q *Queue) finish(ctx context.Context, job int64, lease store.Lease, seen i
 }
 
 // keep renews a lease until stop is called. The context ends if the lease is lost or a stop is requested.
+// It also ends just before a lease that cannot be renewed runs out, since no epoch fences a write to GitHub.
 func (q *Queue) keep(ctx context.Context, lease store.Lease) (held context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	done := make(chan struct{})
+	done, safe := make(chan struct{}), q.config.Lease*5/6
+	expiry := time.AfterFunc(safe, func() { cancel(store.ErrLeaseLost) })
 	go func() {
 		defer close(done)
-		ticker := time.NewTicker(q.config.Lease / 3)
+		defer expiry.Stop()
+		ticker := time.NewTicker(q.renewEvery)
 		defer ticker.Stop()
 		for {
 			select {
@@ -98,8 +101,11 @@ func (q *Queue) keep(ctx context.Context, lease store.Lease) (held context.Conte
 				return
 			case <-ticker.C:
 			}
-			// Any other error may pass, and every write is fenced anyway.
-			if err := q.db.Renew(ctx, lease, time.Now(), q.config.Lease); errors.Is(err, store.ErrLeaseLost) {
+			now := time.Now()
+			switch err := q.db.Renew(ctx, lease, now, q.config.Lease); {
+			case err == nil:
+				expiry.Reset(safe - time.Since(now))
+			case errors.Is(err, store.ErrLeaseLost):
 				cancel(err)
 			}
 			if pr, err := q.db.PR(ctx, lease.Ref); err == nil && pr.StopRequested {

@@ -42,7 +42,7 @@ func newTeam(t *testing.T, db *store.Store, settings string) *team {
 	repo.Access["colleague"] = hub.Write
 	m := &team{T: t, World: clitest.New(t, clitest.Options{Repo: repo}), db: db}
 	m.Configure(settings)
-	m.app = m.World.App()
+	m.app = m.App()
 	m.app.OpenStore = func(context.Context) (*store.Store, error) { return db, nil }
 	m.launch()
 	return m
@@ -128,7 +128,7 @@ func (m *team) stepTo(pr *hub.PR, want review.Phase) (status review.Status) {
 	return status
 }
 
-func TestThePollAdoptsAndThenWakesOnlyWhatHasChanged(t *testing.T) {
+func TestThePollAdoptsAndThenQueuesOnlyWhatHasChanged(t *testing.T) {
 	t.Parallel()
 	dbtest.Each(t, func(t *testing.T, db *store.Store) {
 		m := newTeam(t, db, "serve: {labels: [buddhi]}")
@@ -148,7 +148,7 @@ func TestThePollAdoptsAndThenWakesOnlyWhatHasChanged(t *testing.T) {
 		labelled.Comment("colleague", "Thanks!")
 		asked.Close("colleague")
 		m.poll()
-		m.wantJobs("wake acme/shop#1", "wake acme/shop#2")
+		m.wantJobs("add acme/shop#1", "add acme/shop#2")
 	})
 }
 

@@ -20,7 +20,8 @@ const (
 	clockSlack = 2 * time.Second
 )
 
-// Poll lists every open pull request, adopts the new ones and wakes those that have changed. It says when to do so again.
+// Poll lists every open pull request, adopts the new ones and queues those that have changed. It says when to do so again.
+// They go behind webhooks and answers: one poll can find thousands, and the next finds any that a running step missed.
 func (f *Fleet) Poll(ctx context.Context) (wait time.Duration, err error) {
 	repos, err := f.repositories(ctx)
 	pages := 0
@@ -91,11 +92,11 @@ func (f *Fleet) pollRepo(ctx context.Context, repo review.Repo) (listed int, err
 		case !ours:
 			errs = append(errs, f.considerListed(ctx, seen))
 		case changedSinceStep(pr, seen):
-			errs = append(errs, f.Jobs.Wake(ctx, pr.Ref))
+			errs = append(errs, f.Jobs.Add(ctx, pr.Ref))
 		}
 	}
 	for _, pr := range unlisted {
-		errs = append(errs, f.Jobs.Wake(ctx, pr.Ref)) // merged or closed
+		errs = append(errs, f.Jobs.Add(ctx, pr.Ref)) // merged or closed
 	}
 	if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); i >= 0 {
 		return len(open), fmt.Errorf("poll %s: %w", repo, errs[i])

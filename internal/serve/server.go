@@ -24,6 +24,7 @@ var ErrNoRepos = errors.New("name the repositories to look after, with --repo OW
 
 const (
 	headerTimeout = 10 * time.Second
+	readTimeout   = time.Minute
 	idleTimeout   = 2 * time.Minute
 	readyTimeout  = 2 * time.Second
 	drainTimeout  = 5 * time.Second
@@ -54,7 +55,7 @@ func Open(ctx context.Context, a *app.App, o Options) (s *Server, err error) {
 	host, _ := os.Hostname()
 	s.queue, err = queue.Open(ctx, queue.Config{
 		Store: f.db, PostgresURL: o.PostgresURL, Worker: f, Holder: store.Holder{ID: rand.Text(), Host: host, PID: os.Getpid()},
-		Log: o.Log, Lease: o.Lease, Grace: o.Grace, OnRescue: f.metrics.rescues.Inc,
+		Log: o.Log, Agents: f.settings.Serve.Fixers, Lease: o.Lease, Grace: o.Grace, OnRescue: f.metrics.rescues.Inc,
 	})
 	if err != nil {
 		return nil, err
@@ -99,7 +100,7 @@ func (s *Server) Run(ctx context.Context) error {
 	f, log := s.fleet, s.options.Log
 	s.announce()
 	site := &http.Server{
-		Handler: s.routes(ctx), ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,
+		Handler: s.routes(ctx), ReadHeaderTimeout: headerTimeout, ReadTimeout: readTimeout, IdleTimeout: idleTimeout,
 		ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelWarn),
 	}
 	var running sync.WaitGroup
@@ -120,8 +121,7 @@ func (s *Server) Run(ctx context.Context) error {
 		log.Info("stopping", "grace", s.options.Grace.String())
 	})
 
-	err := s.queue.Run(ctx)
-	stop(err)
+	s.queue.Run(ctx)
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTimeout)
 	defer cancel()
 	if site.Shutdown(draining) != nil {
@@ -129,7 +129,7 @@ func (s *Server) Run(ctx context.Context) error {
 	}
 	running.Wait()
 	log.Info("stopped")
-	return errors.Join(err, siteErr)
+	return siteErr
 }
 
 func (s *Server) announce() {

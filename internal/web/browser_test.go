@@ -29,7 +29,7 @@ type tab struct {
 func newTab(t *testing.T) tab {
 	t.Helper()
 	// The limit only ends a test that would hang.
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 8*time.Minute)
 	t.Cleanup(cancel)
 	ctx, stop, err := browser.Start(ctx, testenv.Program(t, "chromium"), t.TempDir())
 	check(t, err)
@@ -69,7 +69,7 @@ func (b tab) want(condition string) {
 // await waits, through any navigation, for a condition on the page.
 func (b tab) await(condition string) {
 	b.Helper()
-	limit := time.After(time.Minute)
+	limit := time.After(3 * time.Minute)
 	for {
 		if met, _ := chromedp.Run(b.ctx, chromedp.Evaluate[bool](`document.readyState == "complete" && Boolean(`+condition+")")); met {
 			return

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )
 
@@ -35,6 +36,11 @@ func (f *fleet) read(ctx context.Context, db *store.Store, now time.Time) ([]sto
 // visiblePRs lists what the person may see, the most recently updated first. The pull requests are shared: do not change them.
 func (h *Handler) visiblePRs(v *visit) ([]*store.PR, error) {
 	all, err := h.fleet.read(v.ctx(), h.o.Store, h.o.Clock.Now())
+	repos := map[string]review.Repo{}
+	for i := range all {
+		repos[all[i].Ref.Repo.Key()] = all[i].Ref.Repo
+	}
+	h.readAccess(v, repos)
 	var visible []*store.PR
 	for i := range all {
 		if h.sees(v, all[i].Ref.Repo) {

@@ -17,7 +17,7 @@ import (
 	"github.com/buddhi/buddhi/internal/text"
 )
 
-// CallbackPath, below Options.URL, is the callback to register with GitHub.
+// CallbackPath is the callback to register with GitHub, below Options.URL.
 const CallbackPath = "/oauth/callback"
 
 const (

@@ -130,21 +130,6 @@ func (h *Handler) signOut(v *visit) error {
 	return v.redirect("/")
 }
 
-// sees asks once a request for each repository. Doubt is a no.
-func (h *Handler) sees(v *visit, repo review.Repo) bool {
-	key := repo.Key()
-	admitted, asked := v.admitted[key]
-	if !asked {
-		var err error
-		if admitted, err = h.o.SignIn.admits(v.ctx(), v.person, repo); err != nil {
-			h.o.Log.Warn("cannot read a permission", "person", v.person, "repo", repo.String(), "error", err)
-			admitted, v.doubt = false, errNoPermissions
-		}
-		v.admitted[key] = admitted
-	}
-	return admitted
-}
-
 // cookieName has the port, since browsers keep one set of cookies for all of a host's ports.
 // Over HTTPS, its prefix keeps a sibling subdomain from planting one.
 func (h *Handler) cookieName(kind string) string {

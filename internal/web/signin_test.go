@@ -1,6 +1,8 @@
 package web_test
 
 import (
+	"context"
+	"errors"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -9,6 +11,7 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi/internal/fake/hub"
+	"github.com/buddhi/buddhi/internal/github"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 	"github.com/buddhi/buddhi/internal/store/dbtest"
@@ -216,6 +219,32 @@ func TestAccessThatIsLostOrInDoubtShowsNothing(t *testing.T) {
 	}
 	v.post("/questions/1", form).want(http.StatusNotFound)
 	s.wantOpen(secretQuestion)
+}
+
+// together answers only once two questions are waiting for it.
+type together struct {
+	web.Permissions
+	both chan struct{}
+}
+
+func (p together) Permission(ctx context.Context, repo review.Repo, login string) (github.Permission, error) {
+	select {
+	case p.both <- struct{}{}:
+	case <-p.both:
+	case <-time.After(time.Minute):
+		return github.PermissionNone, errors.New("asked alone")
+	}
+	return p.Permissions.Permission(ctx, repo, login)
+}
+
+func TestTheBoardAsksAboutItsRepositoriesTogether(t *testing.T) {
+	s := newSite(t, dbtest.Memory(t)).forTeam()
+	v := s.signedIn(colleague)
+	s.track(refOf("shop", 1), review.Status{Title: "In the shop"})
+	s.track(refOf("vault", 1), review.Status{Title: "In the vault"})
+	s.team.GitHub = together{s.team.GitHub, make(chan struct{})}
+	s.serve(s.options(s.team))
+	v.get("/board").want(http.StatusOK, "In the shop").without("In the vault", "left out")
 }
 
 func TestFormsResistOtherSites(t *testing.T) {

@@ -50,6 +50,7 @@ type site struct {
 	clock *clock.Virtual
 	hub   *hub.Hub
 	shop  *hub.Repo
+	team  web.Team
 	// copies take the requests in turn, as behind a load balancer.
 	copies [2]*web.Handler
 
@@ -113,7 +114,8 @@ func (s *site) forTeam() *site {
 	s.Cleanup(api.Close)
 	client, err := github.New(github.Options{Host: host, APIURL: api.URL, Token: s.hub.Token("acme"), Clock: s.clock})
 	check(s, err)
-	return s.serve(s.options(web.Team{ClientID: "client", ClientSecret: "secret", GitHub: client, APIURL: api.URL}))
+	s.team = web.Team{ClientID: "client", ClientSecret: "secret", GitHub: client, APIURL: api.URL}
+	return s.serve(s.options(s.team))
 }
 
 func (s *site) desk(person string) triage.Desk {

@@ -11,6 +11,8 @@ import (
 	"io"
 	"net/http"
 	"net/http/cookiejar"
+	"net/url"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -52,7 +54,7 @@ func start(t *testing.T, w *clitest.World, args ...string) *server {
 	return s
 }
 
-func (s *server) fetch(client *http.Client, r *http.Request, status int, texts ...string) {
+func (s *server) fetch(client *http.Client, r *http.Request, status int, texts ...string) string {
 	s.Helper()
 	reply, err := client.Do(r)
 	if err != nil {
@@ -68,6 +70,7 @@ func (s *server) fetch(client *http.Client, r *http.Request, status int, texts .
 			s.Errorf("%s lacks %q:\n%s", r.URL.Path, text, body)
 		}
 	}
+	return string(body)
 }
 
 func (s *server) request(method, path, body string) *http.Request {
@@ -81,6 +84,22 @@ func (s *server) request(method, path, body string) *http.Request {
 func (s *server) get(path string, status int, texts ...string) {
 	s.Helper()
 	s.fetch(http.DefaultClient, s.request(http.MethodGet, path, ""), status, texts...)
+}
+
+// submit posts the hidden fields of a page's forms, and any others.
+func (s *server) submit(client *http.Client, page, path string, form url.Values, texts ...string) {
+	s.Helper()
+	for _, field := range regexp.MustCompile(`type="hidden" name="(\w+)" value="(\w+)"`).FindAllStringSubmatch(page, -1) {
+		form.Set(field[1], field[2])
+	}
+	r := s.request(http.MethodPost, path, form.Encode())
+	r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	s.fetch(client, r, http.StatusOK, texts...)
+}
+
+func newBrowser() *http.Client {
+	jar, _ := cookiejar.New(nil)
+	return &http.Client{Jar: jar}
 }
 
 func TestOneCommandFixesAndMergesOnSQLiteWithNoWebhook(t *testing.T) {
@@ -97,13 +116,46 @@ func TestOneCommandFixesAndMergesOnSQLiteWithNoWebhook(t *testing.T) {
 	s.fetch(http.DefaultClient, s.request(http.MethodPost, "/webhook", "{}"), http.StatusUnauthorized)
 
 	link := strings.TrimSpace(w.Run("serve", "--link", "--listen", s.address).Want(cmdutil.ExitOK).Stdout)
-	jar, _ := cookiejar.New(nil)
-	s.fetch(&http.Client{Jar: jar}, s.request(http.MethodGet, strings.TrimPrefix(link, "http://"+s.address), ""), http.StatusOK)
+	s.get("/board", http.StatusUnauthorized)
+	browser := newBrowser()
+	offer := s.fetch(browser, s.request(http.MethodGet, strings.TrimPrefix(link, "http://"+s.address), ""), http.StatusOK)
+	s.submit(browser, offer, "/signin", url.Values{})
+	s.fetch(browser, s.request(http.MethodGet, "/board", ""), http.StatusOK, "acme/shop#1")
 
 	s.stop().Want(cmdutil.ExitOK)
 	if log := s.log.String(); !strings.Contains(log, "⚙ [auto]") || !strings.Contains(log, "msg=stopped") || strings.Contains(log, w.Hub.Token(clitest.User)) {
 		t.Error(log)
 	}
+}
+
+func TestAnAuthorSignsInWithGitHubAndTheAnswerLeadsToAMerge(t *testing.T) {
+	w := world(t)
+	w.Hub.SetOAuthClient("client", "secret")
+	w.Hub.SignIn(clitest.User)
+	w.Env["BUDDHI_OAUTH_CLIENT_ID"], w.Env["BUDDHI_OAUTH_CLIENT_SECRET"] = "client", "secret"
+	w.Repo.Open(hub.PRConfig{Author: clitest.User, Files: hub.Files{"keep.txt": clitest.Doubt}})
+	s := start(t, w, "--repo", "acme/shop", "--auto-merge")
+	s.log.Await(t, `msg="now waiting"`)
+
+	browser := newBrowser()
+	inbox := s.fetch(browser, s.request(http.MethodGet, "/oauth/start", ""), http.StatusOK, "1 question")
+	s.submit(browser, inbox, "/questions/1", url.Values{"option": {"1"}}, "Answered")
+	s.log.Await(t, `msg="now merged"`)
+	if got := w.Repo.Files("main")["keep.txt"]; got != "90 days\n" {
+		t.Errorf("main has %q", got)
+	}
+	w.Run("serve", "--link").Want(cmdutil.ExitError, "sign in with GitHub")
+}
+
+func TestAnAbandonedCloneIsRemoved(t *testing.T) {
+	w := world(t)
+	abandoned := filepath.Join(w.Folders().Cache, "clones", "clones", "abandoned.git")
+	w.Write(filepath.Join(abandoned, "HEAD"), "ref: refs/heads/main\n")
+	start(t, w, "--repo", "acme/shop")
+	clitest.Await(t, "the clean-up", func() bool {
+		_, err := os.Stat(abandoned)
+		return err != nil
+	})
 }
 
 func TestAnAppOnPostgreSQLAdoptsByWebhookAndSummonsAsAUser(t *testing.T) {

@@ -100,16 +100,16 @@ func (t *trial) auditWebhooks(r *result, tracked map[string]store.PR) {
 
 // repeatedEffects reads GitHub's own record. In this world each effect is due once, on its pull request, thread or head.
 func repeatedEffects(events []hub.Event) (repeated []string) {
-	seen := map[string]bool{}
+	seen := map[string]hub.Event{}
 	for _, e := range events {
 		var on string
-		_, marked := review.MarkerOf(e.Body)
+		marker, marked := review.MarkerOf(e.Body)
 		switch {
 		case e.Kind == hub.Pushed && e.PR != 0 && e.Old != "", e.Kind == hub.Merged, e.Kind == hub.Commented && marked:
 		case !e.API:
 			continue
 		case e.Kind == hub.Replied, e.Kind == hub.Resolved:
-			on = e.ID
+			on = e.ID + " " + marker // a thread can get a question, and later its answer
 		case e.Kind == hub.Commented:
 			on = e.Body + " at " + e.SHA
 		case e.Kind == hub.Summoned:
@@ -118,10 +118,10 @@ func repeatedEffects(events []hub.Event) (repeated []string) {
 			continue
 		}
 		effect := fmt.Sprintf("%s#%d %s %s", e.Repo, e.PR, e.Kind, on)
-		if seen[effect] {
-			repeated = append(repeated, effect)
+		if first, again := seen[effect]; again {
+			repeated = append(repeated, fmt.Sprintf("%s: %q, and %s later %q", effect, first.Body, e.At.Sub(first.At), e.Body))
 		}
-		seen[effect] = true
+		seen[effect] = e
 	}
 	return repeated
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"math"
 	"math/rand/v2"
 	"net/http/httptest"
 	"path/filepath"
@@ -28,11 +29,11 @@ type size struct {
 	over time.Duration
 	// haste divides the lease and the polling rhythm; 1 leaves them as they are shipped.
 	haste int
-	// patience is how long the servers get to adopt, and again to finish.
+	// patience is how long the servers may go without bringing one more pull request to its end.
 	patience time.Duration
 }
 
-var fullSize = size{repos: 40, watched: 5000, merged: 500, kills: 20, over: 6 * time.Minute, haste: 1, patience: 12 * time.Minute}
+var fullSize = size{repos: 40, watched: 5000, merged: 500, kills: 20, over: 6 * time.Minute, haste: 1, patience: 10 * time.Minute}
 
 const (
 	servers    = 3
@@ -185,12 +186,15 @@ func (t *trial) answer(ctx context.Context) {
 
 // settle waits until every pull request is where it should end, and otherwise describes those that are not.
 func (t *trial) settle(ctx context.Context) (stuck []string, err error) {
-	for giveUp := time.Now().Add(t.patience); ; {
+	for fewest, giveUp := math.MaxInt, time.Now().Add(t.patience); ; {
 		began := time.Now()
-		if stuck, err = t.unsettled(ctx); err == nil && len(stuck) == 0 || began.After(giveUp) {
+		if stuck, err = t.unsettled(ctx); err == nil && len(stuck) < fewest {
+			fewest, giveUp = len(stuck), time.Now().Add(t.patience)
+		}
+		if fewest == 0 || began.After(giveUp) {
 			return stuck, err
 		}
-		if err := sleep(ctx, max(200*time.Millisecond, 20*time.Since(began))); err != nil {
+		if err := sleep(ctx, min(max(200*time.Millisecond, 20*time.Since(began)), 10*time.Second)); err != nil {
 			return stuck, err
 		}
 	}
@@ -201,7 +205,8 @@ func (t *trial) unsettled(ctx context.Context) (stuck []string, err error) {
 	for want, pulls := range map[review.Phase][]pull{review.PhaseReady: t.idle, review.PhaseMerged: t.buggy} {
 		for _, p := range pulls {
 			pr := tracked[p.ref.String()]
-			forgotten := want == review.PhaseReady && pr.WakeAt.Before(time.Now())
+			// In a long run, some timer has always just come due.
+			forgotten := want == review.PhaseReady && time.Since(pr.WakeAt) > time.Minute
 			if pr.Status.Phase != want || pr.Wanted != pr.Seen || forgotten {
 				stuck = append(stuck, fmt.Sprintf("%s is %q with %d of %d wakes seen: %s", p.ref, pr.Status.Phase, pr.Seen, pr.Wanted, pr.Status.Why))
 			}

@@ -54,7 +54,7 @@ type bench struct {
 }
 
 func (b *bench) Wake(ctx context.Context, ref review.Ref) error { return b.db.Wake(ctx, ref) }
-func (b *bench) Add(context.Context, review.Ref) error          { return nil } // tracking has made it due
+func (b *bench) Add(ctx context.Context, ref review.Ref) error  { return b.db.Wake(ctx, ref) }
 
 func (b *bench) Suggest(_ context.Context, ref review.Ref, _ string) error {
 	if !slices.Contains(b.suggested, ref) {

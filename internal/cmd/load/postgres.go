@@ -3,17 +3,14 @@ package main
 import (
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
 )
 
 // A cluster is a PostgreSQL server of the run's own, with the default settings.
-type cluster struct {
-	dir  string
-	port int
-}
+// It listens only on a socket in its folder: a port could be taken while it is down.
+type cluster struct{ dir string }
 
 func startCluster() (*cluster, error) {
 	dir, err := os.MkdirTemp("/tmp", "buddhi-postgres.")
@@ -21,7 +18,7 @@ func startCluster() (*cluster, error) {
 		return nil, err
 	}
 	c := &cluster{dir: dir}
-	if c.port, err = freePort(); err == nil && os.Geteuid() == 0 {
+	if os.Geteuid() == 0 {
 		err = exec.Command("chown", "postgres", dir).Run()
 	}
 	if err == nil {
@@ -37,7 +34,7 @@ func startCluster() (*cluster, error) {
 }
 
 func (c *cluster) url() string {
-	return fmt.Sprintf("postgres://postgres@127.0.0.1:%d/postgres?sslmode=disable", c.port)
+	return "postgres://postgres@/postgres?port=5432&host=" + c.dir
 }
 
 // crash ends the server with no checkpoint, and starts it again.
@@ -50,7 +47,7 @@ func (c *cluster) remove() {
 
 func (c *cluster) control(verb string) error {
 	return c.run("pg_ctl", "-l", filepath.Join(c.dir, "log"), "-w", "-m", "immediate",
-		"-o", fmt.Sprintf("-p %d -k %s -c listen_addresses=127.0.0.1", c.port, c.dir), verb)
+		"-o", "-p 5432 -c listen_addresses= -k "+c.dir, verb)
 }
 
 func (c *cluster) run(program string, args ...string) error {
@@ -68,13 +65,4 @@ func (c *cluster) run(program string, args ...string) error {
 		return fmt.Errorf("%s: %w\n%s", program, err, out)
 	}
 	return nil
-}
-
-func freePort() (int, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return 0, err
-	}
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port, nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"maps"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,6 +27,8 @@ const (
 	budget = 3
 	// Each file to be fixed needs a rule of the model's, and a name that no other pull request of its repository uses.
 	mostFiles = 200
+	// Sharing saves thousands of runs of git. Checks belong to the commit, so each then shows those of all who share it.
+	sharingACommit = 5
 )
 
 var settings = fmt.Sprintf(`
@@ -105,20 +108,40 @@ func pullOf(repo *hub.Repo, pr *hub.PR) pull {
 	return pull{pr, review.Ref{Repo: review.Repo{Host: host, Owner: owner, Name: name}, Number: pr.Number()}}
 }
 
-// openWatched opens clean pull requests. Those of one repository share a commit, which saves thousands of runs of git.
+// openWatched opens clean pull requests.
 func (w *world) openWatched(count int) (pulls []pull, err error) {
-	commits := map[*hub.Repo]string{}
-	for i := range count {
-		repo, branch := w.watching[i%len(w.watching)], fmt.Sprint("watched-", i)
-		if commits[repo] == "" {
-			commits[repo] = repo.NewCommit(owner, "Add notes", hub.Files{"notes.txt": "Notes.\n"}, repo.Tip("main"))
-		}
-		if err := repo.Push(author(i), branch, "", commits[repo]); err != nil {
+	for r, repo := range w.watching {
+		share := (count + len(w.watching) - 1 - r) / len(w.watching)
+		if err := addBranches(repo, share); err != nil {
 			return nil, err
 		}
-		pulls = append(pulls, pullOf(repo, repo.Open(hub.PRConfig{Author: author(i), Branch: branch})))
+		for n := range share {
+			pulls = append(pulls, pullOf(repo, repo.Open(hub.PRConfig{Author: author(len(pulls)), Branch: watchedBranch(n)})))
+		}
 	}
 	return pulls, nil
+}
+
+func watchedBranch(n int) string { return fmt.Sprintf("watched-%06d", n) }
+
+// addBranches puts them in one file, since the stand-in reads every branch again after each change.
+func addBranches(repo *hub.Repo, count int) error {
+	var refs strings.Builder
+	var commit string
+	for n := range count {
+		if n%sharingACommit == 0 {
+			commit = repo.NewCommit(owner, fmt.Sprint("Add notes ", n), hub.Files{"notes.txt": "Notes.\n"}, repo.Tip("main"))
+		}
+		fmt.Fprintf(&refs, "%s refs/heads/%s\n", commit, watchedBranch(n))
+	}
+	folder, err := url.Parse(repo.CloneURL())
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(filepath.Join(folder.Path, "packed-refs"), []byte(refs.String()), 0o600); err != nil {
+		return err
+	}
+	return repo.Push(owner, "spare", "", repo.Tip("main")) // which has it read them
 }
 
 // openBuggy opens a pull request that needs one fix and a second review. With doubt, it also needs an answer.

@@ -4,6 +4,7 @@ package browser
 import (
 	"context"
 	"os"
+	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
@@ -13,6 +14,7 @@ import (
 func Start(ctx context.Context, path, dir string) (tab context.Context, stop func(), err error) {
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.UserDataDir(dir), chromedp.DisableGPU,
+		chromedp.WSURLReadTimeout(2*time.Minute), // a busy machine can need more than the usual 20 s to start it
 		chromedp.NoInheritEnv, chromedp.Env("HOME="+dir, "PATH="+os.Getenv("PATH")),
 		chromedp.Flag("disable-background-networking", true),
 		chromedp.Flag("disable-component-update", true),

@@ -36,7 +36,9 @@ async function refresh() {
   }
   if (look !== looks) return;
   if (connection.textContent !== trouble) connection.textContent = trouble;
-  if (every) timer = setTimeout(refresh, document.hidden ? Math.max(every, hiddenEvery) : every);
+  // Out of sight only the inbox goes on, for the count in its title: a team's other pages cost requests to GitHub.
+  if (!every || (document.hidden && !main.matches(".inbox-page"))) return;
+  timer = setTimeout(refresh, document.hidden ? hiddenEvery : every);
 }
 
 function show(fresh) {
