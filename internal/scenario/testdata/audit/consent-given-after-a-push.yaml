@@ -1,0 +1,13 @@
+# The loop has seen the push, and the question is in the inbox. A yes given now is acted on.
+author: outsider
+files: {cart.txt: "_ = err\n"}
+settings: "test_command: \"true\""
+story: |
+  buddhi review-pr 1
+  question 'Run the tests'
+  outsider pushes other.txt 'more work'
+  buddhi review-pr 1
+  questions 1
+  buddhi answer 1 'Run them here'
+  questions 0
+  branch cart.txt 'return err'
