@@ -21,6 +21,13 @@ const (
 	routine
 )
 
+func (p priority) queue() string {
+	if p == routine {
+		return "routine"
+	}
+	return river.QueueDefault
+}
+
 // oneUnfinished allows one job for its arguments. River's default would count a completed one too.
 func oneUnfinished() river.UniqueOpts {
 	return river.UniqueOpts{ByArgs: true, ByState: []rivertype.JobState{
@@ -52,7 +59,7 @@ func (considerArgs) InsertOpts() river.InsertOpts {
 // A running job is left alone, since it schedules its own successor.
 func (q *Queue) schedule(ctx context.Context, tx *sql.Tx, ref review.Ref, p priority, at time.Time) error {
 	args := stepArgs{Key: ref.Key(), Ref: ref}
-	opts := &river.InsertOpts{Priority: int(p), ScheduledAt: at, UniqueOpts: oneUnfinished()}
+	opts := &river.InsertOpts{Priority: int(p), Queue: p.queue(), ScheduledAt: at, UniqueOpts: oneUnfinished()}
 	result, err := q.river.InsertTx(ctx, tx, args, opts)
 	if err != nil || !result.UniqueSkippedAsDuplicate {
 		return err
@@ -66,7 +73,8 @@ func (q *Queue) schedule(ctx context.Context, tx *sql.Tx, ref review.Ref, p prio
 	if _, err := q.river.JobDeleteTx(ctx, tx, old.ID); err != nil {
 		return err
 	}
-	opts.Priority = min(opts.Priority, old.Priority)
+	p = min(p, priority(old.Priority))
+	opts.Priority, opts.Queue = int(p), p.queue()
 	_, err = q.river.InsertTx(ctx, tx, args, opts)
 	return err
 }

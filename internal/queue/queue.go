@@ -60,6 +60,8 @@ type Queue struct {
 const (
 	// Steps mostly wait for GitHub, which allows an account 100 requests at once.
 	stepsAtOnce = 24
+	// Routine steps cause urgent ones. With few workers of their own, a backlog of them cannot keep a webhook waiting.
+	routineAtOnce = 4
 	// A step is bounded by its agents' and tests' own limits, and the sweeper finds a dead one by its lease.
 	stepTimeout = 24 * time.Hour
 	// River drops a notification that follows another within the cooldown. The poll makes up for it.
@@ -78,8 +80,11 @@ func Open(ctx context.Context, config Config) (*Queue, error) {
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(q.step))
 	river.AddWorker(workers, river.WorkFunc(q.consider))
+	room := func(steps int) river.QueueConfig {
+		return river.QueueConfig{MaxWorkers: min(steps+config.Agents, river.QueueNumWorkersMax)}
+	}
 	q.river, err = river.NewClient(driver, &river.Config{
-		Workers: workers, Queues: map[string]river.QueueConfig{river.QueueDefault: {MaxWorkers: min(stepsAtOnce+config.Agents, river.QueueNumWorkersMax)}},
+		Workers: workers, Queues: map[string]river.QueueConfig{urgent.queue(): room(stepsAtOnce), routine.queue(): room(routineAtOnce)},
 		FetchCooldown: fetchCooldown, FetchPollInterval: fetchPoll, PollOnly: config.Store.Dialect() == store.SQLite,
 		JobTimeout: stepTimeout, RescueStuckJobsAfter: 2 * stepTimeout, SoftStopTimeout: config.Grace,
 		CompletedJobRetentionPeriod: keepFinished, CancelledJobRetentionPeriod: keepFinished,
