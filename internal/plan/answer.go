@@ -30,7 +30,7 @@ func (p *planner) readThreadAnswers() *step {
 		for _, reply := range p.repliesTo(point.Asking) {
 			unread := reply.Reading == review.Unread
 			switch answer, err := answerIn(point.Asking, reply); {
-			case err == nil && (unread && answer.Option > 0 || reply.Instructs && slices.Contains(reply.Points, point)):
+			case err == nil && (unread && answer.Option > 0 || reply.Instructs() && slices.Contains(reply.Points, point)):
 				return keepBooks(TakeAnswer{point.Asking.ID, answer})
 			case err != nil && unread && !strings.ContainsFunc(reply.Text, unicode.IsLetter):
 				return record(review.Dismissed{Finding: reply.ID, Why: "The question is still open: " + err.Error() + ".", Tell: true})
@@ -58,7 +58,7 @@ func (p *planner) repliesTo(asking *review.Asking) []*review.Tracked {
 	}
 	var replies []*review.Tracked
 	for _, finding := range p.findingsOf(asking.Point) {
-		if p.opensThread(finding) || p.st.Findings[finding.ID].Seq < asking.Seq {
+		if finding.OpensThread() || p.st.Findings[finding.ID].Seq < asking.Seq {
 			replies = append(replies, p.repliesOn(finding.Thread, asking)...)
 		}
 	}
@@ -67,7 +67,16 @@ func (p *planner) repliesTo(asking *review.Asking) []*review.Tracked {
 
 func (p *planner) repliesOn(thread string, asking *review.Asking) []*review.Tracked {
 	return slices.DeleteFunc(slices.Clone(p.byThread()[thread]), func(f *review.Tracked) bool {
-		return f.Origin != review.FromPerson || f.Seq <= asking.Seq || p.opensThread(f.Finding)
+		return f.Origin != review.FromPerson || f.Seq <= asking.Seq || f.OpensThread() || p.askedBetween(thread, asking.Seq, f.Seq)
+	})
+}
+
+// askedBetween reports whether a thread got a later question, which a reply under it is then about.
+func (p *planner) askedBetween(thread string, after, before int64) bool {
+	return slices.ContainsFunc(p.byThread()[thread], func(f *review.Tracked) bool {
+		return slices.ContainsFunc(f.Points, func(pt *review.Point) bool {
+			return pt.Asking != nil && after < pt.Asking.Seq && pt.Asking.Seq < before
+		})
 	})
 }
 

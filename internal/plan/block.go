@@ -77,14 +77,17 @@ func (p *planner) stands(key string, next *step) bool {
 	case isIt(next), next.phase.Final():
 		return isIt(next)
 	case key == noCIKey:
-		return len(p.Observation.CI) == 0 && !p.declaresNoCI()
+		return p.lacksCI()
 	case strings.HasPrefix(key, "ci-"):
 		ci := p.ciGreen()
 		return ci != nil && (ci.block == nil || isIt(ci))
 	}
 	rules := p.objections()
 	if len(p.st.At(review.StageToFix)) > 0 {
-		rules = append(rules, p.overBudget(), p.outOfRounds(), p.trend(), p.needConsent())
+		rules = append(rules, p.outOfRounds(), p.trend(), p.needConsent())
+	}
+	if p.st.OpenFindings() > 0 {
+		rules = append(rules, p.overBudget())
 	}
 	return slices.ContainsFunc(rules, isIt)
 }

@@ -97,7 +97,7 @@ func (p *planner) ciGreen() *step {
 	missing := slices.DeleteFunc(slices.Clone(p.Snapshot.Rules.RequiredChecks), func(name string) bool {
 		return slices.ContainsFunc(p.Snapshot.Checks, func(c review.Check) bool { return c.Name == name })
 	})
-	noCI := len(p.Observation.CI) == 0 && !p.declaresNoCI()
+	noCI := p.lacksCI()
 	switch stuck := p.checks(review.CheckNeedsAction); {
 	case len(running) > 0 && p.Now.Sub(p.lastCheckStart()) < checksEndWithin:
 		return wait(review.PhaseChecking, "waiting for CI: "+text.Line(list(running), reasonLimit), time.Time{})
@@ -115,37 +115,10 @@ func (p *planner) ciGreen() *step {
 		return p.blocked("ci-missing", "a required check has not started: "+list(missing), "A maintainer can start it, or take it out of the branch rules.")
 	case noCI:
 		return p.askAboutNoCI()
+	case p.Now.Before(p.st.ReadySince.Add(githubLag)) && len(p.checks(review.CheckNeutral)) > 0:
+		return p.soon(review.PhaseChecking, "waiting for the checks that were skipped to start")
 	}
 	return nil
-}
-
-func (p *planner) red(failed []review.Check) *step {
-	s := p.blocked("ci-red", "CI is red: "+checkNames(failed), "No fix was made for it. Someone with write access can run it again, or push one.")
-	leftByUser := func(c review.Check) bool {
-		finding := p.st.Findings[ciFinding(c)]
-		return slices.ContainsFunc(finding.Points, func(pt *review.Point) bool { return pt.Ruling != nil && pt.Ruling.Effect == review.EffectSkip })
-	}
-	if !slices.ContainsFunc(failed, func(c review.Check) bool { return !leftByUser(c) }) {
-		s.block = nil // they know
-	} else if option, ok := p.ignoreOption(failed[0].Name); ok {
-		s.block.Options = append(s.block.Options, option)
-	}
-	return s
-}
-
-// ignoreOption lets the user rule out a check that is red for reasons of its own, unless the branch rules require it.
-func (p *planner) ignoreOption(name string) (review.Option, bool) {
-	option := review.Option{Label: "Always ignore the check " + text.Line(name, titleLimit), Effect: review.EffectIgnoreCheck, Text: name}
-	return option, !p.required(name)
-}
-
-func (p *planner) required(name string) bool {
-	return slices.Contains(p.Snapshot.Rules.RequiredChecks, name) ||
-		slices.ContainsFunc(p.Snapshot.Checks, func(c review.Check) bool { return c.Name == name && c.Required })
-}
-
-func (p *planner) withoutIgnored(checks []review.Check) []review.Check {
-	return slices.DeleteFunc(slices.Clone(checks), func(c review.Check) bool { return p.ruled(review.EffectIgnoreCheck, c.Name) && !p.required(c.Name) })
 }
 
 // lastCheckStart allows for a check that was started again on an old head.
@@ -160,8 +133,9 @@ func (p *planner) lastCheckStart() time.Time {
 	return slices.MaxFunc(starts, time.Time.Compare)
 }
 
-func (p *planner) declaresNoCI() bool {
-	return p.Policy.NoCI || p.ruled(review.EffectNoCI, "")
+// lacksCI reports whether there is no check, and nobody has said that there will be none.
+func (p *planner) lacksCI() bool {
+	return !p.anyCheck && !p.Policy.NoCI && !p.ruled(review.EffectNoCI, "")
 }
 
 const noCIKey = "no-ci"

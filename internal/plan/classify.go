@@ -34,7 +34,7 @@ func (p *planner) classify() *step {
 // inContext adds to a reply what it replies to, if that is a finding: a stranger's opening stays unread.
 func (p *planner) inContext(finding review.Finding) review.Finding {
 	thread := p.threads[finding.Thread]
-	if thread == nil || len(thread.Comments) == 0 || thread.Comments[0].ID == finding.Comment {
+	if thread == nil || len(thread.Comments) == 0 || !finding.Reply {
 		return finding
 	}
 	for _, opener := range p.byThread()[thread.ID] {

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"fmt"
+
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/text"
 )
@@ -22,7 +24,7 @@ func (p *planner) needConsent() *step {
 	}
 	author := text.Line(p.pr.Author.Login, titleLimit)
 	return ask(review.PhaseWaiting, "waiting for your word on running "+author+"'s tests", &block{
-		key: "tests",
+		key: fmt.Sprint("tests/", p.st.TheirPush),
 		Question: review.Question{
 			Kind: review.AskTests, Title: "Run the tests of a pull request by " + author + "?",
 			Detail: author + " has no write access, and the tests are their code: they would run on this machine. " +

@@ -48,17 +48,13 @@ func (p *planner) caseOf(point *review.Point) review.Case {
 			c.Severity = finding.Severity
 		}
 		// A person whose own thread does not hold the merge up is not overruled by a model, or by an older answer.
-		overruled := c.Ruled == review.EffectSkip || c.Ruled == "" && point.Label == review.Invalid
-		if overruled && finding.Origin == review.FromPerson && !p.opensThread(finding) {
+		dismissed := point.Label == review.Invalid || point.Label == review.Outdated && !finding.At.Before(p.st.HeadSince)
+		overruled := c.Ruled == review.EffectSkip || c.Ruled == "" && dismissed
+		if overruled && finding.Origin == review.FromPerson && !finding.OpensThread() {
 			c.NeedsPerson = true
 		}
 	}
 	return c
-}
-
-func (p *planner) opensThread(finding review.Finding) bool {
-	thread := p.threads[finding.Thread]
-	return thread != nil && len(thread.Comments) > 0 && thread.Comments[0].ID == finding.Comment
 }
 
 func (p *planner) findingsOf(point *review.Point) []review.Finding {

@@ -23,7 +23,7 @@ func (p *planner) fix() *step {
 			Point: point.ID, Title: point.Title, Path: point.Path, Line: point.Line, Since: point.Head, Findings: p.findingsOf(point),
 			Instruction: point.Guidance, Spend: point.Decision().Spend, Approved: point.Approved, Rethink: point.Rethink,
 		}
-		if len(task.Findings) > 0 && task.Findings[0].Commit != "" {
+		if len(task.Findings) > 0 && task.Findings[0].Commit != "" && !task.Findings[0].Reply {
 			task.Since = task.Findings[0].Commit
 		}
 		if point.Ruling != nil && point.Ruling.Effect == review.EffectFix {

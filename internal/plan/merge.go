@@ -104,6 +104,8 @@ func (p *planner) deleteBranch() *step {
 	switch {
 	case p.pr.BranchGone, p.Snapshot.Rules.DeletesBranch, p.Policy.KeepBranch, p.pr.Fork, p.pr.HeadBranch == p.Snapshot.Rules.DefaultBranch:
 		return nil
+	case p.ruled(review.EffectLongLived, p.pr.HeadBranch):
+		return record(review.BranchSettled{Kept: "it is long-lived"})
 	case p.pr.Above > 0:
 		return record(review.BranchSettled{Kept: "other pull requests are based on it"})
 	}

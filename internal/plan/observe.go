@@ -98,6 +98,13 @@ func (p *planner) seeHead() *step {
 		return p.soon(review.PhaseChecking, "waiting for GitHub to show the new head")
 	case p.pr.Head != p.st.Head:
 		return record(review.HeadSeen{Head: p.pr.Head})
+	}
+	return nil
+}
+
+// seeTarget runs after seeMessages: a verdict that arrives with a new base may have been about the old one.
+func (p *planner) seeTarget() *step {
+	switch {
 	case p.pr.BaseBranch != p.st.Base:
 		return record(review.BaseSeen{Branch: p.pr.BaseBranch})
 	case p.pr.Draft != p.st.Draft:

@@ -56,6 +56,8 @@ type planner struct {
 	pr      review.PullRequest
 	threads map[string]*review.Thread
 	seats   []seat
+	// anyCheck counts the checks that a ruling has taken out of Observation.CI too.
+	anyCheck bool
 	// threadFindings is built on first use; see byThread.
 	threadFindings map[string][]*review.Tracked
 }
@@ -65,6 +67,7 @@ func newPlanner(in Inputs) *planner {
 	for i := range in.Snapshot.Threads {
 		p.threads[in.Snapshot.Threads[i].ID] = &in.Snapshot.Threads[i]
 	}
+	p.anyCheck = len(in.Observation.CI) > 0
 	p.seats, p.Observation.CI = p.seatPanel(), p.withoutIgnored(in.Observation.CI)
 	return p
 }
@@ -87,7 +90,7 @@ func Next(in Inputs) Plan {
 	p := newPlanner(in)
 	next := first(
 		p.incomplete,
-		p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.seeMessages,
+		p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.seeMessages, p.seeTarget,
 		p.journalAnswers, p.dismissSettled, p.readThreadAnswers, p.closeQuestions, p.shareQuota,
 	)
 	if next == nil {

@@ -29,7 +29,7 @@ type Reason struct {
 func catchUpWith(in Inputs) *planner {
 	for {
 		p := newPlanner(in)
-		next := first(p.seeCalls, p.seeState, p.seeHead, p.seeMessages, p.dismissSettled, p.followPanel)
+		next := first(p.seeCalls, p.seeState, p.seeHead, p.seeMessages, p.seeTarget, p.dismissSettled, p.followPanel)
 		if next == nil || len(next.record) == 0 {
 			return p
 		}
@@ -101,7 +101,7 @@ func (p *planner) gateReasons() []Reason {
 	// The gate waits while a red check is being read, and only then calls it red.
 	if failed := p.checks(review.CheckFailed); len(failed) > 0 {
 		reasons = append(reasons, Reason{Problem: "CI is red: " + checkNames(failed)})
-	} else if s := p.ciGreen(); s != nil && len(p.Observation.CI) == 0 && len(p.Observation.Queued) == 0 && !p.declaresNoCI() {
+	} else if s := p.ciGreen(); s != nil && p.lacksCI() && len(p.Observation.Queued) == 0 {
 		reasons = append(reasons, Reason{"no check has started on " + p.st.Head.Short(), "If the repository has no CI, pass --ci none."})
 	} else if s != nil {
 		reasons = append(reasons, reasonOf(s))

@@ -72,7 +72,7 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 
 func (p *planner) openedByReviewer(thread *review.Thread) bool {
 	return slices.ContainsFunc(p.byThread()[thread.ID], func(f *review.Tracked) bool {
-		return f.Origin == review.FromReviewer && p.opensThread(f.Finding)
+		return f.Origin == review.FromReviewer && f.OpensThread()
 	})
 }
 

@@ -21,7 +21,7 @@ func (p *planner) dismissSettled() *step {
 			events = append(events, review.Dismissed{Finding: finding.ID, Why: "The check passes now."})
 		case finding.Origin == review.FromCI && finding.Seq < p.st.TheirPush:
 			events = append(events, review.Dismissed{Finding: finding.ID, Why: "A later push runs the check again."})
-		case p.resolved(finding) && (p.opensThread(finding.Finding) || finding.At.Before(p.st.FirstAt)):
+		case p.resolved(finding) && (finding.OpensThread() || finding.At.Before(p.st.FirstAt)):
 			events = append(events, review.Dismissed{Finding: finding.ID, Why: "The thread was resolved by " + thread.ResolvedBy.Login + ".", Resolved: true})
 		case finding.Origin == review.FromPerson && rewritten()[finding.ID]:
 			events = append(events, review.Dismissed{Finding: finding.ID, Why: "It has been rewritten."})
@@ -50,7 +50,10 @@ func (p *planner) resolved(finding *review.Tracked) bool {
 	}
 	// GitHub does not say when a thread was resolved, so a reply after the resolver's last word may be an objection.
 	at := slices.IndexFunc(thread.Comments, func(c review.Comment) bool { return c.ID == finding.Comment })
-	return at == 0 || at > 0 && slices.ContainsFunc(thread.Comments[at:], func(c review.Comment) bool { return c.Author.Login == thread.ResolvedBy.Login })
+	return at == 0 || at > 0 && slices.ContainsFunc(thread.Comments[at:], func(c review.Comment) bool {
+		_, buddhis := review.MarkerOf(c.Body)
+		return c.Author.Login == thread.ResolvedBy.Login && !buddhis
+	})
 }
 
 // settled reports whether every thread or check of a point has been dealt with outside the loop.
@@ -66,7 +69,7 @@ func (p *planner) settled(point *review.Point) bool {
 		default:
 			// A thread may have been resolved because a fix was ordered, or made. That does not cover its failure, or its loss.
 			ordered := point.Pressed || slices.ContainsFunc(p.byThread()[finding.Thread], mayOrder)
-			ownPoint := !p.opensThread(finding.Finding) && finding.ID == point.Findings[0]
+			ownPoint := !finding.OpensThread() && finding.ID == point.Findings[0]
 			settled = p.resolved(finding) && !ordered && !ownPoint
 		}
 		if !settled {
@@ -77,7 +80,7 @@ func (p *planner) settled(point *review.Point) bool {
 }
 
 func mayOrder(f *review.Tracked) bool {
-	return f.Origin == review.FromPerson && (f.Reading == review.Unread || f.Instructs)
+	return f.Origin == review.FromPerson && (f.Reading == review.Unread || f.Instructs() || f.Repeats == review.BusinessQuestion)
 }
 
 // rewritten finds the people's comments that have been edited since, and whose new text is a finding of its own.

@@ -143,5 +143,5 @@ func (s *Session) reviewLocally(ctx context.Context, reviewer review.Reviewer) e
 			Path: remark.Path, Line: remark.Line, Severity: remark.Severity, Text: remark.Text, Commit: pr.Head, At: s.now(),
 		})
 	}
-	return s.append(ctx, seen, review.Heard{Signal: signal})
+	return s.append(ctx, review.Summoned{Reviewer: reviewer.Name}, seen, review.Heard{Signal: signal})
 }

@@ -40,7 +40,11 @@ func (e BaseSeen) apply(st *State, at time.Time) {
 	// Against another base, the same head brings commits that its reviewers never saw.
 	if st.Base != "" {
 		for _, m := range st.Members {
-			m.Passes[st.Head] = &Pass{Awaited: true}
+			if pass := m.pass(st.Head); pass.AskedAt.IsZero() || pass.Finished() || pass.TimedOut {
+				*pass = Pass{Awaited: true, anew: true}
+			} else {
+				pass.stale = true
+			}
 		}
 		st.Update, st.Retargeted, st.ReadySince = UpdateState{}, at, at
 	}

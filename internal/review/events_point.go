@@ -16,7 +16,7 @@ func (e Seen) apply(st *State, _ time.Time) {
 	for _, finding := range e.Findings {
 		if st.Findings[finding.ID] == nil {
 			tracked := &Tracked{Finding: finding, Seq: st.Seq, head: len(st.heads) - 1}
-			if finding.Commit != "" {
+			if finding.Commit != "" && !finding.Reply {
 				tracked.head = slices.IndexFunc(st.heads, finding.Commit.Names)
 			}
 			st.Findings[finding.ID] = tracked
@@ -77,7 +77,9 @@ func (e Classified) apply(st *State, _ time.Time) {
 		for _, id := range verdict.Findings {
 			if finding := st.Findings[id]; finding != nil {
 				finding.Points = append(finding.Points, point)
-				finding.Instructs = finding.Instructs || joins && (verdict.Label == Substantive || verdict.Label == Cosmetic)
+				if joins && finding.Repeats == "" {
+					finding.Repeats = verdict.Label
+				}
 			}
 		}
 	}
@@ -90,11 +92,15 @@ func (st *State) covers(open *Point, repeat Verdict) bool {
 		return false
 	}
 	if open.Stage == StageAsking {
-		graver := repeat.Label == Substantive && repeat.Severity == Critical && open.Severity != Critical
-		return !graver || st.anyFinding(repeat, func(f *Tracked) bool { return f.Origin == FromPerson })
+		return !repeat.outranks(open.Severity.Stakes()) || st.anyFinding(repeat, func(f *Tracked) bool { return f.Origin == FromPerson })
 	}
 	return repeat.Label != Substantive && repeat.Label != BusinessQuestion ||
 		open.Label != Cosmetic && open.Label != Outdated && open.Label != Invalid
+}
+
+// outranks reports whether a repeat is a critical defect, where what it was likened to was not.
+func (v Verdict) outranks(stakes float64) bool {
+	return v.Label == Substantive && v.Severity == Critical && stakes < Critical.Stakes()
 }
 
 func (st *State) anyFinding(v Verdict, test func(*Tracked) bool) bool {
@@ -124,9 +130,9 @@ func (e Classified) newPoint(st *State, verdict Verdict) *Point {
 		}
 	}
 	if ruling, ok := e.Rulings[verdict.SameAs]; ok {
-		point.inherit(ruling.Question.Chosen(ruling.Answer), answeredBy(ruling.Answer)+" in "+ruling.Question.Ref.String())
+		point.inherit(ruling.Question.Chosen(ruling.Answer), ruling.Question.Stakes, answeredBy(ruling.Answer)+" in "+ruling.Question.Ref.String())
 	} else if earlier := st.points[PointID(verdict.SameAs)]; earlier != nil && earlier.Ruling != nil {
-		point.inherit(*earlier.Ruling, earlier.RuledBy)
+		point.inherit(*earlier.Ruling, earlier.Severity.Stakes(), earlier.RuledBy)
 	}
 	st.points[point.ID] = point
 	st.Points = append(st.Points, point)
@@ -134,9 +140,9 @@ func (e Classified) newPoint(st *State, verdict Verdict) *Point {
 }
 
 // inherit applies an earlier answer. A ruling to fix does not revive a point that is surely fixed already.
-func (p *Point) inherit(ruling Option, by string) {
+func (p *Point) inherit(ruling Option, stakes float64, by string) {
 	stale := (p.Label == Outdated || p.Label == Invalid) && p.Confidence >= SureFrom
-	if ruling.Effect == EffectSkip || ruling.Effect == EffectFix && !stale {
+	if ruling.Effect == EffectSkip && !p.outranks(stakes) || ruling.Effect == EffectFix && !stale {
 		p.Ruling, p.RuledBy, p.Words = &ruling, by, ruling.words()
 	}
 }

@@ -68,6 +68,8 @@ type Pass struct {
 	// Declined is why it will not be asked for this head again.
 	Declined Kind
 	quotas   int
+	// stale marks a review that began against another base, and anew the one that must be summoned in its place.
+	stale, anew bool
 }
 
 // Finished reports whether the reviewer has finished reviewing the head.
@@ -121,7 +123,9 @@ func (p *Pass) ask(at time.Time) {
 func (m *Member) finish(head, current SHA, at time.Time) {
 	m.errored = false
 	m.owed = slices.DeleteFunc(m.owed, func(r request) bool { return r.head == head || r.head == "" && head == current })
-	if pass := m.pass(head); !pass.Finished() {
+	if pass := m.pass(head); pass.stale || pass.anew && (pass.AskedAt.IsZero() || pass.Unasked) {
+		*pass = Pass{Awaited: true, anew: true}
+	} else if !pass.Finished() {
 		pass.FinishedAt = at
 		if !pass.AskedAt.IsZero() {
 			pass.Delay = at.Sub(pass.AskedAt)
@@ -281,6 +285,7 @@ func (m *Member) refuse(pass *Pass, cause Kind) {
 	// To skip a review that nobody asked for says nothing about a summons.
 	declined := cause == KindSkipped && asked && !pass.Unasked
 	pass.AskedAt, pass.Unasked, pass.Awaited, pass.Working, pass.LastFinding = time.Time{}, false, true, false, time.Time{}
+	pass.stale = false
 	switch {
 	case declined, cause == KindError && asked && m.errored:
 		pass.Declined = cause

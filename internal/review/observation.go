@@ -109,10 +109,15 @@ type Finding struct {
 	Severity Severity `json:"severity,omitempty"` // the author's own mark
 	Text     string   `json:"text"`               // without bulk, control sequences or secrets
 	Commit   SHA      `json:"commit,omitempty"`
+	// Reply marks a later comment of a thread. Its Commit places its line, and is not the code that its author saw.
+	Reply bool `json:"reply,omitempty"`
 	// Prose marks free text, which may hold any number of findings, or none.
 	Prose bool      `json:"prose,omitempty"`
 	At    time.Time `json:"at"`
 }
+
+// OpensThread reports whether the finding is the first comment of a thread.
+func (f Finding) OpensThread() bool { return f.Thread != "" && !f.Reply }
 
 // Origin is the sort of author that a finding has.
 type Origin string

@@ -14,9 +14,9 @@ type Tracked struct {
 	Resolved bool
 	// Pressed is true once the change that had settled it is lost, which no earlier resolution covers.
 	Pressed bool
-	// Instructs is true when the classifier has read it as an order on a point that was open.
-	Instructs bool
-	Points    []*Point
+	// Repeats is its label, if it joined a point that was open.
+	Repeats Label
+	Points  []*Point
 	// Note is why it was dismissed, and Tell whether its thread should hear that.
 	Note string
 	Tell bool
@@ -33,6 +33,9 @@ const (
 	ReadNothing   Reading = "nothing"
 	ReadDismissed Reading = "dismissed"
 )
+
+// Instructs reports whether the classifier has read it as an order on an open point.
+func (t *Tracked) Instructs() bool { return t.Repeats == Substantive || t.Repeats == Cosmetic }
 
 // Settled reports whether nothing more is to be done about the finding.
 func (t *Tracked) Settled() bool {

@@ -6,7 +6,7 @@ reviewers:
   gemini: {finds: [{line: _ = err, says: A dropped result hides data loss.}]}
 story: |
   buddhi review-pr --auto-merge
-  says 'fix 1 point'
+  says 'fix 1 defect'
   prompted fix 'An error is'
   prompted fix 'write failure'
   prompted fix 'data loss'

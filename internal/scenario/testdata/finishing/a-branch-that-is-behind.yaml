@@ -4,6 +4,6 @@ rules: {uptodate: true, checks: [test]}
 story: |
   maintainer moves-main other.txt 'other work'
   buddhi review-pr --auto-merge
-  says 'fix 1 point' 'found nothing' 'merge main into the branch' summon 'merged'
+  says 'fix 1 defect' 'found nothing' 'merge main into the branch' summon 'merged'
   times 'review finished' 3
   main other.txt

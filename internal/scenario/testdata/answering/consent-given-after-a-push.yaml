@@ -1,4 +1,4 @@
-# The loop has seen the push, and the question is in the inbox. A yes given now is acted on.
+# A push brings new code, and so a new question. A yes to that one is acted on.
 author: outsider
 files: {cart.txt: "_ = err\n"}
 settings: "test_command: \"true\""
@@ -8,6 +8,6 @@ story: |
   outsider pushes other.txt 'more work'
   buddhi review-pr 1
   questions 1
-  buddhi answer 1 'Run them here'
+  buddhi answer 2 'Run them here'
   questions 0
   branch cart.txt 'return err'
