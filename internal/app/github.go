@@ -38,7 +38,7 @@ func (a *App) Review(ctx context.Context, client *github.Client, repo review.Rep
 	if err != nil {
 		return Review{}, err
 	}
-	var r Review
+	r := Review{Base: base}
 	if r.Settings, err = source.Resolve(repo, file, flags); err != nil {
 		return Review{}, err
 	}

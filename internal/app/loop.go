@@ -24,6 +24,7 @@ type Forge interface {
 
 // Review is the settings of one base branch, with what follows from them.
 type Review struct {
+	Base     string
 	Settings config.Settings
 	Catalog  *bots.Catalog
 	Panel    []review.Reviewer
@@ -63,7 +64,8 @@ func (a *App) Loop(ctx context.Context, forge Forge, person string, r Review) (r
 		},
 	})
 	return reconcile.Loop{
-		Forge: forge, Workshop: workshop, Classifier: classifier, Reader: r.Catalog, Desk: desk, Policy: s.Policy(r.Panel),
+		Forge: forge, Workshop: workshop, Classifier: classifier, Reader: r.Catalog, Desk: desk,
+		Policy: s.Policy(r.Panel), Base: r.Base,
 	}, nil
 }
 

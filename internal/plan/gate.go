@@ -32,7 +32,7 @@ func (p *planner) objection() *step {
 
 func (p *planner) awaitAnswers() *step {
 	if open := p.st.OpenFindings(); open > 0 {
-		return wait(review.PhaseWaiting, "waiting for your answer to "+text.Count(len(p.st.At(review.StageAsking)), "question"), time.Time{})
+		return wait(review.PhaseWaiting, "waiting for an answer to "+text.Count(len(p.st.At(review.StageAsking)), "question"), time.Time{})
 	}
 	return nil
 }

@@ -56,9 +56,13 @@ type Loop struct {
 	// Desk brings the store, the clock and the person whose attention is spent.
 	Desk   triage.Desk
 	Policy review.Policy
+	// Base is the branch whose settings these are.
+	Base string
 
 	// The rest may be nil.
 
+	// ForBase gives the loop under another branch's settings, for a pull request whose base changes.
+	ForBase func(ctx context.Context, base string) (Loop, error)
 	// Notify sends the person's undelivered questions.
 	Notify func(ctx context.Context)
 	// OnEntry sees each journal entry once it is saved and folded into the state, which it must not keep.

@@ -116,6 +116,11 @@ func (s *Session) observe(ctx context.Context) error {
 			s.readAfter = limit.Until
 		}
 	}
+	if len(snapshot.Gaps) == 0 {
+		if err := s.followBase(ctx, snapshot.PR); err != nil {
+			snapshot.Gaps = []string{fmt.Sprintf("the settings of its new base, %s: %v", snapshot.PR.BaseBranch, err)}
+		}
+	}
 	if len(snapshot.Gaps) > 0 {
 		s.snapshot.PR.Ref, s.snapshot.Gaps = s.lease.Ref, snapshot.Gaps
 		return nil
@@ -124,6 +129,19 @@ func (s *Session) observe(ctx context.Context) error {
 	snapshot.PR.Ref = s.lease.Ref
 	s.snapshot, s.observation = snapshot, s.loop.Reader.Observe(snapshot, s.loop.Policy.Panel)
 	return nil
+}
+
+// followBase keeps a pull request from going on under the settings of a branch that it no longer targets.
+func (s *Session) followBase(ctx context.Context, pr review.PullRequest) error {
+	l := &s.loop
+	if l.ForBase == nil || pr.BaseBranch == l.Base || pr.State != review.PROpen {
+		return nil
+	}
+	next, err := l.ForBase(ctx, pr.BaseBranch)
+	if err == nil {
+		l.Base, l.Policy, l.Reader, l.Workshop = next.Base, next.Policy, next.Reader, next.Workshop
+	}
+	return err
 }
 
 func (s *Session) rest(ctx context.Context, next plan.Plan) (plan.Plan, error) {

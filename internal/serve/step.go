@@ -3,13 +3,13 @@ package serve
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/github"
 	"github.com/buddhi/buddhi/internal/plan"
+	"github.com/buddhi/buddhi/internal/reconcile"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 	"github.com/buddhi/buddhi/internal/text"
@@ -63,14 +63,19 @@ func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.
 	if why := forbidden(f.settings.Serve, pr.Ref.Repo, first.PR.Fork); why != "" && first.PR.State == review.PROpen {
 		return plan.Plan{}, errors.New(why)
 	}
-	policy, err := f.policies.get(ctx, pr.Ref.Repo, first.PR.BaseBranch)
+	forge := &primed{Forge: f.github, first: &first}
+	loopFor := func(ctx context.Context, base string) (reconcile.Loop, error) {
+		policy, err := f.policies.get(ctx, pr.Ref.Repo, base)
+		if err != nil {
+			return reconcile.Loop{}, err
+		}
+		return f.app.Loop(ctx, forge, pr.Person, policy)
+	}
+	loop, err := loopFor(ctx, first.PR.BaseBranch)
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	loop, err := f.app.Loop(ctx, &primed{Forge: f.github, first: &first, base: first.PR.BaseBranch}, pr.Person, policy)
-	if err != nil {
-		return plan.Plan{}, err
-	}
+	loop.ForBase = loopFor
 	loop.AgentSlot = func() (func(), bool) { return f.agents.take(pr.Ref) }
 	loop.Notify = func(ctx context.Context) { f.deliver(ctx, pr.Person) }
 	loop.OnEntry = func(entry review.Entry, state *review.State) { f.tell(pr.Ref, entry, state) }
@@ -128,11 +133,10 @@ func (f *Fleet) fail(ctx context.Context, pr store.PR, lease store.Lease, cause 
 
 func isFailure(s review.Status) bool { return s.Stale && strings.HasPrefix(s.Why, failurePrefix) }
 
-// primed hands a step the snapshot that chose its policy, and keeps it from going on under the policy of another branch.
+// primed hands a step the snapshot that chose its policy.
 type primed struct {
 	app.Forge
 	first *review.Snapshot
-	base  string
 }
 
 func (p *primed) Snapshot(ctx context.Context, ref review.Ref) (review.Snapshot, error) {
@@ -140,9 +144,5 @@ func (p *primed) Snapshot(ctx context.Context, ref review.Ref) (review.Snapshot,
 		p.first = nil
 		return *first, nil
 	}
-	snap, err := p.Forge.Snapshot(ctx, ref)
-	if err == nil && snap.PR.BaseBranch != p.base {
-		return review.Snapshot{}, &review.RefusedError{Problem: fmt.Sprintf("its base is now %s, whose settings the next step reads", snap.PR.BaseBranch)}
-	}
-	return snap, err
+	return p.Forge.Snapshot(ctx, ref)
 }

@@ -59,7 +59,16 @@ func (c command) preflight(ctx context.Context) (job cleared, err error) {
 		}
 	}
 	job.loop, err = c.app.Loop(ctx, client, app.Me, job.Review)
+	job.loop.ForBase = c.loopFor
 	return job, err
+}
+
+func (c command) loopFor(ctx context.Context, base string) (reconcile.Loop, error) {
+	r, err := c.app.Review(ctx, c.pr.Client, c.pr.Ref.Repo, base, c.layer)
+	if err != nil {
+		return reconcile.Loop{}, err
+	}
+	return c.app.Loop(ctx, c.pr.Client, app.Me, r)
 }
 
 func (c command) checkPR(ctx context.Context, pr review.PullRequest) error {

@@ -23,7 +23,7 @@ func TestStatusListsLoopsAndShowsOne(t *testing.T) {
 	w.Run("review-pr").Want(cmdutil.ExitWaiting)
 	requests := w.Hub.Usage().Requests
 
-	w.Run("status").Want(cmdutil.ExitOK, "acme/shop#1", "merged", "acme/shop#2", "waiting for your answer")
+	w.Run("status").Want(cmdutil.ExitOK, "acme/shop#1", "merged", "acme/shop#2", "waiting for an answer")
 	w.Run("status", "--repo", "acme/blog").Want(cmdutil.ExitOK, "No loops")
 	w.Run("status", "2").Want(cmdutil.ExitOK, "copilot finished", "★ 1. Keep them for 90 days")
 	w.Run("status", "1", "--wait").Want(cmdutil.ExitOK, "merged")
