@@ -45,6 +45,11 @@ git switch --force-create=topic
 git worktree add -B topic ../topic
 git update-ref -d HEAD
 git filter-repo --path src
+git subtree -P vendor/lib pull origin main
+git replay --onto main main..topic
+nix develop .#ci -c git rebase main
+nix-shell -p git --run 'git reset --hard'
+conda run -n dev git push -f
 git -C "$DIR" -c user.name=x --no-pager rebase main
 git -C $DIR rebase main
 git -c alias.a=b -c 'alias.B=push --force' a
@@ -123,6 +128,9 @@ f() { f; f; }; f; git rebase main
 `)
 
 var allowed = lines(`
+git subtree split --prefix merge
+nix develop -c git commit -m 'git rebase main'
+nix build
 git
 git --help rebase
 git rebase -h

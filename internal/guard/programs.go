@@ -41,6 +41,8 @@ func (sh *shell) program(path string, args []string, in string) string {
 		sh.parallel(args)
 	case "find":
 		sh.find(args)
+	case "nix", "nix-shell":
+		return sh.nix(args, in)
 	default:
 		subcommand, dashed := strings.CutPrefix(name, "git-")
 		switch hidden := strings.Contains(name, unknown); {

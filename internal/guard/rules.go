@@ -46,6 +46,10 @@ func ruleFor(subcommand string) (grammar, check) {
 		return mergeOptions + "abort quit", checkMerge
 	case "pull":
 		return mergeOptions + "o= r? j? rebase no-rebase depth= upload-pack= server-option= dry-run", checkPull
+	case "subtree":
+		return "P= m= prefix= message=", checkSubtree
+	case "replay":
+		return "", unless(insteadOfUpdating)
 	case "reset":
 		return "hard keep merge soft mixed pathspec-from-file=", checkReset
 	case "commit":
@@ -106,6 +110,13 @@ func checkPull(a arguments, settings gitSettings) (string, string) {
 		return "", ""
 	}
 	return "", insteadOfUpdating
+}
+
+func checkSubtree(a arguments, _ gitSettings) (string, string) {
+	if len(a.operands) > 0 && slices.Contains([]string{"merge", "pull"}, a.operands[0]) {
+		return a.operands[0], insteadOfUpdating
+	}
+	return "", ""
 }
 
 func checkReset(a arguments, _ gitSettings) (string, string) {

@@ -1,6 +1,9 @@
 package guard
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // wrapper describes a program that runs the rest of its command line.
 type wrapper struct {
@@ -62,6 +65,8 @@ func wrapperNamed(name string) (wrapper, bool) {
 		return wrapper{verb: "exec"}, true
 	case "uv", "poetry", "pipenv":
 		return wrapper{verb: "run", options: "p= w= python= with= group= extra= project= directory=", dir: []string{"directory"}}, true
+	case "conda", "mamba", "micromamba":
+		return wrapper{verb: "run", options: "n= p= name= prefix= cwd=", dir: []string{"cwd"}}, true
 	case "mise", "asdf":
 		return wrapper{verb: "exec"}, true
 	case "xcrun":
@@ -108,6 +113,19 @@ func (sh *shell) wrapped(w wrapper, args []string, in string) string {
 		return sh.script(strings.Join(command, " "), in)
 	}
 	return sh.run(command, in)
+}
+
+// nix takes its command after any number of packages.
+func (sh *shell) nix(args []string, in string) string {
+	at := slices.IndexFunc(args, func(arg string) bool { return arg == "-c" || arg == "--command" || arg == "--run" })
+	switch {
+	case at < 0:
+		return unknown
+	case args[0] == "develop" || args[0] == "shell":
+		return sh.subshell().run(args[at+1:], in)
+	default:
+		return sh.subshell().script(strings.Join(args[at+1:], " "), in)
+	}
 }
 
 func isAssignment(word string) bool { return strings.IndexByte(word, '=') > 0 && word[0] != '-' }
