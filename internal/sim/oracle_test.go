@@ -190,9 +190,9 @@ func (w *world) judgeQuestions() {
 			w.verdict.Addf(9, "a stranger answered %q", q.Title)
 		}
 		// Two people who answer differently have a new question between them.
-		contested := slices.ContainsFunc(w.given, func(g given) bool { return g.question == q.ID && g.label != q.Chosen(q.Answer).Label })
-		if !contested && slices.ContainsFunc(all, func(later store.Question) bool {
-			return later.Kind == q.Kind && later.Remember && later.Title == q.Title && later.CreatedAt.After(q.EndedAt)
+		if slices.ContainsFunc(all, func(later store.Question) bool {
+			contested := slices.ContainsFunc(w.given, func(g given) bool { return !g.at.After(later.CreatedAt) && g.contests(q) })
+			return !contested && later.Kind == q.Kind && later.Remember && later.Title == q.Title && later.CreatedAt.After(q.EndedAt)
 		}) {
 			w.verdict.Addf(7, "%q was asked again after its answer", q.Title)
 		}

@@ -107,8 +107,17 @@ func (w *world) visit() bool {
 
 // given is an answer, in the inbox or on a thread.
 type given struct {
-	question review.QuestionID
+	question store.Question
 	label    string
+	at       time.Time
+	onThread bool
+}
+
+// contests reports whether this is a word against q's answer. A failed classification leaves several questions
+// about one defect, so a colleague's reply to any of them counts.
+func (g given) contests(q store.Question) bool {
+	sameDefect := g.onThread && slices.Equal(tokensIn(g.question.Title), tokensIn(q.Title))
+	return (g.question.ID == q.ID || sameDefect) && g.label != q.Chosen(q.Answer).Label
 }
 
 func (w *world) answer(q store.Question) {
@@ -130,9 +139,11 @@ func (w *world) answer(q store.Question) {
 	case q.FreeText && w.dice.chance(0.3):
 		answer.Option, answer.Text = 0, "Take the line out."
 	}
-	w.given = append(w.given, given{q.ID, q.Chosen(answer).Label})
 	w.logf("USER answers %q: %s", q.Title, q.Chosen(answer).Label)
-	if thread := w.threadAsking(q); thread != "" && answer.Option > 0 && !w.obliging && w.dice.chance(0.3) {
+	thread := w.threadAsking(q)
+	onThread := thread != "" && answer.Option > 0 && !w.obliging && w.dice.chance(0.3)
+	w.given = append(w.given, given{q, q.Chosen(answer).Label, answer.At, onThread})
+	if onThread {
 		w.pr.Reply(colleague, thread, strconv.Itoa(answer.Option))
 	} else if err := w.db.Answer(w.ctx, q.ID, answer); err != nil {
 		panic(err)
