@@ -69,13 +69,13 @@ func morning() []story {
 		}},
 	}, {
 		at: 95 * time.Minute, repo: shop, title: "Show prices with tax", path: "price/tax.go",
-		code: "package price\n\n// WithTax recieves a net price in cents.\nfunc WithTax(cents int, rate float64) int {\n\treturn int(float64(cents) * (1 + rate))\n}\n",
+		code: "package price\n\n// WithTax take a net price in cents.\nfunc WithTax(cents int, rate float64) int {\n\treturn int(float64(cents) * (1 + rate))\n}\n",
 		remarks: []remark{{
 			line: "int(float64(cents) * (1 + rate))", says: "The conversion truncates, so prices come out a cent low.", by: by(hub.Claude),
 			title: "Tax is rounded down", why: "Converting a float to an int drops the fraction.", becomes: "int(float64(cents)*(1+rate) + 0.5)",
 		}, {
-			line: "recieves", says: "There is a typo in this comment.", by: by(hub.Copilot, hub.Gemini),
-			label: review.Cosmetic, severity: review.Low, title: "A typo in the comment", why: "Only the spelling changes.", becomes: "receives",
+			line: "WithTax take", says: "There is a typo in this comment.", by: by(hub.Copilot, hub.Gemini),
+			label: review.Cosmetic, severity: review.Low, title: "A typo in the comment", why: "Only a comment changes.", becomes: "WithTax takes",
 		}, {
 			line: "rate float64", says: "`rate` could be nil here.", by: by(hub.Gemini),
 			label: review.Invalid, severity: review.Low, title: "`rate` may be nil", why: "A float64 cannot be nil.",
