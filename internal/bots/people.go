@@ -31,14 +31,8 @@ func (c *Catalog) isHousekeeping(comment review.Comment) bool {
 	if !comment.Mine && (comment.Author.Bot || !comment.Author.Writer) {
 		return false
 	}
-	if _, marked := review.MarkerOf(comment.Body); marked {
+	if _, marked := review.MarkerOf(comment.Body); marked || strings.EqualFold(strings.TrimSpace(comment.Body), "/buddhi") {
 		return true
-	}
-	for first := range strings.FieldsSeq(comment.Body) {
-		if strings.EqualFold(first, "/buddhi") {
-			return true
-		}
-		break
 	}
 	if len(comment.Body) > longestCommand {
 		return false
