@@ -15,7 +15,9 @@ const verifyTimeout = 5 * time.Minute
 type VerifyCall struct {
 	Tasks []review.Task
 	Diff  string
-	Spend review.Spend
+	// Incidental says that the diff was made for other defects, and is claimed to have removed these too.
+	Incidental bool
+	Spend      review.Spend
 }
 
 // Check is the verifier's word on one task.
@@ -30,7 +32,7 @@ func (a *Agent) Verify(ctx context.Context, verify VerifyCall) (map[review.Point
 	if len(verify.Tasks) == 0 || len(verify.Diff) > maxDiffJudged {
 		return failAll(verify.Tasks, fmt.Sprintf("the change is over %d KiB, too large to verify", maxDiffJudged>>10)), review.Usage{}, nil
 	}
-	input := verifyInput{Tasks: describeTasks(verify.Tasks), Diff: text.Clean(verify.Diff)}
+	input := verifyInput{Tasks: describeTasks(verify.Tasks), Diff: text.Clean(verify.Diff), Incidental: verify.Incidental}
 	call := newCall(RoleVerify, verifyRules, verifySchema(), input, verifyTimeout)
 	call.Spend = verify.Spend
 	checks, usage, err := ask(ctx, a.program, call, func(answer string) (map[review.PointID]Check, error) {
@@ -45,8 +47,9 @@ func (a *Agent) Verify(ctx context.Context, verify VerifyCall) (map[review.Point
 const noVerdict = "the verifier gave no verdict"
 
 type verifyInput struct {
-	Tasks []taskInput `json:"tasks"`
-	Diff  string      `json:"diff"`
+	Tasks      []taskInput `json:"tasks"`
+	Diff       string      `json:"diff"`
+	Incidental bool        `json:"incidental,omitempty"`
 }
 
 func verifySchema() schema {

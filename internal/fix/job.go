@@ -198,16 +198,21 @@ func (j *job) verify(ctx context.Context, tasks []review.Task, d patch.Diff, ris
 	if j.Verify == VerifyOff || j.Verify != VerifyOn && !risky {
 		return nil
 	}
+	return j.askVerifier(ctx, agent.VerifyCall{Tasks: tasks, Diff: d.String()})
+}
+
+func (j *job) askVerifier(ctx context.Context, call agent.VerifyCall) error {
 	if err := j.mayLaunch(ctx); err != nil {
 		return err
 	}
-	checks, usage, err := j.Agent.Verify(ctx, agent.VerifyCall{Tasks: tasks, Diff: d.String(), Spend: spendOf(tasks)})
+	call.Spend = spendOf(call.Tasks)
+	checks, usage, err := j.Agent.Verify(ctx, call)
 	j.report.Usage = j.report.Usage.Plus(usage)
 	if err != nil {
 		return asSetback(ctx, "the verifier gave no verdict", err)
 	}
 	var rejected setback
-	for _, task := range tasks {
+	for _, task := range call.Tasks {
 		if check := checks[task.Point]; !check.OK {
 			rejected.suspects = append(rejected.suspects, task.Point)
 			rejected.why = "the verifier did not confirm the change: " + cmp.Or(check.Reason, "it gave no verdict")

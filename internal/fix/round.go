@@ -118,6 +118,7 @@ func (r *round) land(ctx context.Context, batch []review.Task, dr draft) error {
 	if err := unfinished(batch, dr); err != nil {
 		return err
 	}
+	tip, ours := r.report.Tip, r.ours
 	if len(dr.fixed) > 0 {
 		commit, err := r.Tree.Commit(ctx, message(dr.fixed), dr.stray.Paths())
 		if err != nil {
@@ -126,7 +127,12 @@ func (r *round) land(ctx context.Context, batch []review.Task, dr draft) error {
 		if err := r.check(ctx, dr, commit); err != nil {
 			return err
 		}
-		r.report.Tip, r.ours = commit, append(r.ours, ownCommit{commit, dr.kept})
+		tip, ours = commit, append(slices.Clip(ours), ownCommit{commit, dr.kept})
+	}
+	if err := r.verifyDissolved(ctx, batch, dr, ours); err != nil {
+		return err
+	}
+	if r.report.Tip, r.ours = tip, ours; len(dr.fixed) > 0 {
 		r.noteStray(dr.stray)
 	}
 	for _, task := range batch {
@@ -220,14 +226,8 @@ func (r *round) result(task review.Task, dr draft) review.FixResult {
 		if r.Moved != nil && r.Moved(task) {
 			result.Outcome = review.FixMoot
 		}
-		files := claim.Files
-		if task.Path != "" {
-			files = []string{task.Path}
-		}
-		for _, own := range r.ours {
-			if slices.ContainsFunc(files, own.change.Touches) {
-				result.Outcome, result.Commit = review.FixDissolved, own.sha
-			}
+		if by := dr.dissolvers(task, r.ours); len(by) > 0 {
+			result.Outcome, result.Commit = review.FixDissolved, by[len(by)-1].sha
 		}
 	default:
 		result.Detail = cmp.Or(result.Detail, "the agent could not make the change")

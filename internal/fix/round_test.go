@@ -258,6 +258,12 @@ func TestAlreadyFixedNeedsOurOwnCommit(t *testing.T) {
 	if result := wantOutcome(t, r.run(t), "p0", review.FixDissolved); result.Commit != first {
 		t.Errorf("dissolved by %s", result.Commit)
 	}
+	r.Floor.Verify = VerifyOn
+	wantOutcome(t, r.run(t), "p0", review.FixDissolved)
+	r.verify = func(review.PointID) (agent.Check, error) { return agent.Check{Reason: "it is still there"}, nil }
+	if result := wantOutcome(t, r.run(t), "p0", review.FixFailed); !strings.Contains(result.Detail, "it is still there") {
+		t.Errorf("got %+v", result)
+	}
 }
 
 func TestCommitMessagesAreInert(t *testing.T) {
