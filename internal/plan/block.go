@@ -115,15 +115,15 @@ func (p *planner) stopped() *step {
 // blocked raises one question that names who can clear the way. With merging on, the loop waits for them.
 func (p *planner) blocked(key, problem, who string) *step {
 	problem = text.Line(problem, reasonLimit)
-	phase := review.PhaseNotReady
+	phase, label, why := review.PhaseNotReady, "Leave it for now", "Merging is off, so there is nothing more for Buddhi to do now."
 	if p.Policy.AutoMerge {
-		phase = review.PhaseBlocked
+		phase, label, why = review.PhaseBlocked, "Keep watching", "The loop goes on by itself once this is cleared."
 	}
 	return ask(phase, problem, &block{
 		key: key,
 		Question: review.Question{
 			Kind: review.AskBlocked, Title: "Not ready: " + problem, Detail: text.Line(who, reasonLimit),
-			Choices: choices("The loop goes on by itself once this is cleared.", review.Option{Label: "Keep watching", Effect: review.EffectWait}, stopOption),
+			Choices: choices(why, review.Option{Label: label, Effect: review.EffectWait}, stopOption),
 		},
 	})
 }
