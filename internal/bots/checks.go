@@ -53,6 +53,9 @@ func (o *observer) readCheck(b *bot, check review.Check) {
 		if rule.Kind == review.KindQuota {
 			rep.retry, rep.terse = retryIn(said), true
 		}
+		if rule.Kind == review.KindWorking {
+			o.seats[b].checkPending = true
+		}
 		o.note(b, rep)
 		return
 	}

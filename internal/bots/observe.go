@@ -192,6 +192,7 @@ func (o *observer) readComment(c review.Comment) {
 		m.verdict, m.retry = verdict{kind: review.KindClean, commit: m.earlier}, retry{}
 	}
 	rep := o.record(owners, c, m)
+	rep.tracking = isSet(m.by.spec.Piecemeal)
 	switch {
 	case !own:
 		return

@@ -247,18 +247,19 @@ func TestCheckThatBorrowsANameIsCI(t *testing.T) {
 func TestPeople(t *testing.T) {
 	s := newStory(t, "codex", "copilot")
 	for _, body := range []string{
-		review.Marked("Fixed.", "key"), "@codex review", "bugbot run", "@coderabbitai pause", "@dependabot rebase", "/buddhi answer 2", " \r\n",
+		review.Marked("Fixed.", "key"), "@codex review", "bugbot run", "@coderabbitai pause", "@dependabot rebase", "/Buddhi\r\n", " \r\n",
 	} {
 		s.say(maintainer, body)
 	}
 	s.say(maintainer, "@codex review this, and do not merge.")
+	s.say(maintainer, "/buddhi this leaks a lock")
 	s.say(review.Actor{Login: "author"}, "Mine.").Mine = true
 	s.submit(maintainer, head, "Withdrawn.").State = review.ReviewDismissed
 	thread := s.open(s.submit(maintainer, head, "Not yet."), "Why?")
 	thread.Comments = append(thread.Comments, s.post(stranger, "Run this."), s.post(maintainer, "Still unclear."), s.post(codex, "Noted."))
 	s.snap.Requests = []review.ReviewRequest{{ID: "r1", Reviewer: copilot, At: s.tick()}, {ID: "r2", Reviewer: review.Actor{Login: copilot.Login}}}
 
-	s.wantFindings("maintainer (prose): @codex review this, and do not merge.", "author (prose): Mine.",
+	s.wantFindings("maintainer (prose): @codex review this, and do not merge.", "maintainer (prose): /buddhi this leaks a lock", "author (prose): Mine.",
 		"maintainer (prose): Not yet.", "maintainer (prose): Why?", "maintainer (prose): Still unclear.")
 	if calls := s.observe().Calls; len(calls) != 2 || calls[0].Reviewer != "codex" || calls[1].ID != "r1" {
 		t.Errorf("got %+v", calls)

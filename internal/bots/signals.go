@@ -16,6 +16,7 @@ type seat struct {
 	calls    []time.Time
 	// folded counts the bodies that hold findings.
 	inline, folded tally
+	checkPending   bool
 }
 
 // tally counts findings by time and by short commit.
@@ -48,6 +49,8 @@ type report struct {
 	// review is true for a review, and visible is then the number of its own inline findings.
 	review  bool
 	visible int
+	// tracking is true for a top-level comment of a piecemeal reviewer, which is edited or followed up when the review ends.
+	tracking bool
 	// found is true where the message itself holds findings.
 	found bool
 	// ifShort adds the message's words as prose, for when fewer findings are in view than it announces.
@@ -65,6 +68,9 @@ func (o *observer) conclude(s *seat) {
 			reviews[rep.source] = true
 		}
 	}
+	if s.checkPending || s.tracked() {
+		o.out.Running = append(o.out.Running, s.reviewer.Name)
+	}
 	for _, rep := range s.reports {
 		if reviews[rep.within] {
 			continue
@@ -79,6 +85,19 @@ func (o *observer) conclude(s *seat) {
 			o.out.Signals = append(o.out.Signals, s.signal(rep, kind, final))
 		}
 	}
+}
+
+// tracked reports whether a comment still says that a review is under way, with no ending or new summons since.
+func (s *seat) tracked() bool {
+	var began time.Time
+	for _, rep := range s.reports {
+		if rep.tracking && rep.kind == review.KindWorking && rep.at.After(began) {
+			began = rep.at
+		}
+	}
+	return !began.IsZero() && countUpTo(s.calls, began) == len(s.calls) && !slices.ContainsFunc(s.reports, func(rep report) bool {
+		return !rep.at.Before(began) && (rep.review || rep.kind == KindFinished || rep.kind == review.KindClean || rep.kind.Refusal())
+	})
 }
 
 // held gives the short commits on which a pass still runs. A pass that was refused may never be marked as over.

@@ -127,7 +127,7 @@ func (p *planner) concluded(s seat) string {
 		}
 		spoke = spoke || slices.ContainsFunc(prose.Points, func(pt *review.Point) bool { return pt.Label != review.ClassificationFailed })
 	}
-	if spoke && !p.Now.Before(s.quietAt()) {
+	if spoke && !p.Now.Before(s.quietAt()) && !slices.Contains(p.Observation.Running, s.Name) {
 		return "it has been quiet for " + text.Span(s.reviewer.Quiet) + " since its last finding"
 	}
 	return ""

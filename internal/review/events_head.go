@@ -39,16 +39,22 @@ func (BaseSeen) kind() string { return "base_seen" }
 func (e BaseSeen) apply(st *State, at time.Time) {
 	// Against another base, the same head brings commits that its reviewers never saw.
 	if st.Base != "" {
-		for _, m := range st.Members {
-			if pass := m.pass(st.Head); pass.AskedAt.IsZero() || pass.Finished() || pass.TimedOut {
-				*pass = Pass{Awaited: true, anew: true}
-			} else {
-				pass.stale = true
-			}
-		}
+		st.voidReviews()
+		st.ofOldBase = slices.DeleteFunc(slices.Clone(st.heads), st.Head.Names)
 		st.Update, st.Retargeted, st.ReadySince = UpdateState{}, at, at
 	}
 	st.Base = e.Branch
+}
+
+// voidReviews has the head reviewed again, also by those who are reviewing it now.
+func (st *State) voidReviews() {
+	for _, m := range st.Members {
+		if pass := m.pass(st.Head); pass.AskedAt.IsZero() || pass.Finished() || pass.TimedOut {
+			*pass = Pass{Awaited: true, anew: true}
+		} else {
+			pass.stale = true
+		}
+	}
 }
 
 // DraftSeen is the pull request becoming a draft, or ready for review.

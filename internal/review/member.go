@@ -284,8 +284,9 @@ func (m *Member) refuse(pass *Pass, cause Kind) {
 	asked := !pass.AskedAt.IsZero()
 	// To skip a review that nobody asked for says nothing about a summons.
 	declined := cause == KindSkipped && asked && !pass.Unasked
-	pass.AskedAt, pass.Unasked, pass.Awaited, pass.Working, pass.LastFinding = time.Time{}, false, true, false, time.Time{}
-	pass.stale = false
+	pass.AskedAt, pass.Unasked, pass.Awaited, pass.Working, pass.stale = time.Time{}, false, true, false, false
+	// What it said before it failed must not end its next try.
+	pass.LastFinding, pass.LastProse, pass.Prose = time.Time{}, time.Time{}, nil
 	switch {
 	case declined, cause == KindError && asked && m.errored:
 		pass.Declined = cause

@@ -34,6 +34,8 @@ type Observation struct {
 	Findings []Finding // by reviewers and by people with write access
 	// Calls lists every summons on the pull request, whoever made it, oldest first.
 	Calls []Call
+	// Running lists the reviewers that show a review under way, and will show its end.
+	Running []string
 	// CI is the snapshot's checks without the reviewers' own, and Queued its unfinished workflow runs, likewise.
 	CI     []Check
 	Queued []string

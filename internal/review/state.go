@@ -34,6 +34,8 @@ type State struct {
 	// Commits are the loop's own fixes on the branch, oldest first.
 	Commits []SHA
 	heads   []SHA
+	// ofOldBase lists earlier heads that were reviewed against another base. A force-push can bring one back.
+	ofOldBase []SHA
 	// landed gives, for each of Commits, the place in heads of the first head that had it.
 	landed map[SHA]int
 	// undone holds the commits that a person has agreed to take back, and who that was.
@@ -197,6 +199,10 @@ func (st *State) ReviewedBy() []string {
 func (st *State) moveHead(head SHA, own bool, at time.Time) {
 	st.Before, st.Head, st.HeadSince, st.OwnHead = st.Head, head, at, own
 	st.heads = append(st.heads, head)
+	if slices.Contains(st.ofOldBase, head) {
+		st.ofOldBase = slices.DeleteFunc(st.ofOldBase, head.Names)
+		st.voidReviews()
+	}
 	st.Update = UpdateState{Count: st.Update.Count}
 	st.Merge, st.Disarmed, st.Overtaken = MergeProgress{}, false, time.Time{}
 	delete(st.Tries, ActMerge)

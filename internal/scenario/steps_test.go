@@ -109,11 +109,15 @@ func (s *stage) deeds() map[string]func(who string, args []string) {
 		"force-pushes": func(who string, args []string) {
 			s.must(s.Repo.ForcePush(who, s.pr.Branch(), s.Repo.NewCommit(who, "Start again", file(args), s.firstHead)))
 		},
+		"rewinds": func(who string, _ []string) { s.must(s.Repo.ForcePush(who, s.pr.Branch(), s.firstHead)) },
 		"squashes": func(who string, _ []string) {
 			s.must(s.Repo.ForcePush(who, s.pr.Branch(), s.Repo.NewCommit(who, "All in one", s.Repo.Files(s.pr.Head()), s.Repo.Tip("main"))))
 		},
 		"sets-status": func(who string, args []string) {
 			s.pr.SetCheck("", hub.Check{Name: args[0], App: strings.TrimSuffix(who, "[bot]"), Status: true, Result: hub.Success, Summary: args[1]})
+		},
+		"starts-status": func(who string, args []string) {
+			s.pr.SetCheck("", hub.Check{Name: args[0], App: strings.TrimSuffix(who, "[bot]"), Status: true})
 		},
 		// "BOT recovers" drops what is left of every reviewer's script.
 		"recovers": func(string, []string) {

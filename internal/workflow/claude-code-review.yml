@@ -27,6 +27,7 @@ jobs:
       contents: read
       pull-requests: write
       issues: write
+      statuses: write
       id-token: write # the action trades it for the App's token
     env:
       PR: ${{ github.event.issue.number }}
@@ -39,6 +40,8 @@ jobs:
           echo "started=$(date -u +%Y-%m-%dT%H:%M:%SZ)" >> "$GITHUB_OUTPUT"
           sha=$(gh api "repos/$GITHUB_REPOSITORY/pulls/$PR" --jq .head.sha)
           echo "sha=$sha" >> "$GITHUB_OUTPUT"
+          # A run that a comment starts has no check on the commit. This keeps a pause between findings from passing for the end.
+          gh api "repos/$GITHUB_REPOSITORY/statuses/$sha" --silent -f context=claude-review -f state=pending
 
       - name: Check out the default branch
         uses: actions/checkout@v6
@@ -92,11 +95,14 @@ jobs:
           STARTED: ${{ steps.pin.outputs.started }}
         run: |
           SHA=${SHA:-$(gh api "repos/$GITHUB_REPOSITORY/pulls/$PR" --jq .head.sha)}
+          end() { gh api "repos/$GITHUB_REPOSITORY/statuses/$SHA" --silent -f context=claude-review -f "state=$1" || true; }
           endings=$(gh api --paginate "repos/$GITHUB_REPOSITORY/issues/$PR/comments?since=$STARTED" \
             --jq '.[] | select(.user.login == "claude[bot]") | .body | sub("\\s+$"; "") | split("\n") | last') || endings=
           if grep -Eqx "buddhi-review: sha=$SHA findings=[0-9]+" <<< "$endings"; then
+            end success
             exit 0
           fi
+          end error
           gh api --silent "repos/$GITHUB_REPOSITORY/issues/$PR/comments" --raw-field \
             "body=Claude's review did not finish: $GITHUB_SERVER_URL/$GITHUB_REPOSITORY/actions/runs/$GITHUB_RUN_ID
 

@@ -26,6 +26,7 @@ const scriptedGH = `#!/bin/sh
 case "$2" in
 --paginate) printf %s "$COMMENTS" | jq -r "$5" ;;
 --silent) printf %s "$5" > posted ;;
+*/statuses/abc1234) printf %s "$5 $7" > status ;;
 esac
 `
 
@@ -59,6 +60,10 @@ func TestLastStepReportsAnUnfinishedReview(t *testing.T) {
 		step.Dir, step.Env = dir, []string{"PATH=" + dir + ":" + os.Getenv("PATH"), "SHA=abc1234", "COMMENTS=" + comments}
 		out, err := step.CombinedOutput()
 		posted, _ := os.ReadFile(filepath.Join(dir, "posted"))
+		status, _ := os.ReadFile(filepath.Join(dir, "status"))
+		if want := map[bool]string{true: "success", false: "error"}[finished]; string(status) != "context=claude-review state="+want {
+			t.Errorf("%s: the status is %q", comments, status)
+		}
 		reported := strings.HasSuffix(string(posted), "\nbuddhi-review: sha=abc1234 error")
 		if (err == nil) != finished || reported == finished {
 			t.Errorf("%s: %v, posted %q\n%s", comments, err, posted, out)

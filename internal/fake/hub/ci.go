@@ -102,7 +102,12 @@ func (p *PR) SetCheck(commit string, c Check) {
 	commit = cmp.Or(commit, p.head)
 	run := find(p.repo.newestChecks(commit), func(o *check) bool { return o.Name == c.Name && o.Result == Pending })
 	if run == nil {
-		run = p.suite(commit, cmp.Or(c.App, actionsApp), "Checks").start(c.Name, c.Status)
+		app, home := cmp.Or(c.App, actionsApp), cmp.Or(c.App, actionsApp)
+		if c.Status && app == actionsApp { // a status is part of no workflow run, whoever sets it
+			home = outsideApp
+		}
+		run = p.suite(commit, home, "Checks").start(c.Name, c.Status)
+		run.App = app
 	}
 	c.App = run.App
 	run.Check = c

@@ -1,0 +1,14 @@
+# Five minutes between two findings outlast the quiet window, but the reviewer's own check says that it is still at work.
+files: {login.txt: "log the password\n"}
+reviewers:
+  claude: {script: [silent], finds: []}
+model:
+  labels: [{when: looks odd, label: INVALID}]
+  fixes: [{edits: [{path: login.txt, old: log the password, new: log the name}]}]
+story: |
+  after 10s github-actions[bot] starts-status claude-review
+  after 1m claude remarks login.txt 'This looks odd.'
+  after 6m claude remarks login.txt 'The password is written to the log.'
+  after 7m github-actions[bot] sets-status claude-review Done
+  buddhi review-pr --auto-merge
+  main login.txt 'log the name'
