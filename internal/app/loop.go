@@ -3,7 +3,6 @@ package app
 import (
 	"context"
 	"errors"
-	"path/filepath"
 
 	"github.com/buddhi/buddhi/internal/agent"
 	"github.com/buddhi/buddhi/internal/bots"
@@ -72,7 +71,7 @@ func (a *App) Loop(ctx context.Context, forge Forge, person string, r Review) (r
 // Clones gives Buddhi's own clones.
 func (a *App) Clones(forge Forge) (*git.Cache, error) {
 	folders, err := a.Folders()
-	return git.NewCache(git.Config{Dir: filepath.Join(folders.Cache, "clones"), Token: forge.Token, Environ: a.Environ()}), err
+	return git.NewCache(git.Config{Dir: folders.Cache, Token: forge.Token, Environ: a.Environ()}), err
 }
 
 // CheckAgents says which agent program is missing or logged out, and how to cure that. It calls no model.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/buddhi/buddhi"
 	"github.com/buddhi/buddhi/internal/agent"
+	"github.com/buddhi/buddhi/internal/atomicfile"
 	"github.com/buddhi/buddhi/internal/bots"
 	"github.com/buddhi/buddhi/internal/fix"
 	"github.com/buddhi/buddhi/internal/review"
@@ -31,7 +32,7 @@ func newHome(t *testing.T, file, content string) home {
 	t.Helper()
 	h := home{"HOME": t.TempDir()}
 	if file != "" {
-		if err := replaceFile(h.path(file), []byte(content)); err != nil {
+		if err := atomicfile.Replace(h.path(file), []byte(content)); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -265,7 +266,7 @@ local_reviewers: [{agent: claude, when: fallback}]`)
 	}
 	same(t, panel, []review.Reviewer{
 		{Name: "codex", Summons: review.Summons{Comment: "@codex look"}, OnOpen: true, Timeout: 10 * time.Minute, Quiet: 5 * time.Second},
-		{Name: "local-claude", Agent: "claude", Fallback: true, Timeout: 10 * time.Minute},
+		{Name: "local-claude", Agent: "claude", Fallback: true},
 	})
 	same(t, fmt.Sprint(s.AnswerTimeout, s.ClassifyTimeout, s.TripwireLines, s.Tests, s.Serve.Fixers, s.ReviewerQuiet, s.TestCommand), "1m0s 1m30s 7 false 4 30smake check")
 	same(t, s.Models.Levels()[2], buddhi.Level{Effort: buddhi.High, Model: "sonnet"})

@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/buddhi/buddhi"
 	"github.com/buddhi/buddhi/internal/agent"
@@ -151,13 +150,10 @@ func (s Settings) Panel(catalog *bots.Catalog, names []string) ([]review.Reviewe
 	for _, local := range s.LocalReviewers {
 		seat(review.Reviewer{
 			Name: "local-" + string(local.Agent), Agent: string(local.Agent), Fallback: local.When == Fallback,
-			Timeout: cmp.Or(s.ReviewerTimeout, localReviewTimeout),
 		})
 	}
 	return panel, nil
 }
-
-const localReviewTimeout = 15 * time.Minute
 
 // Policy gives the settings that the planner reads.
 func (s Settings) Policy(panel []review.Reviewer) review.Policy {

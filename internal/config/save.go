@@ -6,13 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/buddhi/buddhi/internal/atomicfile"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -55,7 +54,7 @@ func Save(env Env, repo review.Repo, layer Layer) error {
 	if doc.crlf {
 		content = bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))
 	}
-	if err := replaceFile(path, content); err != nil {
+	if err := atomicfile.Replace(path, content); err != nil {
 		return fmt.Errorf("saving %s: %w", path, err)
 	}
 	return nil
@@ -116,24 +115,4 @@ func unaliased(node *yaml.Node) *yaml.Node {
 		copied.Content = append(copied.Content, unaliased(child))
 	}
 	return &copied
-}
-
-// replaceFile leaves either the old content or the new, readable by the user alone.
-func replaceFile(path string, content []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target // a link into a dotfiles folder stays a link
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".config-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(content)
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
 }

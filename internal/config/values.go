@@ -22,6 +22,17 @@ import (
 // Names is a list that can also be typed as one name, or as several with commas between them.
 type Names []string
 
+// ParseNames reads a flag's value: names with commas or spaces between them, or none.
+func ParseNames(typed string) Names {
+	names := Names{}
+	for name := range strings.FieldsSeq(strings.ToLower(strings.ReplaceAll(typed, ",", " "))) {
+		if name != "none" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // CI says whether a repository has checks to wait for.
 type CI string
 

@@ -23,7 +23,7 @@ type Config struct {
 	Dir string
 	// Token is asked before each fetch and push over HTTP. It may be nil.
 	Token func(context.Context, review.Repo) (string, error)
-	// Name and Email sign commits. They default to the user's git configuration, and then to Buddhi's own.
+	// Name and Email are the author of commits. They default to the user's git configuration, and then to Buddhi's own.
 	Name, Email string
 	// Environ defaults to the process's environment.
 	Environ []string

@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	// maxTries, with the backoff below, rides out an outage of about an hour before anyone is asked.
+	// maxTries, with the backoff below, rides out an outage of about 40 minutes before anyone is asked.
 	maxTries     = 10
 	firstBackoff = 5 * time.Second
 	maxBackoff   = 20 * time.Minute

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
+
+	"github.com/buddhi/buddhi/internal/atomicfile"
 )
 
 // Action is what Install did with a skill.
@@ -88,7 +89,7 @@ func install(skill Skill, action Action) (result Result, err error) {
 	}
 	content := source(skill.Name)
 	if action != Unchanged {
-		if err := replaceFile(skill.Path, content); err != nil {
+		if err := atomicfile.Replace(skill.Path, content); err != nil {
 			return result, err
 		}
 	}
@@ -97,7 +98,7 @@ func install(skill Skill, action Action) (result Result, err error) {
 	if old, _ := os.ReadFile(skill.stampPath()); string(old) == stamp {
 		return result, nil
 	}
-	return result, replaceFile(skill.stampPath(), []byte(stamp))
+	return result, atomicfile.Replace(skill.stampPath(), []byte(stamp))
 }
 
 // backUp never overwrites an earlier backup.
@@ -115,30 +116,6 @@ func backUp(path string) (string, error) {
 		if err != nil {
 			return "", err
 		}
-		return backup, fill(file, content)
+		return backup, atomicfile.Fill(file, content)
 	}
-}
-
-// replaceFile leaves either the old content or the new.
-func replaceFile(path string, content []byte) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target // a link into a dotfiles folder stays a link
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".buddhi-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := fill(file, content); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
-}
-
-func fill(file *os.File, content []byte) error {
-	_, err := file.Write(content)
-	return errors.Join(err, file.Sync(), file.Close())
 }

@@ -5,11 +5,13 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/buddhi/buddhi/internal/atomicfile"
 )
 
 func write(t *testing.T, path, content string) {
 	t.Helper()
-	if err := replaceFile(path, []byte(content)); err != nil {
+	if err := atomicfile.Replace(path, []byte(content)); err != nil {
 		t.Fatal(err)
 	}
 }

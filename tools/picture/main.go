@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -15,6 +16,8 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 )
 
+var tempFolder = regexp.MustCompile(`file://[^\s\x1b]*/answers`)
+
 func main() {
 	var out strings.Builder
 	out.WriteString("$ buddhi demo --yes\n")
@@ -22,7 +25,7 @@ func main() {
 	if code := cli.Run(context.Background(), streams, app.New(os.Getenv), []string{"demo", "--yes"}); code != cmdutil.ExitOK {
 		os.Exit(int(code))
 	}
-	fmt.Print(draw(shorten(screen(out.String()))))
+	fmt.Print(draw(shorten(screen(tempFolder.ReplaceAllString(out.String(), "file://…/answers")))))
 }
 
 // shorten leaves out the later rounds, and says so, and ends with the closing account.

@@ -68,7 +68,7 @@ func (f *LoopFlags) Layer(a *app.App) (config.Layer, error) {
 		MaxCost:       given(f, "max-cost", f.maxCost),
 		MaxTime:       given(f, "max-time", f.maxTime),
 		AnswerTimeout: given(f, "answer-timeout", f.answerTimeout),
-		Reviewers:     given(f, "reviewers", names(f.reviewers)),
+		Reviewers:     given(f, "reviewers", config.ParseNames(f.reviewers)),
 	}
 	switch {
 	case f.autoMerge && f.noAutoMerge:
@@ -89,13 +89,6 @@ func given[T any](f *LoopFlags, name string, value T) *T {
 		return nil
 	}
 	return &value
-}
-
-func names(typed string) config.Names {
-	if strings.EqualFold(strings.TrimSpace(typed), "none") {
-		return config.Names{}
-	}
-	return append(config.Names{}, strings.FieldsFunc(typed, func(r rune) bool { return r == ',' || r == ' ' })...)
 }
 
 // lasting gives the flags that were typed, without those that are meant for one start alone.

@@ -149,7 +149,7 @@ func TestAnAuthorSignsInWithGitHubAndTheAnswerLeadsToAMerge(t *testing.T) {
 
 func TestAnAbandonedCloneIsRemoved(t *testing.T) {
 	w := world(t)
-	abandoned := filepath.Join(w.Folders().Cache, "clones", "clones", "abandoned.git")
+	abandoned := filepath.Join(w.Folders().Cache, "clones", "abandoned.git")
 	w.Write(filepath.Join(abandoned, "HEAD"), "ref: refs/heads/main\n")
 	start(t, w, "--repo", "acme/shop")
 	clitest.Await(t, "the clean-up", func() bool {

@@ -134,13 +134,7 @@ func names(f *pflag.FlagSet, name string) *config.Names {
 	if typed == nil {
 		return nil
 	}
-	list := config.Names{}
-	for name := range strings.FieldsSeq(strings.ReplaceAll(*typed, ",", " ")) {
-		if name != none && !slices.Contains(list, name) {
-			list = append(list, name)
-		}
-	}
-	return &list
+	return new(config.ParseNames(*typed))
 }
 
 const none = "none"
