@@ -78,7 +78,9 @@ func TestARetryIsChargedOnce(t *testing.T) {
 func TestAnAnswerStandsForADayInItsOwnFolder(t *testing.T) {
 	inOffice(t, 25, func(o office) {
 		a, deploy := o.hire("/a/shop"), doubt("Deploy now?", 0.9, 0)
-		o.answer(a.call("ask_person", deploy, wait).Number, review.Answer{Option: 2})
+		first := a.call("ask_person", deploy, wait)
+		o.want(1, 1, 1) // an answer that beat the ping would cancel it
+		o.answer(first.Number, review.Answer{Option: 2})
 		time.Sleep(answerStands - time.Second)
 		a.call("ask_person", deploy, followAnswer)
 		o.hire("/b/shop").call("ask_person", deploy, wait)
