@@ -1,8 +1,10 @@
 package endtoend_test
 
 import (
+	"bytes"
 	"fmt"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 	"time"
@@ -12,10 +14,9 @@ import (
 	"github.com/buddhi/buddhi/internal/fake/hub"
 )
 
-// BenchmarkLoopMemory lands a pull request with twenty findings. It reports the loop's own peak,
-// since the figure that the system gives at exit also covers git and the agent.
+// BenchmarkLoopMemory lands a pull request with twenty findings.
 func BenchmarkLoopMemory(b *testing.B) {
-	peakKB := 0
+	peak := 0.0
 	for b.Loop() {
 		w := clitest.New(b, clitest.Options{RealTime: true})
 		useAgent(b, w, "scripted-agent")
@@ -25,20 +26,49 @@ func BenchmarkLoopMemory(b *testing.B) {
 		}
 		w.OpenPR(files)
 		loop := w.Start("review-pr", "--auto-merge")
-		for running := true; running; {
-			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", loop.Process.Pid))
-			_, line, _ := strings.Cut(string(status), "VmHWM:")
-			var kb int
-			if _, err := fmt.Sscan(line, &kb); err == nil {
-				peakKB = max(peakKB, kb)
-			}
-			select {
-			case <-loop.Done():
-				running = false
-			case <-time.After(10 * time.Millisecond):
-			}
-		}
+		peak = max(peak, peakMB(loop.Process, loop.Done()))
 		loop.Result().Want(cmdutil.ExitOK, "merged")
 	}
-	b.ReportMetric(float64(peakKB)/1000, "peak-MB")
+	b.ReportMetric(peak, "peak-MB")
+}
+
+// BenchmarkMillionItems pipes a million items, of every stakes and confidence, through buddhi evaluate.
+func BenchmarkMillionItems(b *testing.B) {
+	var items []byte
+	for i := range 1_000_000 {
+		items = fmt.Appendf(items, `{"id":"item%d","payload":"Drop the column?","stakes":0.%d,"model_confidence":0.%d}`+"\n", i, i%10, i/10%10)
+	}
+	binary, peak := clitest.Binary(b), 0.0
+	for b.Loop() {
+		evaluate := exec.Command(binary, "evaluate")
+		evaluate.Stdin, evaluate.Stderr = bytes.NewReader(items), os.Stderr
+		must(b, evaluate.Start())
+		var err error
+		done := make(chan struct{})
+		go func() {
+			defer close(done)
+			err = evaluate.Wait()
+		}()
+		peak = max(peak, peakMB(evaluate.Process, done))
+		must(b, err)
+	}
+	b.ReportMetric(peak, "peak-MB")
+}
+
+// peakMB watches a process's own resident memory, since the figure that the system gives at exit also covers git and the agent.
+func peakMB(p *os.Process, done <-chan struct{}) float64 {
+	peakKB := 0
+	for {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Pid))
+		_, line, _ := strings.Cut(string(status), "VmHWM:")
+		var kb int
+		if _, err := fmt.Sscan(line, &kb); err == nil {
+			peakKB = max(peakKB, kb)
+		}
+		select {
+		case <-done:
+			return float64(peakKB) / 1000
+		case <-time.After(10 * time.Millisecond):
+		}
+	}
 }
