@@ -24,6 +24,9 @@ func (dr draft) dissolvers(task review.Task, ours []ownCommit) []ownCommit {
 
 // verifyDissolved holds such a word against those commits, where every fix is to be verified.
 func (r *round) verifyDissolved(ctx context.Context, batch []review.Task, dr draft, ours []ownCommit) error {
+	if r.Verify != VerifyOn {
+		return nil
+	}
 	var tasks []review.Task
 	credited := map[review.SHA]bool{}
 	for _, task := range batch {
@@ -35,7 +38,7 @@ func (r *round) verifyDissolved(ctx context.Context, batch []review.Task, dr dra
 			credited[own.sha] = true
 		}
 	}
-	if tasks == nil || r.Verify != VerifyOn {
+	if tasks == nil {
 		return nil
 	}
 	var changes patch.Diff

@@ -132,7 +132,8 @@ func (r *round) land(ctx context.Context, batch []review.Task, dr draft) error {
 	if err := r.verifyDissolved(ctx, batch, dr, ours); err != nil {
 		return err
 	}
-	if r.report.Tip, r.ours = tip, ours; len(dr.fixed) > 0 {
+	r.report.Tip, r.ours = tip, ours
+	if len(dr.fixed) > 0 {
 		r.noteStray(dr.stray)
 	}
 	for _, task := range batch {
