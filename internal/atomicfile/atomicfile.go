@@ -1,4 +1,4 @@
-// Package atomicfile replaces files that people also edit.
+// Package atomicfile writes files that must never be seen half written.
 package atomicfile
 
 import (

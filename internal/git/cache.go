@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/buddhi/buddhi/internal/atomicfile"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -99,13 +100,7 @@ func (c *Clone) create(ctx context.Context) error {
 		if _, err := c.git(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
 			return err
 		}
-		if err := os.MkdirAll(filepath.Dir(mark), 0o700); err != nil {
-			return err
-		}
-		if err := os.WriteFile(mark+".new", []byte(attributes), 0o600); err != nil {
-			return err
-		}
-		return os.Rename(mark+".new", mark)
+		return atomicfile.Replace(mark, []byte(attributes))
 	})
 }
 
