@@ -35,23 +35,23 @@ linters:
           files: ["${base-path}/*.go", "!$test"]
           allow: [$gostd]
         pure:
-          files: ["**/internal/review/*.go", "**/internal/plan/*.go", "**/internal/bots/*.go", "!$test"]
+          files: ["**/internal/review/*.go", "**/internal/loop/plan/*.go", "**/internal/forge/bots/*.go", "!$test"]
           deny:
             - { pkg: os, desc: decisions do no I/O }
             - { pkg: net/http, desc: decisions do no I/O }
             - { pkg: database/sql, desc: decisions do no I/O }
-            - { pkg: github.com/buddhi/buddhi/internal/clock, desc: the time is passed in }
+            - { pkg: github.com/buddhi/buddhi/internal/base/clock, desc: the time is passed in }
             - { pkg: github.com/buddhi/buddhi/internal/store, desc: imports point inward }
-            - { pkg: github.com/buddhi/buddhi/internal/github, desc: imports point inward }
+            - { pkg: github.com/buddhi/buddhi/internal/forge/github, desc: imports point inward }
         terminal:
           files: ["!**/internal/cli/**", "!**/cmd/**"]
           deny:
             - { pkg: github.com/spf13/cobra, desc: only commands parse flags }
             - { pkg: charm.land, desc: only commands draw }
         river:
-          files: ["!**/internal/queue/**"]
+          files: ["!**/internal/server/queue/**"]
           deny:
-            - { pkg: github.com/riverqueue, desc: River stays behind internal/queue }
+            - { pkg: github.com/riverqueue, desc: River stays behind internal/server/queue }
   exclusions:
     presets: [std-error-handling]
     rules:

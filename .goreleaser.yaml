@@ -8,7 +8,7 @@ builds:
     goarch: [amd64, arm64]
     flags: [-trimpath]
     ldflags:
-      - -s -w -X github.com/buddhi/buddhi/internal/version.release={{ .Version }}
+      - -s -w -X github.com/buddhi/buddhi/internal/base/version.release={{ .Version }}
     mod_timestamp: "{{ .CommitTimestamp }}"
 
 archives:

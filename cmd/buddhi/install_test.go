@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/buddhi/buddhi/internal/skills"
-	"github.com/buddhi/buddhi/internal/testenv"
+	"github.com/buddhi/buddhi/internal/base/testenv"
+	"github.com/buddhi/buddhi/internal/claudecode/skills"
 )
 
 func output(t *testing.T, dir string, env []string, program string, args ...string) string {

@@ -7,15 +7,15 @@ import (
 	"os"
 	"sync"
 
-	"github.com/buddhi/buddhi/internal/agent"
-	"github.com/buddhi/buddhi/internal/clock"
+	"github.com/buddhi/buddhi/internal/ask/notify"
+	"github.com/buddhi/buddhi/internal/base/clock"
+	"github.com/buddhi/buddhi/internal/base/proc"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/github"
-	"github.com/buddhi/buddhi/internal/notify"
-	"github.com/buddhi/buddhi/internal/proc"
+	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/loop/triage"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
-	"github.com/buddhi/buddhi/internal/triage"
+	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
 // Me is the person whose attention the command line spends: one budget and one inbox for all of a user's loops and agents.

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/buddhi/buddhi/internal/bots"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/detect"
-	"github.com/buddhi/buddhi/internal/github"
+	"github.com/buddhi/buddhi/internal/forge/bots"
+	"github.com/buddhi/buddhi/internal/forge/detect"
+	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 )
 

@@ -4,15 +4,15 @@ import (
 	"context"
 	"errors"
 
-	"github.com/buddhi/buddhi/internal/agent"
-	"github.com/buddhi/buddhi/internal/bots"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/detect"
-	"github.com/buddhi/buddhi/internal/fix"
-	"github.com/buddhi/buddhi/internal/git"
-	"github.com/buddhi/buddhi/internal/reconcile"
+	"github.com/buddhi/buddhi/internal/forge/bots"
+	"github.com/buddhi/buddhi/internal/forge/detect"
+	"github.com/buddhi/buddhi/internal/loop/reconcile"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/testgate"
+	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/fix"
+	"github.com/buddhi/buddhi/internal/work/git"
+	"github.com/buddhi/buddhi/internal/work/testgate"
 )
 
 // Forge is GitHub as a loop needs it: its API, and the token that git uses.

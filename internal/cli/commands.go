@@ -6,7 +6,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/buddhi/buddhi/internal/app"
-	"github.com/buddhi/buddhi/internal/bots"
 	"github.com/buddhi/buddhi/internal/cli/check"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/createpr"
@@ -29,6 +28,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/status"
 	"github.com/buddhi/buddhi/internal/cli/stop"
 	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/forge/bots"
 )
 
 // A group is one heading of the help.

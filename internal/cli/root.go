@@ -9,10 +9,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/base/version"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/text"
-	"github.com/buddhi/buddhi/internal/version"
 )
 
 func newRoot(streams *cmdutil.Streams, a *app.App) *cobra.Command {

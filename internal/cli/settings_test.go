@@ -10,12 +10,12 @@ import (
 	"testing"
 	"time"
 
-	"github.com/buddhi/buddhi/internal/agent"
 	"github.com/buddhi/buddhi/internal/cli"
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/fake/model"
+	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
 // Each variable sets a key, so this follows both from the user's shell to what a review does.

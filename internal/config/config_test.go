@@ -13,12 +13,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/buddhi/buddhi"
-	"github.com/buddhi/buddhi/internal/agent"
-	"github.com/buddhi/buddhi/internal/atomicfile"
-	"github.com/buddhi/buddhi/internal/bots"
-	"github.com/buddhi/buddhi/internal/fix"
+	"github.com/buddhi/buddhi/internal/base/atomicfile"
+	"github.com/buddhi/buddhi/internal/base/testenv"
+	"github.com/buddhi/buddhi/internal/forge/bots"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/testenv"
+	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/fix"
 )
 
 var shop = review.Repo{Host: "github.com", Owner: "acme", Name: "shop"}

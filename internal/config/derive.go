@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/buddhi/buddhi"
-	"github.com/buddhi/buddhi/internal/agent"
-	"github.com/buddhi/buddhi/internal/bots"
-	"github.com/buddhi/buddhi/internal/notify"
+	"github.com/buddhi/buddhi/internal/ask/notify"
+	"github.com/buddhi/buddhi/internal/forge/bots"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
 // Origin says where a key, such as "serve.listen", got its value: a file and line, a variable, or the command line.

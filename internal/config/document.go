@@ -10,8 +10,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/config/yamltext"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 // MaxFileSize is the most that a settings file may hold.

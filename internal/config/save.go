@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/buddhi/buddhi/internal/atomicfile"
+	"github.com/buddhi/buddhi/internal/base/atomicfile"
 	"github.com/buddhi/buddhi/internal/review"
 )
 

@@ -6,11 +6,11 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi"
-	"github.com/buddhi/buddhi/internal/agent"
-	"github.com/buddhi/buddhi/internal/bots"
-	"github.com/buddhi/buddhi/internal/fix"
-	"github.com/buddhi/buddhi/internal/notify"
+	"github.com/buddhi/buddhi/internal/ask/notify"
+	"github.com/buddhi/buddhi/internal/forge/bots"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/fix"
 )
 
 // Settings is the outcome of all layers; docs/settings.md explains each key.

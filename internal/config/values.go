@@ -16,7 +16,7 @@ import (
 	"mvdan.cc/sh/v3/shell"
 
 	"github.com/buddhi/buddhi"
-	"github.com/buddhi/buddhi/internal/text"
+	"github.com/buddhi/buddhi/internal/base/text"
 )
 
 // Names is a list that can also be typed as one name, or as several with commas between them.

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store/internal/dbsql"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 // SettledError refuses an answer to a question that is answered or closed.

@@ -9,9 +9,9 @@ import (
 	"slices"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store/internal/dbsql"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 // State is where a question stands.

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 const wakeTimeout = 30 * time.Second

@@ -12,11 +12,11 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/buddhi/buddhi/internal/base/testenv"
+	"github.com/buddhi/buddhi/internal/demo/showcase"
 	"github.com/buddhi/buddhi/internal/fake/hub"
-	"github.com/buddhi/buddhi/internal/fake/showcase"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store/dbtest"
-	"github.com/buddhi/buddhi/internal/testenv"
 	"github.com/buddhi/buddhi/internal/web/browser"
 )
 

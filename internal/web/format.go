@@ -10,8 +10,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 // formats are the templates' functions. None gives template.HTML, so all text is escaped.

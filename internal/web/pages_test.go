@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/loop/triage"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 	"github.com/buddhi/buddhi/internal/store/dbtest"
-	"github.com/buddhi/buddhi/internal/triage"
 	"github.com/buddhi/buddhi/internal/web"
 )
 

@@ -4,8 +4,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/buddhi/buddhi/internal/reconcile"
-	"github.com/buddhi/buddhi/internal/report"
+	"github.com/buddhi/buddhi/internal/loop/reconcile"
+	"github.com/buddhi/buddhi/internal/loop/report"
 )
 
 // scoredPRs bounds the journals that one look reads.

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi/internal/fake/hub"
-	"github.com/buddhi/buddhi/internal/github"
+	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 	"github.com/buddhi/buddhi/internal/store/dbtest"

@@ -16,12 +16,12 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi"
-	"github.com/buddhi/buddhi/internal/clock"
+	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/fake/hub"
-	"github.com/buddhi/buddhi/internal/github"
+	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/loop/triage"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
-	"github.com/buddhi/buddhi/internal/triage"
 	"github.com/buddhi/buddhi/internal/web"
 )
 

@@ -13,10 +13,10 @@ import (
 	"net/url"
 	"strings"
 
-	"github.com/buddhi/buddhi/internal/clock"
+	"github.com/buddhi/buddhi/internal/base/clock"
+	"github.com/buddhi/buddhi/internal/loop/triage"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
-	"github.com/buddhi/buddhi/internal/triage"
 )
 
 // Options configures a Handler. All but Clock and Log are needed.

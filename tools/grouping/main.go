@@ -19,8 +19,8 @@ import (
 
 	"mvdan.cc/sh/v3/shell"
 
-	"github.com/buddhi/buddhi/internal/agent"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
 func main() {

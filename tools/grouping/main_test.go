@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/buddhi/buddhi/internal/agent"
 	"github.com/buddhi/buddhi/internal/fake/model"
+	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
 const sample = `{"findings":[{"id":"id-a","body":"nil map","group":"label-1"},{"id":"id-b","body":"nil write","group":"label-1"},` +

@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/buddhi/buddhi/internal/agent"
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/text"
+	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
 // offline is a Program that launches nothing.

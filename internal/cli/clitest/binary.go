@@ -12,11 +12,11 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/buddhi/buddhi/internal/agent"
+	"github.com/buddhi/buddhi/internal/base/testenv"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/fake/model"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/testenv"
+	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
 var built struct {

@@ -16,8 +16,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/base/testenv"
 	"github.com/buddhi/buddhi/internal/fake/model"
-	"github.com/buddhi/buddhi/internal/testenv"
 )
 
 // Conversation is how a user's own Claude Code session ended.

@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/buddhi/buddhi/internal/agent"
 	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/base/proc"
 	"github.com/buddhi/buddhi/internal/cli"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
-	"github.com/buddhi/buddhi/internal/proc"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
 // Result is how a command ended.

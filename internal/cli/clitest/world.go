@@ -18,13 +18,13 @@ import (
 	"testing"
 	"time"
 
-	"github.com/buddhi/buddhi/internal/clock"
+	"github.com/buddhi/buddhi/internal/base/clock"
+	"github.com/buddhi/buddhi/internal/base/testenv"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/fake/model"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
-	"github.com/buddhi/buddhi/internal/testenv"
 )
 
 // Host is the stand-in's name, and User the login that commands run as.

@@ -14,11 +14,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/reviewpr"
 	"github.com/buddhi/buddhi/internal/cli/target"
-	"github.com/buddhi/buddhi/internal/publish"
-	"github.com/buddhi/buddhi/internal/text"
+	"github.com/buddhi/buddhi/internal/work/publish"
 )
 
 type options struct {

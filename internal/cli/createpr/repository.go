@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
-	"github.com/buddhi/buddhi/internal/github"
-	"github.com/buddhi/buddhi/internal/publish"
+	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/work/publish"
 )
 
 // withoutRemote gives the state that a new, empty repository would bring, so that the whole plan is known before one is made.

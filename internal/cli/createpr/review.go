@@ -8,11 +8,11 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/reviewpr"
 	"github.com/buddhi/buddhi/internal/cli/target"
-	"github.com/buddhi/buddhi/internal/publish"
-	"github.com/buddhi/buddhi/internal/text"
+	"github.com/buddhi/buddhi/internal/work/publish"
 )
 
 // result is what --json prints. With nothing to publish, it has no plan.

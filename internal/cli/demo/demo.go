@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/demokernel"
 	"github.com/buddhi/buddhi/internal/cli/reviewpr"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/cli/webui"
-	"github.com/buddhi/buddhi/internal/clock"
-	"github.com/buddhi/buddhi/internal/fake/demoworld"
+	"github.com/buddhi/buddhi/internal/demo/demoworld"
 	"github.com/buddhi/buddhi/internal/store"
 )
 

@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/buddhi/buddhi/internal/app"
-	"github.com/buddhi/buddhi/internal/checkup"
+	"github.com/buddhi/buddhi/internal/app/checkup"
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 type options struct {

@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/buddhi/buddhi/internal/checkup"
+	"github.com/buddhi/buddhi/internal/app/checkup"
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/fake/model"
-	"github.com/buddhi/buddhi/internal/github"
+	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 )
 

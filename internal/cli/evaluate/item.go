@@ -14,7 +14,7 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"github.com/buddhi/buddhi"
-	"github.com/buddhi/buddhi/internal/text"
+	"github.com/buddhi/buddhi/internal/base/text"
 )
 
 // Each row of output repeats its ancestors' IDs, so these two bound a row's length.

@@ -16,8 +16,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/buddhi/buddhi"
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/config/yamltext"
-	"github.com/buddhi/buddhi/internal/text"
 	"github.com/buddhi/buddhi/naive"
 )
 

@@ -6,7 +6,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/fake/hub"
-	"github.com/buddhi/buddhi/internal/report"
+	"github.com/buddhi/buddhi/internal/loop/report"
 )
 
 func TestEachFindingHasItsReason(t *testing.T) {

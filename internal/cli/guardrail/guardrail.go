@@ -4,10 +4,10 @@ package guardrail
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/buddhi/buddhi/internal/claudecode/guard"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/guardrail/hook"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/guard"
 )
 
 // New makes the guardrail command.

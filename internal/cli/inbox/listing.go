@@ -8,13 +8,13 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/ask/inbox"
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/shape"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/inbox"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 // listing is the inbox's JSON, so fields are only ever added.

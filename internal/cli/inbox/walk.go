@@ -11,9 +11,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/ask/inbox"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/ui"
-	"github.com/buddhi/buddhi/internal/inbox"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/buddhi/buddhi/internal/claudecode/skills"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/skills"
 )
 
 type options struct {

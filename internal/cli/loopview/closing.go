@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/ui"
-	"github.com/buddhi/buddhi/internal/report"
+	"github.com/buddhi/buddhi/internal/loop/report"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 // Findings is a table of what became of each finding, as result words it.

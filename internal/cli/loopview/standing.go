@@ -5,10 +5,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 // Standing says what a loop waits for and for how long, and where each reviewer stands.

@@ -11,12 +11,12 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/buddhi/buddhi/internal/base/clock"
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/ui"
-	"github.com/buddhi/buddhi/internal/clock"
-	"github.com/buddhi/buddhi/internal/report"
+	"github.com/buddhi/buddhi/internal/loop/report"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 const frameEvery = 125 * time.Millisecond

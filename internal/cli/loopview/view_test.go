@@ -5,10 +5,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/ui"
-	"github.com/buddhi/buddhi/internal/clock"
-	"github.com/buddhi/buddhi/internal/report"
+	"github.com/buddhi/buddhi/internal/loop/report"
 	"github.com/buddhi/buddhi/internal/review"
 )
 

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/ask/mcp"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/mcp"
 )
 
 type options struct {

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/buddhi/buddhi/internal/bots"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/forge/bots"
 )
 
 func run(in string, args ...string) (string, error) {

@@ -7,13 +7,13 @@ import (
 	"sync"
 	"time"
 
-	"github.com/buddhi/buddhi/internal/answerfile"
+	"github.com/buddhi/buddhi/internal/ask/answerfile"
+	"github.com/buddhi/buddhi/internal/ask/inbox"
+	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/loopview"
 	"github.com/buddhi/buddhi/internal/cli/ui"
-	"github.com/buddhi/buddhi/internal/clock"
-	"github.com/buddhi/buddhi/internal/inbox"
-	"github.com/buddhi/buddhi/internal/report"
+	"github.com/buddhi/buddhi/internal/loop/report"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )

@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
-	"github.com/buddhi/buddhi/internal/clock"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/store"

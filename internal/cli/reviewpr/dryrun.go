@@ -6,16 +6,16 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/loopview"
 	"github.com/buddhi/buddhi/internal/cli/shape"
 	"github.com/buddhi/buddhi/internal/cli/ui"
-	"github.com/buddhi/buddhi/internal/plan"
-	"github.com/buddhi/buddhi/internal/rehearse"
-	"github.com/buddhi/buddhi/internal/report"
+	"github.com/buddhi/buddhi/internal/loop/plan"
+	"github.com/buddhi/buddhi/internal/loop/rehearse"
+	"github.com/buddhi/buddhi/internal/loop/report"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 // Rehearsal is what --dry-run --json prints. Each finding's action is what a real run would do.

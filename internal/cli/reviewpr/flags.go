@@ -9,7 +9,7 @@ import (
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/fix"
+	"github.com/buddhi/buddhi/internal/work/fix"
 )
 
 // LoopFlags say how a loop runs. create-pr has them too. The zero value leaves everything to the settings.

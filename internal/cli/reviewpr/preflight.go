@@ -9,7 +9,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/reconcile"
+	"github.com/buddhi/buddhi/internal/loop/reconcile"
 	"github.com/buddhi/buddhi/internal/review"
 )
 

@@ -10,14 +10,14 @@ import (
 	"testing"
 
 	"github.com/buddhi/buddhi/internal/app"
-	"github.com/buddhi/buddhi/internal/background"
+	"github.com/buddhi/buddhi/internal/app/background"
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/reviewpr"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/fake/model"
-	"github.com/buddhi/buddhi/internal/reconcile"
-	"github.com/buddhi/buddhi/internal/report"
+	"github.com/buddhi/buddhi/internal/loop/reconcile"
+	"github.com/buddhi/buddhi/internal/loop/report"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )

@@ -11,14 +11,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/buddhi/buddhi"
-	"github.com/buddhi/buddhi/internal/answerfile"
+	"github.com/buddhi/buddhi/internal/ask/answerfile"
+	"github.com/buddhi/buddhi/internal/base/clock"
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/ui"
-	"github.com/buddhi/buddhi/internal/clock"
 	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/loop/triage"
 	"github.com/buddhi/buddhi/internal/store"
-	"github.com/buddhi/buddhi/internal/text"
-	"github.com/buddhi/buddhi/internal/triage"
 )
 
 type options struct {

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/buddhi/buddhi/internal/plan"
+	"github.com/buddhi/buddhi/internal/loop/plan"
+	"github.com/buddhi/buddhi/internal/loop/triage"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/triage"
 )
 
 // row is what became of one sample.

@@ -15,7 +15,7 @@ import (
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/config"
-	server "github.com/buddhi/buddhi/internal/serve"
+	server "github.com/buddhi/buddhi/internal/server/serve"
 )
 
 type options struct {

@@ -22,8 +22,8 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/fake/hub"
+	"github.com/buddhi/buddhi/internal/forge/webhook"
 	"github.com/buddhi/buddhi/internal/store/dbtest"
-	"github.com/buddhi/buddhi/internal/webhook"
 )
 
 type server struct {

@@ -9,12 +9,12 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/buddhi/buddhi/internal/checkup"
+	"github.com/buddhi/buddhi/internal/app/checkup"
+	"github.com/buddhi/buddhi/internal/claudecode/skills"
+	"github.com/buddhi/buddhi/internal/claudecode/workflow"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/detect"
+	"github.com/buddhi/buddhi/internal/forge/detect"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/skills"
-	"github.com/buddhi/buddhi/internal/workflow"
 )
 
 // outcome is what --json prints.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/claudecode/workflow"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/detect"
-	"github.com/buddhi/buddhi/internal/workflow"
+	"github.com/buddhi/buddhi/internal/forge/detect"
 )
 
 const claude = "claude"

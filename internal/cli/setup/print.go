@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/buddhi/buddhi/internal/checkup"
+	"github.com/buddhi/buddhi/internal/app/checkup"
+	"github.com/buddhi/buddhi/internal/claudecode/skills"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/doctor"
 	"github.com/buddhi/buddhi/internal/cli/ui"
-	"github.com/buddhi/buddhi/internal/detect"
-	"github.com/buddhi/buddhi/internal/skills"
+	"github.com/buddhi/buddhi/internal/forge/detect"
 )
 
 type printer struct {

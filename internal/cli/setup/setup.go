@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/buddhi/buddhi/internal/agent"
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
 type options struct {

@@ -11,14 +11,14 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/buddhi/buddhi/internal/agent"
+	"github.com/buddhi/buddhi/internal/base/clock"
+	"github.com/buddhi/buddhi/internal/claudecode/workflow"
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/setup"
-	"github.com/buddhi/buddhi/internal/clock"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/fake/model"
-	"github.com/buddhi/buddhi/internal/workflow"
+	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
 // busy has Copilot by a branch rule, a Codex that reviews unasked, CI and tests.

@@ -10,9 +10,9 @@ import (
 
 	"charm.land/huh/v2"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/ui"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 var errStopped = errors.New("setup was stopped, and nothing was saved")

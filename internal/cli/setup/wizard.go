@@ -6,14 +6,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/buddhi/buddhi/internal/agent"
 	"github.com/buddhi/buddhi/internal/app"
-	"github.com/buddhi/buddhi/internal/checkup"
+	"github.com/buddhi/buddhi/internal/app/checkup"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/detect"
+	"github.com/buddhi/buddhi/internal/forge/detect"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
 // wizard adds to given, one step at a time. A step passes over what a flag or a setting has already said.

@@ -5,7 +5,7 @@ package shape
 import (
 	"time"
 
-	"github.com/buddhi/buddhi/internal/plan"
+	"github.com/buddhi/buddhi/internal/loop/plan"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )

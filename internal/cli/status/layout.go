@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/loopview"
 	"github.com/buddhi/buddhi/internal/cli/ui"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 func table(s ui.Screen, entries []Entry, now time.Time) string {

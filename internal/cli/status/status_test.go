@@ -4,10 +4,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/status"
-	"github.com/buddhi/buddhi/internal/clock"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 )
 

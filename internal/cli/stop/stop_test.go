@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi/internal/app"
-	"github.com/buddhi/buddhi/internal/background"
+	"github.com/buddhi/buddhi/internal/app/background"
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/fake/hub"

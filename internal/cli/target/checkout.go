@@ -10,8 +10,8 @@ import (
 
 	"github.com/cli/go-gh/v2/pkg/ssh"
 
-	"github.com/buddhi/buddhi/internal/github"
-	"github.com/buddhi/buddhi/internal/proc"
+	"github.com/buddhi/buddhi/internal/base/proc"
+	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 )
 

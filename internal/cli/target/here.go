@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi/internal/app"
-	"github.com/buddhi/buddhi/internal/proc"
+	"github.com/buddhi/buddhi/internal/base/proc"
 	"github.com/buddhi/buddhi/internal/review"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
-	"github.com/buddhi/buddhi/internal/github"
+	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 )
 

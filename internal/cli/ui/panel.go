@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 // A panel is read in ten seconds. The answer file has the whole text.

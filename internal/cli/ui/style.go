@@ -5,9 +5,9 @@ package ui
 import (
 	"github.com/charmbracelet/x/ansi"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
-	"github.com/buddhi/buddhi/internal/report"
-	"github.com/buddhi/buddhi/internal/text"
+	"github.com/buddhi/buddhi/internal/loop/report"
 )
 
 // Style is what a piece of text means, which decides its colour.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/buddhi/buddhi/internal/text"
+	"github.com/buddhi/buddhi/internal/base/text"
 )
 
 // Column describes one column of a table.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/charmbracelet/x/ansi"
 
-	"github.com/buddhi/buddhi/internal/text"
+	"github.com/buddhi/buddhi/internal/base/text"
 )
 
 // narrowest keeps text readable, if too wide, on a very small screen.

@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
-	"github.com/buddhi/buddhi/internal/fake/showcase"
+	"github.com/buddhi/buddhi/internal/demo/showcase"
 )
 
 // beat makes a review round last a few seconds: long enough to watch.

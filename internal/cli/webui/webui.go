@@ -18,8 +18,8 @@ import (
 	"github.com/cli/go-gh/v2/pkg/browser"
 	"github.com/spf13/cobra"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
-	"github.com/buddhi/buddhi/internal/text"
 	"github.com/buddhi/buddhi/internal/web"
 )
 

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/buddhi/buddhi/internal/testenv"
+	"github.com/buddhi/buddhi/internal/base/testenv"
 )
 
 // exchange is a request and its reply. The status is 0 if the reply was lost.

@@ -9,7 +9,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/buddhi/buddhi/internal/clock"
+	"github.com/buddhi/buddhi/internal/base/clock"
 )
 
 // Options configures a Hub. The zero value is an unlimited, in-memory GitHub on the real clock.

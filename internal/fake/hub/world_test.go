@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/buddhi/buddhi/internal/clock"
+	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/fake/contract"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 )

@@ -3,8 +3,8 @@ package model
 import (
 	"cmp"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 type classification struct {

@@ -7,9 +7,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/buddhi/buddhi/internal/agent"
 	"github.com/buddhi/buddhi/internal/fake/model"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
 func TestLabelsGroupSplitAndLink(t *testing.T) {

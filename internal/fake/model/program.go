@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/buddhi/buddhi/internal/agent"
-	"github.com/buddhi/buddhi/internal/clock"
+	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
 // Program is a Model as an agent.Program, with no subprocess. It edits the real files of a call's folder.

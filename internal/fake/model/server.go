@@ -15,7 +15,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/buddhi/buddhi/internal/agent"
+	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
 const dummyKey = "dummy"

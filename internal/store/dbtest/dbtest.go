@@ -11,8 +11,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/buddhi/buddhi/internal/base/testenv"
 	"github.com/buddhi/buddhi/internal/store"
-	"github.com/buddhi/buddhi/internal/testenv"
 )
 
 // Each runs a test once on SQLite and once on PostgreSQL.

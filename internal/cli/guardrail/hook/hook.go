@@ -8,11 +8,11 @@ import (
 	"io"
 	"os"
 
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/claudecode/guard"
+	"github.com/buddhi/buddhi/internal/claudecode/inflight"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/config/places"
-	"github.com/buddhi/buddhi/internal/guard"
-	"github.com/buddhi/buddhi/internal/inflight"
-	"github.com/buddhi/buddhi/internal/text"
 )
 
 const eventLimit = 8 << 20

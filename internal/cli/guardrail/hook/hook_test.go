@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/buddhi/buddhi/internal/base/testenv"
+	"github.com/buddhi/buddhi/internal/claudecode/inflight"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
-	"github.com/buddhi/buddhi/internal/inflight"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/testenv"
 )
 
 func hook(t *testing.T, home, input string, always bool) (stdout, stderr string) {

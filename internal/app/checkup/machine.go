@@ -1,0 +1,168 @@
+package checkup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/buddhi/buddhi/internal/claudecode/skills"
+	"github.com/buddhi/buddhi/internal/forge/bots"
+	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/work/agent"
+)
+
+const cureSettings = "correct what is named here; docs/settings.md lists the keys"
+
+func (e *examiner) settings() {
+	source, err := e.app.Source()
+	if err != nil {
+		e.fail(Settings, err, cureSettings)
+		return
+	}
+	settings, err := source.Resolve(e.place.Repo, nil, e.flags)
+	if err == nil {
+		e.Catalog, err = bots.Load(settings.ReviewerRules)
+	}
+	if err != nil {
+		e.fail(Settings, err, cureSettings)
+		return
+	}
+	e.Settings = &settings
+	e.pass(Settings, cmp.Or(source.File, "no file yet, so the defaults hold"))
+	e.notices(settings.Notices)
+}
+
+func (e *examiner) notices(notices []string) {
+	for _, notice := range notices {
+		e.note(Settings, Warning, notice, "correct or remove that line")
+	}
+}
+
+func (e *examiner) storage(ctx context.Context) (opened bool) {
+	const cure = "make it writable, or move it with XDG_STATE_HOME, XDG_CACHE_HOME or BUDDHI_REVIEW_TMP"
+	folders, err := e.app.Folders()
+	if err == nil {
+		_, err = e.app.Store(ctx)
+	}
+	if err != nil {
+		e.fail(Storage, err, cure)
+		return false
+	}
+	if err := errors.Join(writable(folders.Cache), writable(folders.Logs)); err != nil {
+		e.fail(Storage, err, cure)
+	} else {
+		e.pass(Storage, folders.State)
+	}
+	return true
+}
+
+func writable(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(dir, ".probe-*")
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Close(), os.Remove(file.Name()))
+}
+
+func (e *examiner) git(ctx context.Context) {
+	const cure = "install git 2.38 or later"
+	out, err := exec.CommandContext(ctx, "git", "version").Output()
+	if err != nil {
+		e.fail(Git, err, cure)
+		return
+	}
+	version := strings.TrimPrefix(strings.TrimSpace(string(out)), "git ")
+	var major, minor int
+	if _, err := fmt.Sscanf(version, "version %d.%d", &major, &minor); err != nil || slices.Compare([]int{major, minor}, []int{2, 38}) < 0 {
+		e.note(Git, Failed, version+" is too old", cure)
+		return
+	}
+	e.pass(Git, version)
+}
+
+const cureReach = "check the network and GitHub's status, then try again"
+
+func (e *examiner) github(ctx context.Context) *github.Client {
+	client, err := e.app.GitHub(ctx, github.Options{Host: e.place.Repo.Host})
+	if err != nil {
+		e.fail(GitHub, err, "check GH_HOST and BUDDHI_GITHUB_API_URL")
+		return nil
+	}
+	viewer, err := client.Viewer(ctx)
+	if err != nil {
+		e.fail(GitHub, err, cureReach)
+		return nil
+	}
+	e.pass(GitHub, "signed in to "+client.Host()+" as "+viewer.Login)
+	return client
+}
+
+func (e *examiner) agents(ctx context.Context) {
+	kinds := []agent.Kind{e.Settings.Classifier, e.Settings.Fixer}
+	for _, local := range e.Settings.LocalReviewers {
+		kinds = append(kinds, local.Agent)
+	}
+	slices.Sort(kinds)
+	for _, kind := range slices.Compact(kinds) {
+		program, err := e.app.NewProgram(e.Settings.AgentConfig(kind))
+		if err == nil {
+			err = program.Check(ctx)
+		}
+		if err != nil {
+			e.fail(Agent, err, "see that it starts from your shell, or name another with `buddhi setup --agent`")
+		} else {
+			e.pass(Agent, string(kind)+" is ready")
+		}
+	}
+}
+
+// wrappers looks for the other programs that the settings name.
+func (e *examiner) wrappers() {
+	look := func(subject Subject, key string, command []string, missing Result) {
+		if len(command) == 0 {
+			return
+		}
+		if _, err := exec.LookPath(command[0]); err != nil {
+			e.note(subject, missing, command[0]+" was not found", fmt.Sprintf("install it, or change %s (%s)", key, e.Settings.Origin(key)))
+		} else {
+			e.pass(subject, command[0])
+		}
+	}
+	look(Sandbox, "sandbox", e.Settings.Sandbox, Failed)
+	look(Notifier, "notify.command", e.Settings.Notify.Command, Warning)
+}
+
+func (e *examiner) skills() {
+	dir, err := skills.Dir(e.app.Env)
+	var all []skills.Skill
+	if err == nil {
+		all, err = skills.Status(dir)
+	}
+	if err != nil {
+		e.note(Skills, Warning, err.Error(), "make that folder readable, and run `buddhi install-skills`")
+		return
+	}
+	names := map[skills.State][]string{}
+	for _, skill := range all {
+		names[skill.State] = append(names[skill.State], "/"+skill.Name)
+	}
+	for _, fault := range []struct {
+		state skills.State
+		words string
+	}{{skills.Missing, "not installed"}, {skills.Outdated, "out of date"}, {skills.Python, "still the Python tool's"}} {
+		if which := names[fault.state]; len(which) > 0 {
+			e.note(Skills, Warning, fault.words+": "+strings.Join(which, ", "), "run `buddhi install-skills`")
+		}
+	}
+	if working := slices.Concat(names[skills.Current], names[skills.Edited]); len(working) > 0 {
+		e.pass(Skills, strings.Join(working, ", "))
+	}
+}

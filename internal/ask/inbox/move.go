@@ -1,0 +1,105 @@
+package inbox
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/app/background"
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/loop/reconcile"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
+)
+
+// Progress is what became of a pull request after an answer.
+type Progress struct {
+	PR   string          `json:"pr,omitempty"`
+	Loop background.Loop `json:"loop,omitzero"`
+	// Next says in a sentence what happens now.
+	Next string `json:"next"`
+	// Problem is why its loop could not be started. The answer is saved all the same.
+	Problem string `json:"problem,omitempty"`
+}
+
+// Move has a pull request's answers acted on. If its loop has exited, one is started with the same options.
+func (b *Inbox) Move(ctx context.Context, ref review.Ref) Progress {
+	loop, next, err := b.move(ctx, ref)
+	progress := Progress{PR: ref.String(), Loop: loop, Next: next}
+	if err != nil {
+		progress.Problem = text.Clean(err.Error())
+		progress.Next = fmt.Sprintf("The answer is saved, but %s is not moving. `buddhi inbox` will try again.", ref)
+	}
+	return progress
+}
+
+func (b *Inbox) move(ctx context.Context, ref review.Ref) (loop background.Loop, next string, err error) {
+	pr, err := b.db.PR(ctx, ref)
+	if err != nil {
+		return loop, "", err
+	}
+	answers, state, err := b.history(ctx, ref)
+	switch {
+	case err != nil:
+		return loop, "", err
+	case pr.Status.Phase.Final():
+		return loop, fmt.Sprintf("%s is %s already.", ref, pr.Status.Phase), nil
+	case state.Stopped:
+		// Starting a loop would lift the stop, and could merge what the user has taken over.
+		return loop, fmt.Sprintf("%s is stopped at your word. `buddhi review-pr %[1]s` goes on.", ref), nil
+	case allTaken(answers, state):
+		return loop, fmt.Sprintf("The loop on %s has the answer.", ref), nil
+	}
+	switch loop, err = background.Resume(ctx, b.app, ref); {
+	case loop.Started:
+		return loop, fmt.Sprintf("%s is moving again. `buddhi logs -f %[1]s` follows it.", ref), err
+	case loop.PID != 0:
+		return loop, fmt.Sprintf("The loop on %s is running, and will act on it.", ref), err
+	default:
+		return loop, fmt.Sprintf("The next loop on %s will act on it.", ref), err
+	}
+}
+
+func (b *Inbox) history(ctx context.Context, ref review.Ref) (map[review.QuestionID]review.Answer, *review.State, error) {
+	answers, err := b.db.Answers(ctx, ref)
+	if err != nil || len(answers) == 0 {
+		return nil, review.Fold(nil), err
+	}
+	state, err := reconcile.Load(ctx, b.db, ref)
+	return answers, state, err
+}
+
+func allTaken(answers map[review.QuestionID]review.Answer, state *review.State) bool {
+	for id := range answers {
+		if asking := state.Questions[id]; asking == nil || asking.Open() {
+			return false
+		}
+	}
+	return true
+}
+
+// stalled lists the pull requests that have an answer waiting and no loop, as after a failed start.
+// It leaves out those that the user has stopped.
+func (b *Inbox) stalled(ctx context.Context) ([]review.Ref, error) {
+	prs, err := b.db.PRs(ctx, store.PRFilter{Person: app.Me, Unfinished: true})
+	if err != nil {
+		return nil, err
+	}
+	var stalled []review.Ref
+	for _, pr := range prs {
+		if pr.StopRequested || len(pr.Launch.Args) == 0 || background.Running(b.app, pr) {
+			continue
+		}
+		answers, state, err := b.history(ctx, pr.Ref)
+		if err != nil {
+			return nil, err
+		}
+		for id := range answers {
+			if asking := state.Questions[id]; asking != nil && asking.Open() && !state.Stopped {
+				stalled = append(stalled, pr.Ref)
+				break
+			}
+		}
+	}
+	return stalled, nil
+}

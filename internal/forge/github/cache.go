@@ -1,0 +1,102 @@
+package github
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/base/clock"
+)
+
+// A cache keeps at least its newest cacheGeneration entries, and at most twice as many.
+const cacheGeneration = 10_000
+
+// cache holds values for a time. When the young generation is full, the old one is dropped whole.
+type cache[V any] struct {
+	clock clock.Clock
+	life  time.Duration
+
+	mu         sync.Mutex
+	young, old map[string]cached[V]
+	loading    map[string]chan struct{}
+}
+
+type cached[V any] struct {
+	value V
+	until time.Time
+}
+
+func newCache[V any](c clock.Clock, life time.Duration) *cache[V] {
+	return &cache[V]{clock: c, life: life, young: map[string]cached[V]{}, loading: map[string]chan struct{}{}}
+}
+
+func (c *cache[V]) get(key string) (value V, ok bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	entry, ok := c.young[key]
+	if !ok {
+		entry, ok = c.old[key]
+	}
+	if !ok || !c.clock.Now().Before(entry.until) {
+		return value, false
+	}
+	return entry.value, true
+}
+
+func (c *cache[V]) put(key string, value V) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if len(c.young) >= cacheGeneration {
+		c.old, c.young = c.young, map[string]cached[V]{}
+	}
+	c.young[key] = cached[V]{value, c.clock.Now().Add(c.life)}
+}
+
+func (c *cache[V]) drop(key string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	delete(c.young, key)
+	delete(c.old, key)
+}
+
+// load gives the cached value, or fetches it. Callers take turns, so that a crowd costs one request
+// and no caller's cancellation becomes another's error.
+func (c *cache[V]) load(ctx context.Context, key string, fetch func() (V, error)) (value V, err error) {
+	done, err := c.turn(ctx, key)
+	if err != nil {
+		return value, err
+	}
+	defer done()
+	if value, ok := c.get(key); ok {
+		return value, nil
+	}
+	if value, err = fetch(); err == nil {
+		c.put(key, value)
+	}
+	return value, err
+}
+
+func (c *cache[V]) turn(ctx context.Context, key string) (done func(), err error) {
+	for {
+		c.mu.Lock()
+		finished, busy := c.loading[key]
+		if !busy {
+			finished = make(chan struct{})
+			c.loading[key] = finished
+		}
+		c.mu.Unlock()
+		if !busy {
+			return func() {
+				c.mu.Lock()
+				defer c.mu.Unlock()
+				delete(c.loading, key)
+				close(finished)
+			}, nil
+		}
+		select {
+		case <-finished:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}

@@ -1,0 +1,103 @@
+package github_test
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"strings"
+	"testing"
+
+	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// Each spelling has what it names, or "" if it must be refused.
+var (
+	repoSpellings = map[string]string{
+		" acme/shop\r\n": "github.com/acme/shop", "acme/shop.js": "github.com/acme/shop.js", "acme/.github": "github.com/acme/.github",
+		"Git.Example/acme/shop": "git.example/acme/shop", "git.example:8443/acme/shop": "git.example:8443/acme/shop",
+		"https://www.github.com/acme/shop/": "github.com/acme/shop", "https://me:secret@git.example:443/acme/shop.git": "git.example/acme/shop",
+		"git@git.example:acme/shop.git": "git.example/acme/shop", "ssh://git@git.example:2222/acme/shop.git": "git.example/acme/shop",
+		"": "", "shop": "", "acme/": "", "acme/..": "", "../shop": "", "-acme/shop": "", "a/b/c/d": "", "acme/sh op": "", "acme/shop?x": "",
+		"file:///acme/shop": "", "https://me:secret@git.example/acme": "", "acme/\x1b[2J": "",
+	}
+	refSpellings = map[string]string{
+		"12": "github.com/acme/shop 12", " #12\n": "github.com/acme/shop 12", "other/lib#3": "github.com/other/lib 3",
+		"git.example/other/lib#3": "git.example/other/lib 3", "github.com/other/lib/pull/3": "github.com/other/lib 3",
+		"https://git.example/other/lib/pull/3/files?w=1#diff-9": "git.example/other/lib 3",
+		"": "", "0": "", "-1": "", "1.5": "", "#": "", "99999999999": "", "other/lib": "", "lib#3": "", "https://github.com/other/lib/issues/3": "",
+		"https://github.com/other/lib/issues/3#12": "", "https://me:secret@github.com/other/lib/pull/x": "",
+	}
+)
+
+func fullName(r review.Repo) string { return r.Host + "/" + r.Owner + "/" + r.Name }
+
+func checkParse(t *testing.T, typed, got, want string, err error) {
+	t.Helper()
+	if err != nil {
+		got = ""
+		if message := err.Error(); !strings.Contains(message, "write") || strings.Contains(message, "secret") || strings.Contains(message, "\x1b") {
+			t.Errorf("%q is refused with %q", typed, message)
+		}
+	}
+	equal(t, typed, got, want)
+}
+
+func TestParseRepo(t *testing.T) {
+	for typed, want := range repoSpellings {
+		repo, err := github.ParseRepo(typed, "github.com")
+		checkParse(t, typed, fullName(repo), want, err)
+	}
+}
+
+func TestParseRef(t *testing.T) {
+	for typed, want := range refSpellings {
+		ref, err := github.ParseRef(typed, shop)
+		checkParse(t, typed, fmt.Sprint(fullName(ref.Repo), " ", ref.Number), want, err)
+	}
+	if _, err := github.ParseRef("12", review.Repo{Host: "github.com"}); err == nil || !strings.Contains(err.Error(), "--repo") {
+		t.Errorf("a bare number with no repository gives %v", err)
+	}
+}
+
+// checkPlain wants a name that means the same in a URL and in a folder's path.
+func checkPlain(t *testing.T, repo review.Repo) {
+	t.Helper()
+	name := fullName(repo)
+	u, err := url.Parse("https://" + name)
+	if err != nil || u.Host != repo.Host || u.EscapedPath() != "/"+repo.Owner+"/"+repo.Name || path.Clean(name) != name || strings.Count(name, "/") != 2 {
+		t.Errorf("%+v is not plain: %v", repo, err)
+	}
+}
+
+func FuzzParseRepo(f *testing.F) {
+	for typed := range repoSpellings {
+		f.Add(typed)
+	}
+	f.Fuzz(func(t *testing.T, typed string) {
+		repo, err := github.ParseRepo(typed, "github.com")
+		if err != nil {
+			return
+		}
+		checkPlain(t, repo)
+		if again, err := github.ParseRepo(fullName(repo), "other.example"); again != repo {
+			t.Errorf("%+v reads back as %+v, %v", repo, again, err)
+		}
+	})
+}
+
+func FuzzParseRef(f *testing.F) {
+	for typed := range refSpellings {
+		f.Add(typed)
+	}
+	f.Fuzz(func(t *testing.T, typed string) {
+		ref, err := github.ParseRef(typed, shop)
+		if err != nil {
+			return
+		}
+		checkPlain(t, ref.Repo)
+		if again, err := github.ParseRef(fmt.Sprintf("%s#%d", fullName(ref.Repo), ref.Number), review.Repo{}); again != ref || ref.Number < 1 {
+			t.Errorf("%+v reads back as %+v, %v", ref, again, err)
+		}
+	})
+}

@@ -1,0 +1,120 @@
+package plan
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// maxPrecedents bounds each of the two sorts of precedent in one prompt.
+const maxPrecedents = 60
+
+// classify waits for the whole panel, so that one launch sees every account of a defect.
+func (p *planner) classify() *step {
+	if slices.ContainsFunc(p.seats, func(s seat) bool { return s.pending() && !p.hasUnreadProse(s) }) {
+		return nil
+	}
+	var unread []review.Finding
+	for _, finding := range p.st.Tracked {
+		if finding.Reading == review.Unread {
+			unread = append(unread, p.inContext(finding.Finding))
+		}
+	}
+	if len(unread) == 0 {
+		return nil
+	}
+	if over := p.overBudget(); over != nil {
+		return p.afterFinishedWork(over)
+	}
+	return p.act(Classify{unread, p.Rulings}, "classify "+text.Count(len(unread), "finding"), "the reviews of "+p.st.Head.Short()+" are in")
+}
+
+// inContext adds to a reply what it replies to, if that is a finding: a stranger's opening stays unread.
+func (p *planner) inContext(finding review.Finding) review.Finding {
+	thread := p.threads[finding.Thread]
+	if thread == nil || len(thread.Comments) == 0 || !finding.Reply {
+		return finding
+	}
+	for _, opener := range p.byThread()[thread.ID] {
+		if opener.Comment == thread.Comments[0].ID {
+			finding.Text += "\n\n(This is a reply to " + opener.Author + ", who wrote: " + text.Cut(opener.Text, detailLimit) + ")"
+			break
+		}
+	}
+	return finding
+}
+
+// byThread gives each thread's findings, in the order seen.
+func (p *planner) byThread() map[string][]*review.Tracked {
+	if p.threadFindings == nil {
+		p.threadFindings = map[string][]*review.Tracked{}
+		for _, finding := range p.st.Tracked {
+			if finding.Thread != "" {
+				p.threadFindings[finding.Thread] = append(p.threadFindings[finding.Thread], finding)
+			}
+		}
+	}
+	return p.threadFindings
+}
+
+// Batches splits findings into launches. One file's findings stay together, since its duplicates are among them.
+func Batches(findings []review.Finding) [][]review.Finding {
+	const most = 40
+	sorted := slices.Clone(findings)
+	slices.SortStableFunc(sorted, func(a, b review.Finding) int { return cmp.Compare(a.Path, b.Path) })
+	return slices.Collect(slices.Chunk(sorted, most))
+}
+
+// Precedents picks what a batch may repeat: earlier points and rulings, those in its own files first, then the newest.
+func Precedents(batch []review.Finding, st *review.State, rulings []review.Ruling) []review.Precedent {
+	paths := map[string]bool{}
+	for _, finding := range batch {
+		paths[finding.Path] = true
+	}
+	var precedents []review.Precedent
+	for _, point := range nearest(st.Points, func(pt *review.Point) bool { return paths[pt.Path] }) {
+		precedents = append(precedents, review.Precedent{
+			ID: string(point.ID), Title: point.Title, Path: point.Path, Line: point.Line,
+			Text: text.Cut(point.Reason, reasonLimit), Status: standing(point),
+		})
+	}
+	foreign := slices.DeleteFunc(slices.Clone(rulings), func(r review.Ruling) bool {
+		return r.Question.Kind != review.AskFinding && r.Question.Kind != review.AskReversal || st.Questions[r.Question.ID] != nil
+	})
+	for _, ruling := range nearest(foreign, func(r review.Ruling) bool { return paths[r.Question.Path] }) {
+		q := ruling.Question
+		precedents = append(precedents, review.Precedent{
+			ID: string(q.ID), Title: q.Title, Path: q.Path, Line: q.Line, Text: text.Cut(q.Detail, reasonLimit),
+			Status: "the user decided, in an earlier pull request: " + text.Line(q.Chosen(ruling.Answer).Label, titleLimit),
+		})
+	}
+	return precedents
+}
+
+func nearest[T any](all []T, near func(T) bool) []T {
+	var picked []T
+	for _, wanted := range []bool{true, false} {
+		for _, one := range slices.Backward(all) {
+			if len(picked) == maxPrecedents {
+				return picked
+			}
+			if near(one) == wanted {
+				picked = append(picked, one)
+			}
+		}
+	}
+	return picked
+}
+
+func standing(point *review.Point) string {
+	switch point.Stage {
+	case review.StageFixed:
+		return "fixed: " + text.Line(point.Outcome, titleLimit)
+	case review.StageSkipped:
+		return "not applied: " + text.Line(point.Outcome, titleLimit)
+	default:
+		return "open"
+	}
+}

@@ -1,0 +1,59 @@
+package plan
+
+import (
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// fix waits for the whole panel, since a push would waste the slower reviews.
+func (p *planner) fix() *step {
+	points := p.st.At(review.StageToFix)
+	if len(points) == 0 || !p.panelDone() || p.st.Unpushed != nil && p.st.Unpushed.Update {
+		return nil
+	}
+	if stop := first(p.overBudget, p.outOfRounds, p.trend, p.needConsent); stop != nil {
+		return p.afterFinishedWork(stop)
+	}
+	request := review.FixRequest{PR: p.pr, From: p.st.Head, Earlier: p.st.Commits, Tests: p.consent(), Allowance: p.allowance()}
+	if p.st.Unpushed != nil {
+		request.From = p.st.Unpushed.Tip
+	}
+	for _, point := range points {
+		task := review.Task{
+			Point: point.ID, Title: point.Title, Path: point.Path, Line: point.Line, Since: point.Head, Findings: p.findingsOf(point),
+			Instruction: point.Guidance, Spend: point.Decision().Spend, Approved: point.Approved, Rethink: point.Rethink,
+		}
+		if len(task.Findings) > 0 && task.Findings[0].Commit != "" && !task.Findings[0].Reply {
+			task.Since = task.Findings[0].Commit
+		}
+		if point.Ruling != nil && point.Ruling.Effect == review.EffectFix {
+			task.Instruction = paragraphs(point.Ruling.Instruction(), point.Guidance)
+		}
+		request.Tasks = append(request.Tasks, task)
+	}
+	s := p.act(Fix{request}, "fix "+text.Count(len(points), "defect"), "they were left to the model, or you chose a fix")
+	if s.block != nil {
+		return p.afterFinishedWork(s)
+	}
+	return s
+}
+
+// afterFinishedWork lets fixes that are made, and replies that are due, go out before the loop stops.
+func (p *planner) afterFinishedWork(stop *step) *step {
+	if s := first(p.push, p.reply); s != nil {
+		return s
+	}
+	return stop
+}
+
+func (p *planner) push() *step {
+	work := p.st.Unpushed
+	if work == nil {
+		return nil
+	}
+	why := text.Count(len(p.st.At(review.StageUnpushed)), "fix") + " passed the safety floor"
+	if work.Update {
+		why = "the base is merged in"
+	}
+	return p.act(Push{work.From, work.Tip}, "push "+work.Tip.Short()+" to "+text.Line(p.pr.HeadBranch, titleLimit), why)
+}

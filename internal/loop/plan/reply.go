@@ -1,0 +1,154 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// reply gives each thread its commit, its reason or its question, and resolves a bot's thread once it is settled.
+func (p *planner) reply() *step {
+	var work Reply
+	var unheard review.Replied
+	for i := range p.Snapshot.Threads {
+		thread := &p.Snapshot.Threads[i]
+		if thread.Resolved && p.st.Closed[thread.ID].IsZero() && len(postedKeys(thread)) > 0 && p.openedByReviewer(thread) &&
+			!slices.ContainsFunc(p.byThread()[thread.ID], func(f *review.Tracked) bool { return !f.Settled() }) {
+			unheard.Resolved = append(unheard.Resolved, thread.ID)
+		}
+		write, keys := p.dueOn(thread)
+		if write.Body != "" || write.Resolve {
+			work.Writes, work.Keys = append(work.Writes, write), append(work.Keys, keys)
+		}
+	}
+	if len(unheard.Resolved) > 0 {
+		return record(unheard) // GitHub's confirmation was lost
+	}
+	if len(work.Writes) == 0 {
+		if p.st.Tries[review.ActReply].Refused() {
+			return record(review.Ended{Action: review.ActReply}) // what was refused is no longer due
+		}
+		return nil
+	}
+	return p.act(work, "answer "+text.Count(len(work.Writes), "thread"), "each gets its commit or its reason")
+}
+
+func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys []string) {
+	findings := p.byThread()[thread.ID]
+	if len(findings) == 0 || len(thread.Comments) == 0 {
+		return write, nil
+	}
+	write.Thread = thread.ID
+	posted := postedKeys(thread)
+	var parts []string
+	say := func(subject, words string) {
+		key := review.Digest(thread.ID, subject)
+		if words != "" && !p.st.Replies[key] && !posted[key] && !slices.Contains(keys, key) {
+			keys, parts = append(keys, key), append(parts, words)
+		}
+	}
+	settled := true
+	for _, finding := range findings {
+		settled = settled && finding.Settled()
+		if finding.Tell {
+			say(string(finding.ID), text.Inert(finding.Note, reasonLimit))
+		}
+		for _, point := range finding.Points {
+			write.Fixed = write.Fixed || point.Stage == review.StageFixed
+			say(p.news(point, finding.Prose && len(finding.Points) > 1))
+			say(p.reminder(point, thread))
+		}
+	}
+	if len(parts) > 0 {
+		write.Body = review.Marked(strings.Join(parts, "\n\n"), strings.Join(keys, ","))
+	}
+	// A person's thread is theirs to resolve, and one that someone has reopened stays open.
+	write.Resolve = settled && p.openedByReviewer(thread) && thread.CanResolve && !thread.Resolved && !p.reopened(thread)
+	return write, keys
+}
+
+func (p *planner) openedByReviewer(thread *review.Thread) bool {
+	return slices.ContainsFunc(p.byThread()[thread.ID], func(f *review.Tracked) bool {
+		return f.Origin == review.FromReviewer && f.OpensThread()
+	})
+}
+
+// postedKeys trusts only Buddhi's own markers: a stranger's copy must not silence a reply.
+func postedKeys(thread *review.Thread) map[string]bool {
+	keys := map[string]bool{}
+	for _, comment := range thread.Comments {
+		if marker, ok := review.MarkerOf(comment.Body); ok && comment.Mine {
+			for key := range strings.SplitSeq(marker, ",") {
+				keys[key] = true
+			}
+		}
+	}
+	return keys
+}
+
+// news is what a point's threads should be told now, and what makes that news unique.
+func (p *planner) news(point *review.Point, named bool) (subject, words string) {
+	subject = fmt.Sprint(point.ID, "/", point.Stage, "/", point.Commit)
+	switch {
+	case point.Stage == review.StageSkipped && point.Label == review.Outdated && !named:
+		return "outdated", ending(point) // once, however often a force-push has it read again
+	case point.Stage.Settled():
+		words = ending(point)
+	case point.Stage == review.StageAsking && p.Inbox[point.Asking.ID]:
+		// A deferred question pings nobody, so it stays off the thread.
+		return string(point.Asking.ID), askOnThread(point.Asking.Question)
+	default:
+		return subject, ""
+	}
+	if named {
+		words = "**" + text.Inert(point.Title, titleLimit) + "** " + words
+	}
+	return subject, words
+}
+
+// reminder tells, once, someone who may think that they have answered a question that they have not.
+func (p *planner) reminder(point *review.Point, thread *review.Thread) (subject, words string) {
+	if point.Stage != review.StageAsking || !p.Inbox[point.Asking.ID] {
+		return "", ""
+	}
+	for _, reply := range p.repliesOn(thread.ID, point.Asking) {
+		if reply.Reading == review.ReadPoints || reply.Reading == review.ReadNothing {
+			return string(point.Asking.ID) + "/reminder", "The question is still open. To answer it, reply with an option's number alone."
+		}
+	}
+	return "", ""
+}
+
+func ending(point *review.Point) string {
+	outcome := text.Inert(sentence(point.Outcome), reasonLimit)
+	switch {
+	case point.Stage == review.StageSkipped:
+		return "Not changed. " + outcome
+	case point.Commit == "":
+		return outcome
+	case point.Ruling != nil:
+		return fmt.Sprintf("Fixed in %s, as decided by %s. %s", point.Commit, text.Inert(point.RuledBy, titleLimit), outcome)
+	default:
+		return fmt.Sprintf("Fixed in %s. %s", point.Commit, outcome)
+	}
+}
+
+func askOnThread(q review.Question) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "This needs a person's decision: **%s**\n\n", text.Inert(q.Title, titleLimit))
+	for i, option := range q.Options {
+		fmt.Fprintf(&b, "%d. %s", i+1, text.Inert(option.Label, titleLimit))
+		if i == q.Starred {
+			b.WriteString(" ★ " + text.Inert(q.Why, reasonLimit))
+		}
+		b.WriteString("\n")
+	}
+	b.WriteString("\nAnyone with write access can reply here with a number")
+	if q.FreeText {
+		b.WriteString(", or with an instruction")
+	}
+	return b.String() + "."
+}

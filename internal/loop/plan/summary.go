@@ -1,0 +1,108 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+const (
+	summaryKey = "summary"
+	// summaryLimit leaves room under GitHub's 65,536 characters.
+	summaryLimit = 60_000
+)
+
+// summarize brings the one summary comment up to date, at a rest that is worth a write.
+func (p *planner) summarize(rest *step) *step {
+	news := len(p.st.Points) > 0 || rest.phase.Ended() || rest.block != nil
+	if rest.unsure || !news {
+		return nil
+	}
+	work := Summarize{Body: review.Marked(p.summary(rest), summaryKey)}
+	if review.Digest(work.Body) == p.st.SummaryDigest {
+		return nil
+	}
+	for _, comment := range p.Snapshot.Comments {
+		if key, ok := review.MarkerOf(comment.Body); ok && key == summaryKey && comment.Mine {
+			if sameText(comment.Body, work.Body) {
+				return nil
+			}
+			work.Comment = comment.ID
+		}
+	}
+	return p.optional(work, "update the summary comment", "the record has changed")
+}
+
+func (p *planner) summary(rest *step) string {
+	var b strings.Builder
+	headline := sentence(rest.why)
+	switch rest.phase {
+	case review.PhaseReviewing, review.PhaseChecking:
+		// Naming whom it waits for would cost an edit each time that one of them finishes.
+		headline = "Waiting for the reviews and checks of " + p.st.Head.Short() + "."
+	default:
+	}
+	fmt.Fprintf(&b, "### Buddhi, round %d\n\n%s\n", p.st.Round, text.Inert(headline, reasonLimit))
+	if rest.phase != review.PhaseReviewing {
+		fmt.Fprintf(&b, "\n%s\n", p.whoReviewed())
+	}
+	if len(p.st.Ignored) > 0 {
+		fmt.Fprintf(&b, "\nNot read, for lack of write access: %s.\n", text.Inert(list(p.st.Ignored), reasonLimit))
+	}
+	// Open points come first, so that a cut never hides one.
+	points := slices.Concat(
+		slices.DeleteFunc(slices.Clone(p.st.Points), func(pt *review.Point) bool { return pt.Stage.Settled() }),
+		p.st.At(review.StageSkipped), p.st.At(review.StageFixed))
+	if len(points) > 0 {
+		b.WriteString("\n| Finding | Raised by | Outcome |\n|---|---|---|\n")
+	}
+	for i, point := range points {
+		if b.Len() > summaryLimit {
+			fmt.Fprintf(&b, "\n%d more are listed by `buddhi explain`.\n", len(points)-i)
+			break
+		}
+		fmt.Fprintf(&b, "| %s | %s | %s |\n",
+			text.Inert(strings.TrimSpace(text.Place(point.Path, point.Line)+" "+point.Title), titleLimit),
+			text.Inert(list(authors(p.findingsOf(point))), titleLimit), p.outcome(point))
+	}
+	return b.String()
+}
+
+func (p *planner) whoReviewed() string {
+	var reviewed, absent []string
+	for _, s := range p.seats {
+		name := s.Name
+		if s.reviewer.Local() {
+			name += " (local)"
+		}
+		if s.Standing == review.Finished {
+			reviewed = append(reviewed, name)
+		} else if s.Detail != "" {
+			absent = append(absent, name+": "+s.Detail)
+		}
+	}
+	line := "Nobody has reviewed " + p.st.Head.Short() + "."
+	if len(reviewed) > 0 {
+		line = p.st.Head.Short() + " was reviewed by " + list(reviewed) + "."
+	}
+	if len(absent) > 0 {
+		line += " Absent: " + strings.Join(absent, "; ") + "."
+	}
+	return text.Inert(line, reasonLimit)
+}
+
+func (p *planner) outcome(point *review.Point) string {
+	switch {
+	case point.Stage.Settled():
+		return ending(point)
+	case p.st.PRState != review.PROpen:
+		return "**Not landed.**"
+	case point.Stage == review.StageAsking:
+		return "**Open:** it needs a person's decision."
+	default:
+		return "**Open:** a fix is pending."
+	}
+}

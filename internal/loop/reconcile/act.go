@@ -1,0 +1,117 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/loop/plan"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+const errorLimit = 1000
+
+// act journals the intent, does the work, and journals how it ended.
+func (s *Session) act(ctx context.Context, act plan.Act, status review.Status) error {
+	if s.loop.AgentSlot != nil && runsAgent(act.Action) {
+		release, ok := s.loop.AgentSlot()
+		if !ok {
+			return errNoSlot
+		}
+		defer release()
+	}
+	if err := s.append(ctx, act.Began); err != nil {
+		return err
+	}
+	// Should the process die now, the pull request is due at once.
+	if err := s.show(ctx, status, s.now()); err != nil {
+		return err
+	}
+	err := s.work(ctx, act.Work)
+	stillOpen := s.snapshot.PR.State == review.PROpen
+	if err != nil || stillOpen && (writesToGitHub(act.Action) || s.now().Sub(s.observedAt) > freshFor) {
+		s.observedAt = time.Time{}
+	}
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case errors.As(err, new(journalError)):
+		return err
+	case err != nil:
+		return s.append(ctx, failure(act.Action, err))
+	}
+	return s.append(ctx, review.Ended{Action: act.Action})
+}
+
+func runsAgent(kind review.ActionKind) bool {
+	return kind == review.ActFix || kind == review.ActUpdate || kind == review.ActLocalReview || kind == review.ActClassify
+}
+
+func writesToGitHub(kind review.ActionKind) bool {
+	return !runsAgent(kind) && kind != review.ActAudit && kind != review.ActReadLogs
+}
+
+func failure(kind review.ActionKind, err error) review.Failed {
+	failed := review.Failed{Action: kind, Error: describe(err), Refused: refused(err)}
+	if limit, ok := errors.AsType[*review.LimitError](err); ok {
+		failed.Until, failed.Refused = limit.Until, false
+	}
+	return failed
+}
+
+func refused(err error) bool { return errors.As(err, new(*review.RefusedError)) }
+
+func describe(err error) string { return text.Line(text.Redact(err.Error()), errorLimit) }
+
+func (s *Session) work(ctx context.Context, work plan.Work) error {
+	pr, forge := s.snapshot.PR, s.loop.Forge
+	switch work := work.(type) {
+	case plan.Summon:
+		return s.summon(ctx, work)
+	case plan.LocalReview:
+		return s.reviewLocally(ctx, work.Reviewer)
+	case plan.Classify:
+		return s.classify(ctx, work)
+	case plan.Fix:
+		return s.fix(ctx, work.FixRequest)
+	case plan.Update:
+		return s.update(ctx, work.UpdateRequest)
+	case plan.Push:
+		result, err := s.loop.Workshop.Push(ctx, pr, work.From, work.To)
+		return s.then(ctx, err, review.Pushed{Result: result})
+	case plan.Audit:
+		vanished, err := s.loop.Workshop.Vanished(ctx, pr, work.Before, work.Fixes)
+		return s.then(ctx, err, review.Audited{Vanished: vanished})
+	case plan.Describe:
+		return s.then(ctx, forge.SetDescription(ctx, pr, work.Body), review.Described{Point: work.Point})
+	case plan.Reply:
+		return s.reply(ctx, work)
+	case plan.Summarize:
+		return s.then(ctx, forge.PostComment(ctx, pr, work.Comment, work.Body), review.Summarized{Digest: review.Digest(work.Body)})
+	case plan.ReadLogs:
+		return s.readLogs(ctx, work.Checks)
+	case plan.Rerun:
+		return s.rerun(ctx, work.Checks)
+	case plan.Disarm:
+		return s.then(ctx, forge.DisarmAutoMerge(ctx, pr), review.Disarmed{})
+	case plan.Merge:
+		return s.merge(ctx, work)
+	case plan.DeleteBranch:
+		err := forge.DeleteBranch(ctx, pr)
+		if errors.Is(err, review.ErrHeadMoved) {
+			return s.append(ctx, review.BranchSettled{Kept: "someone has pushed to it since the merge"})
+		}
+		return s.then(ctx, err, review.BranchSettled{})
+	}
+	return fmt.Errorf("no way to do %T", work)
+}
+
+// then journals an outcome, unless the work failed.
+func (s *Session) then(ctx context.Context, err error, outcome ...review.Event) error {
+	if err != nil {
+		return err
+	}
+	return s.append(ctx, outcome...)
+}

@@ -1,0 +1,66 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+
+	"github.com/buddhi/buddhi/internal/loop/plan"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+func (s *Session) summon(ctx context.Context, work plan.Summon) error {
+	for _, reviewer := range work.Reviewers {
+		summoned := review.Summoned{Reviewer: reviewer.Name}
+		err := s.loop.Forge.Summon(ctx, s.snapshot.PR, reviewer.Summons)
+		// A refused review request is about that reviewer. A refused comment is about all of them.
+		if refused(err) && reviewer.Summons.Request != "" {
+			summoned.Refusal, err = describe(err), nil
+		}
+		if err := s.then(ctx, err, summoned); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) readLogs(ctx context.Context, checks []review.Check) error {
+	for _, check := range checks {
+		log, err := s.loop.Forge.CheckLog(ctx, s.snapshot.PR, check)
+		if refused(err) {
+			log, err = "Its log could not be read: "+describe(err), nil
+		}
+		if err := s.then(ctx, err, review.LogRead{Check: check.ID, Name: check.Name, Head: s.state.Head, Log: log}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) rerun(ctx context.Context, checks []review.Check) error {
+	var reran review.Reran
+	for _, check := range checks {
+		reran.Checks = append(reran.Checks, check.ID)
+	}
+	err := s.loop.Forge.Rerun(ctx, s.snapshot.PR, checks[0])
+	if refused(err) {
+		return s.append(ctx, reran, review.Noted{Text: "GitHub would not run the check again: " + describe(err)})
+	}
+	return s.then(ctx, err, reran)
+}
+
+// mergeRefusals is how often a refused merge is planned afresh before a person is asked:
+// the base may have moved, or a check restarted, just after the snapshot.
+const mergeRefusals = 2
+
+func (s *Session) merge(ctx context.Context, work plan.Merge) error {
+	var err error
+	if work.Queue {
+		err = s.loop.Forge.Enqueue(ctx, s.snapshot.PR)
+	} else {
+		err = s.loop.Forge.Merge(ctx, s.snapshot.PR, work.Method)
+	}
+	if refused(err) && s.state.Tries[review.ActMerge].Count <= mergeRefusals {
+		err = errors.New(err.Error())
+	}
+	return s.then(ctx, err, review.MergeAsked{})
+}

@@ -1,0 +1,114 @@
+// Package reconcile takes a pull request one step further: it observes, plans, journals the intent,
+// acts, and journals the outcome. The command line and the server run the same step.
+package reconcile
+
+import (
+	"context"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/loop/triage"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
+)
+
+// Forge is GitHub. A *review.RefusedError means that nothing happened; after any other error a write may have.
+type Forge interface {
+	Snapshot(ctx context.Context, ref review.Ref) (review.Snapshot, error)
+	Changed(ctx context.Context, ref review.Ref) (bool, error)
+	Summon(ctx context.Context, pr review.PullRequest, s review.Summons) error
+	WriteThreads(ctx context.Context, pr review.PullRequest, writes []review.ThreadWrite) []review.ThreadWritten
+	PostComment(ctx context.Context, pr review.PullRequest, commentID, body string) error
+	SetDescription(ctx context.Context, pr review.PullRequest, body string) error
+	DisarmAutoMerge(ctx context.Context, pr review.PullRequest) error
+	Merge(ctx context.Context, pr review.PullRequest, method review.MergeMethod) error
+	Enqueue(ctx context.Context, pr review.PullRequest) error
+	DeleteBranch(ctx context.Context, pr review.PullRequest) error
+	CheckLog(ctx context.Context, pr review.PullRequest, c review.Check) (string, error)
+	Rerun(ctx context.Context, pr review.PullRequest, c review.Check) error
+}
+
+// Workshop is Buddhi's own clone, and the agents that work in it.
+type Workshop interface {
+	Survey(ctx context.Context, pr review.PullRequest, findings []review.Finding, own []review.SHA) (review.Survey, error)
+	Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error)
+	Update(ctx context.Context, req review.UpdateRequest) (review.FixReport, error)
+	Push(ctx context.Context, pr review.PullRequest, from, to review.SHA) (review.PushResult, error)
+	Vanished(ctx context.Context, pr review.PullRequest, before review.SHA, fixes []review.Landed) ([]review.Vanished, error)
+	Review(ctx context.Context, pr review.PullRequest, agent string, spend review.Spend) ([]review.Remark, review.Usage, error)
+}
+
+// Classifier reads a batch of findings in one launch.
+type Classifier interface {
+	Classify(ctx context.Context, req review.ClassifyRequest, spend review.Spend) (review.Classification, review.Usage, error)
+}
+
+// Reader knows what the reviewers' messages mean.
+type Reader interface {
+	Observe(snap review.Snapshot, panel []review.Reviewer) review.Observation
+}
+
+// Loop is everything that a pull request is reviewed with.
+type Loop struct {
+	Forge      Forge
+	Workshop   Workshop
+	Classifier Classifier
+	Reader     Reader
+	// Desk brings the store, the clock and the person whose attention is spent.
+	Desk   triage.Desk
+	Policy review.Policy
+	// Base is the branch whose settings these are.
+	Base string
+
+	// The rest may be nil.
+
+	// ForBase gives the loop under another branch's settings, for a pull request whose base changes.
+	ForBase func(ctx context.Context, base string) (Loop, error)
+	// Notify sends the person's undelivered questions.
+	Notify func(ctx context.Context)
+	// OnEntry sees each journal entry once it is saved and folded into the state, which it must not keep.
+	OnEntry func(review.Entry, *review.State)
+	// OnStatus sees the status before each act and at each rest.
+	OnStatus func(review.Status)
+	// AgentSlot is asked before an agent runs. Without a free slot the step rests, and comes back soon.
+	AgentSlot func() (release func(), ok bool)
+}
+
+// LeaseTTL is how long a dead holder keeps others from a pull request.
+const LeaseTTL = 30 * time.Second
+
+// Begin takes a tracked pull request's lease and reads its journal. If another holder has it, the error is a *store.HeldError.
+func (l Loop) Begin(ctx context.Context, ref review.Ref, holder store.Holder) (*Session, error) {
+	lease, err := l.Desk.Store.Acquire(ctx, ref, holder, l.Desk.Clock.Now(), LeaseTTL)
+	if err != nil {
+		return nil, err
+	}
+	return l.Under(ctx, lease)
+}
+
+// Under reads the journal under a lease that the caller has taken. If it cannot, it gives the lease up.
+func (l Loop) Under(ctx context.Context, lease store.Lease) (s *Session, err error) {
+	s = &Session{loop: l, db: l.Desk.Store, lease: lease}
+	if s.state, err = Load(ctx, s.db, lease.Ref); err != nil {
+		s.End(ctx)
+		return nil, err
+	}
+	return s, nil
+}
+
+// History reads a pull request's journal. It needs no lease.
+func History(ctx context.Context, db *store.Store, ref review.Ref) ([]review.Entry, error) {
+	records, err := db.Journal(ctx, ref, 0)
+	if err != nil {
+		return nil, err
+	}
+	return review.Decode(records)
+}
+
+// Load folds a pull request's journal. It needs no lease.
+func Load(ctx context.Context, db *store.Store, ref review.Ref) (*review.State, error) {
+	entries, err := History(ctx, db, ref)
+	if err != nil {
+		return nil, err
+	}
+	return review.Fold(entries), nil
+}

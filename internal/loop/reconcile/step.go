@@ -1,0 +1,176 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/loop/plan"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
+)
+
+const (
+	// freshFor is how old a snapshot may be when an act is planned from it.
+	freshFor = 15 * time.Second
+	// maxPlans ends a step that would never rest. A round takes about twenty.
+	maxPlans = 2000
+	slotWait = 5 * time.Second
+)
+
+var errNoSlot = errors.New("no agent is free")
+
+// Step plans and acts until there is nothing to do but wait, and gives the plan at which it rests.
+// An error leaves everything as a crash would: the next step carries on.
+func (s *Session) Step(ctx context.Context) (plan.Plan, error) {
+	s.observedAt = time.Time{}
+	if err := s.reoffer(ctx); err != nil {
+		return plan.Plan{}, err
+	}
+	for range maxPlans {
+		next, err := s.plan(ctx)
+		if err != nil {
+			return plan.Plan{}, err
+		}
+		if next.Rests() {
+			return s.rest(ctx, next)
+		}
+		if err := s.append(ctx, next.Record...); err != nil {
+			return plan.Plan{}, err
+		}
+		if err := s.do(ctx, next); errors.Is(err, errNoSlot) {
+			next.Status.Phase, next.Status.Why = review.PhasePaused, "waiting for a free agent to "+next.Status.Why
+			retry := s.now().Add(slotWait)
+			return s.rest(ctx, plan.Plan{Status: next.Status, WakeAt: retry, Deadline: retry})
+		} else if err != nil {
+			return plan.Plan{}, err
+		}
+	}
+	return plan.Plan{}, fmt.Errorf("%s did not come to rest in %d steps; this is a fault in Buddhi", s.lease.Ref, maxPlans)
+}
+
+// reoffer gives this pull request's deferred questions, and the person's others, another chance at the bar.
+func (s *Session) reoffer(ctx context.Context) error {
+	if len(s.state.Questions) == 0 {
+		return nil
+	}
+	deferred, err := s.db.Questions(ctx, store.QuestionFilter{Ref: s.lease.Ref, State: store.Deferred})
+	if err != nil || len(deferred) == 0 {
+		return err
+	}
+	return s.loop.Desk.Reoffer(ctx)
+}
+
+func (s *Session) plan(ctx context.Context) (plan.Plan, error) {
+	if s.observedAt.IsZero() {
+		if err := s.observe(ctx); err != nil {
+			return plan.Plan{}, err
+		}
+	}
+	in, err := s.loop.Inputs(ctx, s.lease.Ref, s.state)
+	if err != nil {
+		return plan.Plan{}, err
+	}
+	in.Snapshot, in.Observation = s.snapshot, s.observation
+	return plan.Next(in), nil
+}
+
+// Inputs gathers what a plan needs from the store. The caller adds what GitHub shows.
+func (l Loop) Inputs(ctx context.Context, ref review.Ref, st *review.State) (plan.Inputs, error) {
+	db := l.Desk.Store
+	in := plan.Inputs{State: st, Policy: l.Policy, Now: l.Desk.Clock.Now(), Inbox: map[review.QuestionID]bool{}}
+	open, err := db.Questions(ctx, store.QuestionFilter{Ref: ref, Open: true})
+	if err != nil {
+		return in, err
+	}
+	for _, q := range open {
+		in.Inbox[q.ID] = q.State == store.Asked
+	}
+	if in.Answers, err = db.Answers(ctx, ref); err != nil {
+		return in, err
+	}
+	rulings, err := db.Rulings(ctx, ref.Repo)
+	if err != nil {
+		return in, err
+	}
+	for _, ruling := range rulings {
+		in.Rulings = append(in.Rulings, ruling.Ruling)
+	}
+	in.Holds, err = db.Holds(ctx, l.Desk.Person)
+	return in, err
+}
+
+// observe fetches a snapshot. A failure that may pass becomes a gap in the last one, which the planner waits out.
+func (s *Session) observe(ctx context.Context) error {
+	snapshot, err := s.loop.Forge.Snapshot(ctx, s.lease.Ref)
+	s.observedAt, s.readAfter = s.now(), time.Time{}
+	switch {
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case errors.As(err, new(*review.RefusedError)):
+		return err
+	case err != nil:
+		snapshot.Gaps = []string{err.Error()}
+		if limit, ok := errors.AsType[*review.LimitError](err); ok {
+			s.readAfter = limit.Until
+		}
+	}
+	if len(snapshot.Gaps) == 0 {
+		if err := s.followBase(ctx, snapshot.PR); err != nil {
+			snapshot.Gaps = []string{fmt.Sprintf("the settings of its new base, %s: %v", snapshot.PR.BaseBranch, err)}
+		}
+	}
+	if len(snapshot.Gaps) > 0 {
+		s.snapshot.PR.Ref, s.snapshot.Gaps = s.lease.Ref, snapshot.Gaps
+		return nil
+	}
+	// The store knows the pull request by the name that it was tracked under, even after a rename.
+	snapshot.PR.Ref = s.lease.Ref
+	s.snapshot, s.observation = snapshot, s.loop.Reader.Observe(snapshot, s.loop.Policy.Panel)
+	return nil
+}
+
+// followBase keeps a pull request from going on under the settings of a branch that it no longer targets.
+func (s *Session) followBase(ctx context.Context, pr review.PullRequest) error {
+	l := &s.loop
+	if l.ForBase == nil || pr.BaseBranch == l.Base || pr.State != review.PROpen {
+		return nil
+	}
+	next, err := l.ForBase(ctx, pr.BaseBranch)
+	if err == nil {
+		l.Base, l.Policy, l.Reader, l.Workshop = next.Base, next.Policy, next.Reader, next.Workshop
+	}
+	return err
+}
+
+func (s *Session) rest(ctx context.Context, next plan.Plan) (plan.Plan, error) {
+	if s.readAfter.After(next.WakeAt) {
+		next.WakeAt, next.Deadline, next.Idle = s.readAfter, s.readAfter, false
+	}
+	if next.Status.Stale && next.Status.URL == "" {
+		if last, err := s.db.PR(ctx, s.lease.Ref); err == nil {
+			next.Status.Title, next.Status.URL = last.Status.Title, last.Status.URL
+		}
+	}
+	if next.Status.Questions > 0 {
+		s.notify(ctx)
+	}
+	return next, s.show(ctx, next.Status, next.WakeAt)
+}
+
+func (s *Session) show(ctx context.Context, status review.Status, wakeAt time.Time) error {
+	if err := s.db.SetStatus(ctx, s.lease, status, wakeAt, s.now()); err != nil {
+		return err
+	}
+	if s.loop.OnStatus != nil {
+		s.loop.OnStatus(status)
+	}
+	return nil
+}
+
+func (s *Session) notify(ctx context.Context) {
+	if s.loop.Notify != nil {
+		s.loop.Notify(ctx)
+	}
+}

@@ -1,0 +1,239 @@
+// Package report says in words, and in JSON, what a journal holds. It is pure.
+package report
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// Line is one thing that happened, as one line of plain text.
+type Line struct {
+	At   time.Time `json:"at"`
+	Tone Tone      `json:"tone"`
+	Text string    `json:"text"`
+}
+
+// Tone is the sort of thing that a line tells.
+type Tone string
+
+// The tones.
+const (
+	// Auto is an act of Buddhi's own.
+	Auto    Tone = "auto"
+	Info    Tone = "info"
+	Done    Tone = "done"
+	Skip    Tone = "skip"
+	Ask     Tone = "ask"
+	Warning Tone = "warning"
+)
+
+// Mark is what stands before a line of this tone.
+func (t Tone) Mark() string {
+	switch t {
+	case Auto:
+		return "⚙ [auto]"
+	case Done:
+		return "✓"
+	case Skip:
+		return "⊘"
+	case Ask:
+		return "?"
+	case Warning:
+		return "⚠"
+	default:
+		return "·"
+	}
+}
+
+func (l Line) String() string { return l.Tone.Mark() + " " + l.Text }
+
+const lineLimit, quoteLimit = 400, 60
+
+// Timeline tells a whole journal.
+func Timeline(entries []review.Entry) []Line {
+	var lines []Line
+	st := review.Fold(nil)
+	for _, entry := range entries {
+		st.Apply(entry)
+		lines = append(lines, Lines(entry, st)...)
+	}
+	return lines
+}
+
+// Lines tells one entry, given the state just after it. Most bookkeeping makes none.
+func Lines(entry review.Entry, st *review.State) []Line {
+	t := teller{at: entry.At, st: st}
+	t.tellRun(entry.Event)
+	t.tellPanel(entry.Event)
+	t.tellPoints(entry.Event)
+	return t.lines
+}
+
+type teller struct {
+	at    time.Time
+	st    *review.State
+	lines []Line
+}
+
+func (t *teller) say(tone Tone, format string, args ...any) {
+	t.lines = append(t.lines, Line{t.at, tone, text.Line(text.Clean(fmt.Sprintf(format, args...)), lineLimit)})
+}
+
+func (t *teller) tellRun(event review.Event) {
+	switch e := event.(type) {
+	case review.Began:
+		t.say(Auto, "%s (%s)", e.What, e.Why)
+	case review.Failed:
+		t.say(Warning, "%s failed: %s", e.Action, e.Error)
+	case review.Noted:
+		t.say(Warning, "%s", e.Text)
+	case review.Unreadable:
+		if e.Why != "" {
+			t.say(Warning, "%s", e.Why)
+		}
+	case review.Ignored:
+		t.say(Skip, "ignored %s: no write access, and not a reviewer", strings.Join(e.Logins, ", "))
+	case review.HeadSeen:
+		if t.st.Before != "" {
+			t.say(Info, "someone pushed %s; it needs a review of its own", e.Head.Short())
+		}
+	case review.BaseSeen:
+		if !t.st.Retargeted.IsZero() {
+			t.say(Info, "the base is now %s, so %s needs a review again", e.Branch, t.st.Head.Short())
+		}
+	case review.Pushed:
+		if e.Result == review.PushLanded {
+			t.say(Done, "pushed %s; round %d", t.st.Head.Short(), t.st.Round)
+		} else {
+			t.say(Warning, "nothing was pushed (%s); the work will be done again", e.Result)
+		}
+	case review.StateSeen:
+		t.say(Done, "GitHub shows the pull request %s %s", strings.ToLower(string(e.State)), e.Commit.Short())
+	case review.BranchSettled:
+		if e.Kept != "" {
+			t.say(Info, "kept the branch: %s", e.Kept)
+		}
+	}
+}
+
+var signalWords = map[review.Kind]string{
+	review.KindClean:         "found nothing",
+	review.KindQuota:         "is out of quota",
+	review.KindTooLarge:      "finds the pull request too large",
+	review.KindError:         "failed to review",
+	review.KindNotConfigured: "is not set up here",
+	review.KindSkipped:       "skipped the review",
+}
+
+func (t *teller) tellPanel(event review.Event) {
+	switch e := event.(type) {
+	case review.Heard:
+		t.tellSignal(e.Signal)
+	case review.Awaited:
+		t.say(Info, "%s should review unasked", e.Reviewer)
+	case review.Summoned:
+		if e.Refusal != "" {
+			t.say(Warning, "%s cannot be summoned: %s", e.Reviewer, e.Refusal)
+		}
+	case review.Concluded:
+		t.say(Done, "%s has finished: %s", e.Reviewer, e.Why)
+	case review.GaveUp:
+		t.say(Auto, "go on without %s (no answer in %s)", e.Reviewer, text.Span(e.After))
+	}
+}
+
+func (t *teller) tellSignal(s review.Signal) {
+	on := ""
+	if s.Commit != "" {
+		on = " in " + s.Commit.Short()
+	}
+	switch {
+	case !s.RetryAt.IsZero():
+		t.say(Warning, "%s %s until %s", s.Reviewer, signalWords[s.Kind], s.RetryAt.UTC().Format("Jan 2 15:04 UTC"))
+	case s.Kind.Refusal():
+		t.say(Warning, "%s %s", s.Reviewer, signalWords[s.Kind])
+	case s.Kind == review.KindClean:
+		t.say(Done, "%s %s%s", s.Reviewer, signalWords[s.Kind], on)
+	case s.Kind == review.KindFindings && s.Final:
+		t.say(Info, "%s has findings%s", s.Reviewer, on)
+	}
+}
+
+func (t *teller) tellPoints(event review.Event) {
+	switch e := event.(type) {
+	case review.Dismissed:
+		t.tellUnneeded(e.Finding, e.Why)
+	case review.Classified:
+		for _, id := range e.Nothing {
+			t.tellUnneeded(id, "It asks for nothing.")
+		}
+	case review.Decided:
+		for _, decision := range e.Decisions {
+			t.tellDecision(decision)
+		}
+	case review.Answered:
+		if asking := t.st.Questions[e.Question]; asking != nil {
+			t.say(Done, "answered %q: %s", asking.Title, asking.Chosen(e.Answer).Label)
+		}
+	case review.Withdrawn:
+		t.say(Auto, "close %s (%s)", text.Count(len(e.Questions), "question"), e.Why)
+	case review.Fixed:
+		for _, result := range e.Results {
+			t.tellResult(t.name(result.Point), result)
+		}
+	case review.Updated:
+		t.tellResult("the merge of the base", e.Result)
+	case review.Audited:
+		for _, gone := range e.Vanished {
+			if point := t.st.Point(gone.Point); point != nil && point.Stage == review.StageSkipped {
+				t.say(Info, "the change that settled %s is no longer in the branch's history", t.name(gone.Point))
+			} else {
+				t.say(Warning, "reopened %s: its fix is no longer on the branch", t.name(gone.Point))
+			}
+		}
+	}
+}
+
+// tellUnneeded is about a comment that never becomes a point.
+func (t *teller) tellUnneeded(id review.FindingID, why string) {
+	if f := t.st.Findings[id]; f != nil {
+		t.say(Skip, "%s's comment %q: %s", f.Author, text.Line(f.Text, quoteLimit), why)
+	}
+}
+
+func (t *teller) name(id review.PointID) string {
+	point := t.st.Point(id)
+	if point == nil {
+		return string(id)
+	}
+	return strings.TrimSpace(text.Place(point.Path, point.Line) + " " + point.Title)
+}
+
+func (t *teller) tellDecision(d review.Decision) {
+	switch point := t.st.Point(d.Point); {
+	case d.Action == review.ActionEscalate:
+		t.say(Ask, "ask: %s [%s]", d.Question.Title, d.Reason)
+	case d.Action == review.ActionDefer:
+		t.say(Ask, "defer, with no ping: %s [%s]", d.Question.Title, d.Reason)
+	case point == nil:
+	case d.Action == review.ActionFix:
+		t.say(Info, "fix %s (%s, on %s)", t.name(d.Point), point.Label, d.Spend.Model)
+	default:
+		t.say(Skip, "skip %s: %s", t.name(d.Point), point.Outcome)
+	}
+}
+
+func (t *teller) tellResult(name string, result review.FixResult) {
+	switch result.Outcome {
+	case review.FixApplied:
+		t.say(Done, "committed %s for %s", result.Commit.Short(), name)
+	case review.FixDissolved, review.FixMoot, review.FixLeft:
+		t.say(Done, "%s: nothing left to do", name)
+	default:
+		t.say(Warning, "%s: %s: %s", name, result.Outcome, result.Detail)
+	}
+}

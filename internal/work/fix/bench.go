@@ -1,0 +1,80 @@
+// Package fix has an agent change a pull request, and lets through only what holds: a change must be accounted for
+// by a task, pass the tripwire and the tests, undo no earlier fix and, where asked, satisfy a verifier.
+//
+// A Workshop does that on real git. The policy itself is Bench, which starts no process and touches no disk.
+// To run it in memory, as a simulator does:
+//
+//	tree := memtree.New()                              // or any other Tree
+//	head := tree.Add("", map[string]string{"a.go": …}) // a commit; tree.Files(sha) reads one back
+//	bench := fix.Bench{Tree: tree, Agent: script, Tests: tests}
+//	report, err := bench.Fix(ctx, review.FixRequest{From: head, Tasks: tasks, Tests: review.TestsRun})
+//
+// The scripted Fixer edits with tree.Write and returns its claims. Tests is a function from a commit to a
+// testgate.Result, or nil. Bench.Update takes a Merge, in which the caller stands in for git's own merge.
+package fix
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/patch"
+	"github.com/buddhi/buddhi/internal/work/testgate"
+)
+
+// Tree is a working tree, and the commits behind it.
+type Tree interface {
+	// Dir is where the agent works.
+	Dir() string
+	// Reset makes the tree hold a commit's files and nothing else.
+	Reset(ctx context.Context, commit review.SHA) error
+	// Move renames a file, or deletes it if to is empty.
+	Move(from, to string) error
+	// Apply makes a commit's change to the files. It gives false if the commit is gone or does not fit them.
+	Apply(ctx context.Context, commit review.SHA) (bool, error)
+	// Diff gives what has changed since Reset.
+	Diff(ctx context.Context) (patch.Diff, error)
+	// Commit records the last Diff, without some paths, on top of the commit of the last Reset. The files stay as they are.
+	Commit(ctx context.Context, message string, leaveOut []string) (review.SHA, error)
+	// Change gives what a commit changed: nothing for a merge, or for a commit that is gone.
+	Change(ctx context.Context, commit review.SHA) (patch.Diff, error)
+}
+
+// Fixer is the part of *agent.Agent that fixes need.
+type Fixer interface {
+	Fix(context.Context, agent.FixCall) (agent.FixReply, review.Usage, error)
+	Verify(context.Context, agent.VerifyCall) (map[review.PointID]agent.Check, review.Usage, error)
+}
+
+// VerifyMode says which changes a second model call checks.
+type VerifyMode string
+
+// The modes. The empty one is VerifyAuto.
+const (
+	VerifyOff  VerifyMode = "off"
+	VerifyAuto VerifyMode = "auto"
+	VerifyOn   VerifyMode = "on"
+)
+
+// Floor holds the settings of the checks that need no tests.
+type Floor struct {
+	Verify VerifyMode
+	// LinesPerTask is how many lines a task may remove and add before the tripwire holds it; 40 by default.
+	LinesPerTask int
+}
+
+func (f Floor) lines(tasks int) int { return cmp.Or(f.LinesPerTask, 40) * tasks }
+
+// Bench is the policy for fixes, over any Tree.
+type Bench struct {
+	Floor
+	Tree  Tree
+	Agent Fixer
+	// Tests runs a commit's tests, away from Tree. It is nil if there are none to run.
+	Tests func(context.Context, review.SHA) (testgate.Result, error)
+	// Conventions are the repository's own rules for contributors.
+	Conventions string
+	// Moved reports whether a push has changed a task's file since the task was read. It may be nil.
+	Moved func(review.Task) bool
+}

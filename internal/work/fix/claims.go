@@ -1,0 +1,95 @@
+package fix
+
+import (
+	"slices"
+
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/patch"
+	"github.com/buddhi/buddhi/internal/work/tripwire"
+)
+
+// draft is the agent's word on a batch, set against what really changed.
+type draft struct {
+	claims map[review.PointID]agent.Claim
+	// fixed holds the tasks whose claim the diff bears out.
+	fixed []review.Task
+	// kept is what those tasks account for, and stray is the rest.
+	kept, stray patch.Diff
+}
+
+func weigh(batch []review.Task, claims []agent.Claim, d patch.Diff) draft {
+	dr := draft{claims: map[review.PointID]agent.Claim{}}
+	for _, claim := range claims {
+		dr.claims[claim.Point] = claim
+	}
+	var claimed []string
+	for _, task := range batch {
+		if files := dr.files(task); dr.claims[task.Point].Result == agent.Fixed && slices.ContainsFunc(files, d.Touches) {
+			dr.fixed, claimed = append(dr.fixed, task), append(claimed, files...)
+		}
+	}
+	dr.kept, dr.stray = partition(d, claimed)
+	return dr
+}
+
+// files gives what a task's claim is about.
+func (dr draft) files(task review.Task) []string {
+	if files := dr.claims[task.Point].Files; len(files) > 0 {
+		return files
+	}
+	return []string{task.Path}
+}
+
+func (dr draft) isFixed(task review.Task) bool {
+	return slices.ContainsFunc(dr.fixed, func(t review.Task) bool { return t.Point == task.Point })
+}
+
+// share gives a task's part of the change, and how many tasks have a hand in that part.
+func (dr draft) share(task review.Task) (part patch.Diff, hands int) {
+	part, _ = partition(dr.kept, dr.files(task))
+	for _, other := range dr.fixed {
+		if slices.ContainsFunc(dr.files(other), part.Touches) {
+			hands++
+		}
+	}
+	return part, hands
+}
+
+// risky is true of a change that looks dangerous, and of one that may be less than was claimed.
+func (dr draft) risky() bool {
+	return len(dr.stray) > 0 || tripwire.Risk(dr.kept) != "" || slices.ContainsFunc(dr.fixed, func(task review.Task) bool {
+		part, hands := dr.share(task)
+		return part.Size() < hands
+	})
+}
+
+func partition(d patch.Diff, paths []string) (in, out patch.Diff) {
+	for _, f := range d {
+		if slices.ContainsFunc(paths, f.Is) {
+			in = append(in, f)
+		} else {
+			out = append(out, f)
+		}
+	}
+	return in, out
+}
+
+// amend adds a repair's claims to the first ones. A task that the repair only leaves alone keeps its claim.
+func amend(first, repair []agent.Claim) []agent.Claim {
+	claims := slices.Clone(first)
+	for _, later := range repair {
+		i := slices.IndexFunc(claims, func(c agent.Claim) bool { return c.Point == later.Point })
+		switch {
+		case i < 0:
+			claims = append(claims, later)
+		case later.Result == agent.Blocked:
+			claims[i] = later
+		case later.Result == agent.Fixed && claims[i].Result != agent.Fixed:
+			claims[i] = later
+		default:
+			claims[i].Files = slices.Concat(claims[i].Files, later.Files)
+		}
+	}
+	return claims
+}

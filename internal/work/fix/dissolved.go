@@ -1,0 +1,51 @@
+package fix
+
+import (
+	"context"
+	"slices"
+
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/patch"
+)
+
+// dissolvers lists our commits that could bear out the agent's word that a task is fixed already.
+func (dr draft) dissolvers(task review.Task, ours []ownCommit) []ownCommit {
+	claim := dr.claims[task.Point]
+	if claim.Result != agent.AlreadyFixed {
+		return nil
+	}
+	files := claim.Files
+	if task.Path != "" {
+		files = []string{task.Path}
+	}
+	return slices.DeleteFunc(slices.Clone(ours), func(own ownCommit) bool { return !slices.ContainsFunc(files, own.change.Touches) })
+}
+
+// verifyDissolved holds such a word against those commits, where every fix is to be verified.
+func (r *round) verifyDissolved(ctx context.Context, batch []review.Task, dr draft, ours []ownCommit) error {
+	if r.Verify != VerifyOn {
+		return nil
+	}
+	var tasks []review.Task
+	credited := map[review.SHA]bool{}
+	for _, task := range batch {
+		by := dr.dissolvers(task, ours)
+		if len(by) > 0 {
+			tasks = append(tasks, task)
+		}
+		for _, own := range by {
+			credited[own.sha] = true
+		}
+	}
+	if tasks == nil {
+		return nil
+	}
+	var changes patch.Diff
+	for _, own := range ours {
+		if credited[own.sha] {
+			changes = append(changes, own.change...)
+		}
+	}
+	return r.askVerifier(ctx, agent.VerifyCall{Tasks: tasks, Diff: changes.String(), Incidental: true})
+}

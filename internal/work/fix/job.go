@@ -1,0 +1,225 @@
+package fix
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/patch"
+	"github.com/buddhi/buddhi/internal/work/testgate"
+	"github.com/buddhi/buddhi/internal/work/tripwire"
+)
+
+const (
+	maxDetail   = 800
+	maxHeldDiff = 16 << 10
+)
+
+var errAllowanceUsed = errors.New("the allowance is used up")
+
+// setback is why one attempt did not hold. Any other error stops the whole job.
+type setback struct {
+	why string
+	// suspects are the tasks that seem to be at fault, if that can be told.
+	suspects []review.PointID
+	// testOutput is set when the tests are what failed.
+	testOutput string
+	// held and reverses are set when the user may still approve the change.
+	held     *review.Held
+	reverses review.SHA
+}
+
+func (s *setback) Error() string { return s.why }
+
+func (s *setback) result(point review.PointID) review.FixResult {
+	r := review.FixResult{Point: point, Outcome: review.FixFailed, Detail: detail(s.why), Held: s.held, Reverses: s.reverses}
+	if s.reverses != "" {
+		r.Outcome = review.FixReverses
+	} else if s.held != nil {
+		r.Outcome = review.FixTripped
+	}
+	return r
+}
+
+func detail(s string) string { return text.Line(tripwire.Mask(s), maxDetail) }
+
+// asSetback blames the attempt for an error, unless another attempt would fare no better.
+func asSetback(ctx context.Context, what string, err error) error {
+	_, limited := errors.AsType[*review.LimitError](err)
+	_, refused := errors.AsType[*review.RefusedError](err)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case limited || refused || errors.Is(err, agent.ErrUnavailable) || errors.Is(err, context.Canceled):
+		return err
+	}
+	return &setback{why: what + ": " + err.Error()}
+}
+
+// job is the state of one request.
+type job struct {
+	Bench
+	title     string
+	allowance review.Usage
+	report    review.FixReport
+	tested    map[review.SHA]testgate.Result
+	// conflicts are part of what an approval is for: it clears no conflict that came later.
+	conflicts []string
+}
+
+func (b Bench) start(pr review.PullRequest, from review.SHA, consent review.TestConsent) (*job, error) {
+	j := &job{Bench: b, title: pr.Title, report: review.FixReport{Tip: from}, tested: map[review.SHA]testgate.Result{}}
+	switch {
+	case b.Tests == nil || consent == review.TestsRun:
+	case consent == review.TestsSkip:
+		j.Tests = nil
+		j.note("No tests were run, because running this author's code was not allowed.")
+	default:
+		return j, review.ErrNeedsConsent
+	}
+	return j, nil
+}
+
+func (j *job) note(note string) {
+	if note = detail(note); note != "" && !slices.Contains(j.report.Notes, note) {
+		j.report.Notes = append(j.report.Notes, note)
+	}
+}
+
+func (j *job) mayLaunch(ctx context.Context) error {
+	used, most := j.report.Usage, j.allowance
+	if most.USD != 0 && used.USD >= most.USD || most.Time != 0 && used.Time >= most.Time {
+		return errAllowanceUsed
+	}
+	return ctx.Err()
+}
+
+// edit launches the fixer, carries out its deletes and renames, and gives all that differs since the last Reset.
+func (j *job) edit(ctx context.Context, call agent.FixCall) ([]agent.Claim, patch.Diff, error) {
+	if err := j.mayLaunch(ctx); err != nil {
+		return nil, nil, err
+	}
+	call.Dir, call.Title, call.Conventions, call.Spend = j.Tree.Dir(), j.title, j.Conventions, spendOf(call.Tasks)
+	reply, usage, err := j.Agent.Fix(ctx, call)
+	j.report.Usage = j.report.Usage.Plus(usage)
+	if err != nil {
+		return nil, nil, asSetback(ctx, "the agent failed", err)
+	}
+	var moves []agent.Rename
+	for _, path := range reply.Deletes {
+		moves = append(moves, agent.Rename{From: path})
+	}
+	for _, move := range append(moves, reply.Renames...) {
+		if err := j.Tree.Move(move.From, move.To); err != nil {
+			return nil, nil, asSetback(ctx, "the agent asked for a move that cannot be made", err)
+		}
+		// A rename with heavy edits shows as two files, and a claim on either name covers both.
+		for i, claim := range reply.Claims {
+			if move.To != "" && (slices.Contains(claim.Files, move.From) || slices.Contains(claim.Files, move.To)) {
+				reply.Claims[i].Files = append(slices.Clone(claim.Files), move.From, move.To)
+			}
+		}
+	}
+	d, err := j.Tree.Diff(ctx)
+	if err != nil {
+		return nil, nil, asSetback(ctx, "the agent's change cannot be read", err)
+	}
+	return reply.Claims, d, nil
+}
+
+// reapply puts an approved change on a commit. It gives false unless the result is exactly what was approved.
+func (j *job) reapply(ctx context.Context, onto review.SHA, approved *review.Held) (patch.Diff, bool, error) {
+	if err := j.Tree.Reset(ctx, onto); err != nil || approved == nil {
+		return nil, false, err
+	}
+	if fits, err := j.Tree.Apply(ctx, approved.Commit); err != nil {
+		return nil, false, err
+	} else if fits {
+		if d, err := j.Tree.Diff(ctx); err != nil || j.approves(approved, d) {
+			return d, err == nil, err
+		}
+	}
+	return nil, false, j.Tree.Reset(ctx, onto)
+}
+
+func (j *job) digest(d patch.Diff) string {
+	return review.Digest(append([]string{d.Digest()}, j.conflicts...)...)
+}
+
+func (j *job) approves(approved *review.Held, d patch.Diff) bool {
+	return approved != nil && approved.Digest == j.digest(d)
+}
+
+func (j *job) hold(commit review.SHA, d patch.Diff) *review.Held {
+	return &review.Held{Commit: commit, Digest: j.digest(d), Diff: text.Cut(tripwire.Mask(text.Plain(d.String())), maxHeldDiff)}
+}
+
+// gate runs a commit's tests, and those of the commits before it only if it does not pass.
+func (j *job) gate(ctx context.Context, commit review.SHA, before ...review.SHA) error {
+	if j.Tests == nil {
+		return nil
+	}
+	after, err := j.test(ctx, commit)
+	if err != nil || after.Status == testgate.Passed {
+		return err
+	}
+	var baselines []testgate.Result
+	var problem, note string
+	for _, old := range before {
+		baseline, err := j.test(ctx, old)
+		if err != nil {
+			return err
+		}
+		baselines = append(baselines, baseline)
+		if problem, note = testgate.Compare(after, baselines...); problem == "" {
+			j.note(note)
+			return nil
+		}
+	}
+	return &setback{why: problem, testOutput: after.Output + "\n" + problem}
+}
+
+func (j *job) test(ctx context.Context, commit review.SHA) (testgate.Result, error) {
+	if result, known := j.tested[commit]; known {
+		return result, nil
+	}
+	result, err := j.Tests(ctx, commit)
+	j.report.Usage.Time += result.Took
+	j.tested[commit] = result
+	return result, err
+}
+
+// verify has a second launch check a change, if the mode calls for it.
+func (j *job) verify(ctx context.Context, tasks []review.Task, d patch.Diff, risky bool) error {
+	if j.Verify == VerifyOff || j.Verify != VerifyOn && !risky {
+		return nil
+	}
+	return j.askVerifier(ctx, agent.VerifyCall{Tasks: tasks, Diff: d.String()})
+}
+
+func (j *job) askVerifier(ctx context.Context, call agent.VerifyCall) error {
+	if err := j.mayLaunch(ctx); err != nil {
+		return err
+	}
+	call.Spend = spendOf(call.Tasks)
+	checks, usage, err := j.Agent.Verify(ctx, call)
+	j.report.Usage = j.report.Usage.Plus(usage)
+	if err != nil {
+		return asSetback(ctx, "the verifier gave no verdict", err)
+	}
+	var rejected setback
+	for _, task := range call.Tasks {
+		if check := checks[task.Point]; !check.OK {
+			rejected.suspects = append(rejected.suspects, task.Point)
+			rejected.why = "the verifier did not confirm the change: " + cmp.Or(check.Reason, "it gave no verdict")
+		}
+	}
+	if rejected.suspects != nil {
+		return &rejected
+	}
+	return nil
+}

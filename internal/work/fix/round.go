@@ -1,0 +1,237 @@
+package fix
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/patch"
+	"github.com/buddhi/buddhi/internal/work/tripwire"
+)
+
+// round is a job of fixes.
+type round struct {
+	*job
+	// ours holds the loop's own commits, oldest first, this round's included.
+	ours []ownCommit
+}
+
+type ownCommit struct {
+	sha    review.SHA
+	change patch.Diff
+}
+
+// Fix works through the tasks, batch by batch. The report is good even beside an error: its Tip holds every batch that was finished.
+func (b Bench) Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error) {
+	j, err := b.start(req.PR, req.From, req.Tests)
+	if err != nil {
+		return j.report, err
+	}
+	j.allowance = req.Allowance
+	r := &round{job: j}
+	for _, sha := range req.Earlier {
+		change, err := b.Tree.Change(ctx, sha)
+		if err != nil {
+			return j.report, err
+		}
+		r.ours = append(r.ours, ownCommit{sha, change})
+	}
+	for _, batch := range batches(req.Tasks) {
+		if err := r.settle(ctx, batch, true); errors.Is(err, errAllowanceUsed) {
+			break
+		} else if err != nil {
+			return j.report, err
+		}
+	}
+	return j.report, nil
+}
+
+// settle gives each task of a batch its result, splitting the batch until whatever fails stands alone.
+// Only a whole batch and a lone task get a repair: between the two, splitting is the cheaper way to the culprit.
+func (r *round) settle(ctx context.Context, batch []review.Task, whole bool) error {
+	err := r.attempt(ctx, batch, whole || len(batch) == 1)
+	failure, failed := errors.AsType[*setback](err)
+	if !failed {
+		return err
+	}
+	if len(batch) == 1 {
+		r.report.Results = append(r.report.Results, failure.result(batch[0].Point))
+		return nil
+	}
+	for _, part := range split(batch, failure.suspects) {
+		if err := r.settle(ctx, part, false); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// attempt records a result for every task of the batch, or for none.
+func (r *round) attempt(ctx context.Context, batch []review.Task, mayRepair bool) error {
+	d, reapplied, err := r.reapply(ctx, r.report.Tip, batch[0].Approved)
+	if err != nil {
+		return err
+	}
+	if reapplied {
+		claim := agent.Claim{Point: batch[0].Point, Result: agent.Fixed, Files: d.Paths(), Summary: "Made the change that was approved."}
+		return r.land(ctx, batch, weigh(batch, []agent.Claim{claim}, d))
+	}
+	call := agent.FixCall{Tasks: batch, Context: r.toRethink(batch)}
+	claims, d, err := r.edit(ctx, call)
+	if err != nil {
+		return err
+	}
+	err = r.land(ctx, batch, weigh(batch, claims, d))
+	failure, failed := errors.AsType[*setback](err)
+	if !failed || failure.testOutput == "" || !mayRepair {
+		return err
+	}
+	call.Failure = failure.testOutput
+	repairs, d, err := r.edit(ctx, call)
+	if err != nil {
+		return err
+	}
+	repaired := weigh(batch, amend(claims, repairs), d)
+	if len(repaired.fixed) == 0 {
+		return failure
+	}
+	return r.land(ctx, batch, repaired)
+}
+
+func (r *round) toRethink(batch []review.Task) string {
+	var b strings.Builder
+	for _, own := range r.ours {
+		if slices.ContainsFunc(batch, func(t review.Task) bool { return slices.Contains(t.Rethink, own.sha) }) {
+			fmt.Fprintf(&b, "The owner wants this earlier fix, %s, replaced:\n%s\n", own.sha.Short(), own.change)
+		}
+	}
+	return b.String()
+}
+
+// land takes a draft through the floor, and onto the tip.
+func (r *round) land(ctx context.Context, batch []review.Task, dr draft) error {
+	if err := unfinished(batch, dr); err != nil {
+		return err
+	}
+	tip, ours := r.report.Tip, r.ours
+	if len(dr.fixed) > 0 {
+		commit, err := r.Tree.Commit(ctx, message(dr.fixed), dr.stray.Paths())
+		if err != nil {
+			return err
+		}
+		if err := r.check(ctx, dr, commit); err != nil {
+			return err
+		}
+		tip, ours = commit, append(slices.Clip(ours), ownCommit{commit, dr.kept})
+	}
+	if err := r.verifyDissolved(ctx, batch, dr, ours); err != nil {
+		return err
+	}
+	r.report.Tip, r.ours = tip, ours
+	if len(dr.fixed) > 0 {
+		r.noteStray(dr.stray)
+	}
+	for _, task := range batch {
+		r.report.Results = append(r.report.Results, r.result(task, dr))
+	}
+	return nil
+}
+
+func (j *job) noteStray(stray patch.Diff) {
+	if len(stray) > 0 {
+		j.note("Left out the agent's changes that no fix accounts for: " + strings.Join(stray.Paths(), ", "))
+	}
+}
+
+// unfinished fails a batch in which the agent passed over a task, or may have left half a fix in a file that would be kept.
+func unfinished(batch []review.Task, dr draft) error {
+	var failure setback
+	for _, task := range batch {
+		claim, claimed := dr.claims[task.Point]
+		if !claimed || claim.Result == agent.Blocked && slices.ContainsFunc(dr.files(task), dr.kept.Touches) {
+			failure.suspects = append(failure.suspects, task.Point)
+		}
+	}
+	if failure.suspects == nil {
+		return nil
+	}
+	failure.why = "the agent did not report on this finding"
+	return &failure
+}
+
+// check goes from the cheapest check to the dearest. A change that is held is never run.
+func (r *round) check(ctx context.Context, dr draft, commit review.SHA) error {
+	if r.approves(dr.fixed[0].Approved, dr.kept) {
+		return r.gate(ctx, commit, r.report.Tip)
+	}
+	if failure := r.objection(dr); failure != nil {
+		failure.held = r.hold(commit, dr.kept)
+		return failure
+	}
+	if err := r.gate(ctx, commit, r.report.Tip); err != nil {
+		return err
+	}
+	return r.verify(ctx, dr.fixed, dr.kept, dr.risky())
+}
+
+// objection looks at each task's own part, so that one cannot use up the lines allowed to the others.
+func (r *round) objection(dr draft) *setback {
+	var failure setback
+	for _, task := range dr.fixed {
+		part, hands := dr.share(task)
+		var reasons []string
+		if failure.reverses = r.undone(part, task.Rethink); failure.reverses != "" {
+			reasons = append(reasons, "the change would undo the earlier fix "+failure.reverses.Short())
+		}
+		if trips := tripwire.Check(part, r.lines(hands)); trips != nil {
+			reasons = append(reasons, tripwire.Explain(trips))
+		}
+		if reasons != nil {
+			failure.why, failure.suspects = strings.Join(reasons, ", and "), append(failure.suspects, task.Point)
+		}
+	}
+	if failure.suspects == nil {
+		return nil
+	}
+	return &failure
+}
+
+func (r *round) undone(d patch.Diff, allowed []review.SHA) review.SHA {
+	for _, own := range slices.Backward(r.ours) {
+		if !slices.Contains(allowed, own.sha) && d.Undoes(own.change) {
+			return own.sha
+		}
+	}
+	return ""
+}
+
+func (r *round) result(task review.Task, dr draft) review.FixResult {
+	claim := dr.claims[task.Point]
+	result := review.FixResult{Point: task.Point, Outcome: review.FixFailed, Detail: detail(claim.Summary)}
+	switch {
+	case dr.isFixed(task):
+		result.Outcome, result.Commit = review.FixApplied, r.report.Tip
+	case claim.Result == agent.Fixed:
+		result.Detail = "the agent reported a fix, but the files that it named did not change"
+	case claim.Result == agent.Declined:
+		result.Outcome = review.FixDeclined
+	case claim.Result == agent.Left:
+		result.Outcome = review.FixLeft
+	case claim.Result == agent.AlreadyFixed:
+		result.Outcome = review.FixDeclined
+		if r.Moved != nil && r.Moved(task) {
+			result.Outcome = review.FixMoot
+		}
+		if by := dr.dissolvers(task, r.ours); len(by) > 0 {
+			result.Outcome, result.Commit = review.FixDissolved, by[len(by)-1].sha
+		}
+	default:
+		result.Detail = cmp.Or(result.Detail, "the agent could not make the change")
+	}
+	return result
+}

@@ -1,0 +1,227 @@
+package fix
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/git"
+	"github.com/buddhi/buddhi/internal/work/patch"
+	"github.com/buddhi/buddhi/internal/work/testgate"
+)
+
+// Config is what a Workshop works with.
+type Config struct {
+	Floor
+	Git *git.Cache
+	// Agent fixes and verifies.
+	Agent Fixer
+	// Reviewers holds the agent of each local reviewer, by the agent's name.
+	Reviewers map[string]Reviewer
+	Tests     testgate.Config
+}
+
+// Reviewer is the part of *agent.Agent that a local review needs.
+type Reviewer interface {
+	Review(context.Context, agent.ReviewCall) ([]review.Remark, review.Usage, error)
+}
+
+// Workshop does all of the loop's work on a repository's files. It is safe for concurrent use.
+type Workshop struct{ config Config }
+
+// New touches nothing until it is used.
+func New(config Config) *Workshop { return &Workshop{config} }
+
+// Fix makes a round's fixes, and pushes nothing. The report is good even beside an error.
+func (w *Workshop) Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error) {
+	untouched := review.FixReport{Tip: req.From}
+	clone, err := w.open(ctx, req.PR, req.From, req.PR.Base)
+	if err != nil {
+		return untouched, err
+	}
+	defer clone.Close()
+	return w.onBench(ctx, clone, req.PR, req.From, untouched, func(b Bench) (review.FixReport, error) {
+		b.Moved = func(task review.Task) bool {
+			changed, err := clone.Changed(ctx, task.Since, req.PR.Head)
+			return err == nil && changed[task.Path] // in doubt, a person is asked
+		}
+		return b.Fix(ctx, req)
+	})
+}
+
+// Update merges the base branch's tip into the head, and pushes nothing. Its one result has no Point.
+func (w *Workshop) Update(ctx context.Context, req review.UpdateRequest) (review.FixReport, error) {
+	pr := req.PR
+	untouched := review.FixReport{Tip: pr.Head}
+	clone, err := w.open(ctx, pr, pr.Head)
+	if err != nil {
+		return untouched, err
+	}
+	defer clone.Close()
+	if pr.Base, err = clone.BaseTip(ctx); err != nil {
+		return untouched, err
+	}
+	if current, err := clone.Contains(ctx, pr.Head, pr.Base); err != nil {
+		return untouched, err
+	} else if current {
+		untouched.Results = []review.FixResult{{Outcome: review.FixDissolved, Commit: pr.Head, Detail: "The branch is up to date already."}}
+		return untouched, nil
+	}
+	merge, err := draftMerge(ctx, clone, pr)
+	if err != nil {
+		return untouched, err
+	}
+	return w.onBench(ctx, clone, pr, pr.Head, untouched, func(b Bench) (review.FixReport, error) { return b.Update(ctx, req, merge) })
+}
+
+func draftMerge(ctx context.Context, clone *git.Clone, pr review.PullRequest) (Merge, error) {
+	draft, paths, err := clone.Merge(ctx, pr.Head, pr.Base)
+	if err != nil {
+		return Merge{}, err
+	}
+	texts, err := clone.Read(ctx, places(draft, paths)...)
+	conflicts := map[string]string{}
+	for _, path := range paths {
+		conflicts[path] = texts[git.Place{Commit: draft, Path: path}]
+	}
+	join := func(ctx context.Context, files review.SHA) (review.SHA, error) {
+		return clone.Join(ctx, files, pr.Head, pr.Base, mergeMessage(pr))
+	}
+	return Merge{Base: pr.Base, Draft: draft, Conflicts: conflicts, Join: join}, err
+}
+
+// Push moves the head branch forward, if it is still at from. A refusal by the remote is a *review.RefusedError.
+func (w *Workshop) Push(ctx context.Context, pr review.PullRequest, from, to review.SHA) (review.PushResult, error) {
+	clone, err := w.open(ctx, pr)
+	if err != nil {
+		return "", err
+	}
+	defer clone.Close()
+	return clone.Push(ctx, from, to)
+}
+
+// Review has a local reviewer read the head, in a folder that is thrown away.
+func (w *Workshop) Review(ctx context.Context, pr review.PullRequest, agentName string, spend review.Spend) ([]review.Remark, review.Usage, error) {
+	reviewer, known := w.config.Reviewers[agentName]
+	if !known {
+		return nil, review.Usage{}, &review.RefusedError{Problem: fmt.Sprintf("there is no agent called %q", agentName), Cure: "check the local reviewer's settings"}
+	}
+	clone, err := w.open(ctx, pr, pr.Head, pr.Base)
+	if err != nil {
+		return nil, review.Usage{}, err
+	}
+	defer clone.Close()
+	folder, err := clone.NewFolder()
+	if err != nil {
+		return nil, review.Usage{}, err
+	}
+	defer folder.Close()
+	call := agent.ReviewCall{Dir: folder.Dir(), Title: pr.Title, Body: pr.Body, Spend: spend}
+	if call.Diff, err = clone.Proposed(ctx, pr.Base, pr.Head); errors.Is(err, git.ErrTooLarge) {
+		err = &review.RefusedError{Problem: "the diff is too large for a local review", Cure: "split the pull request, or use a hosted reviewer"}
+	}
+	if err == nil {
+		call.Conventions, err = conventions(ctx, clone, pr.Base)
+	}
+	if err == nil {
+		err = folder.Reset(ctx, pr.Head)
+	}
+	if err != nil {
+		return nil, review.Usage{}, err
+	}
+	return reviewer.Review(ctx, call)
+}
+
+// open gives the clone, with some commits in it.
+func (w *Workshop) open(ctx context.Context, pr review.PullRequest, need ...review.SHA) (*git.Clone, error) {
+	clone, err := w.config.Git.Open(ctx, pr)
+	if err != nil {
+		return nil, err
+	}
+	if err := clone.Need(ctx, need...); err != nil {
+		clone.Close()
+		return nil, err
+	}
+	return clone, nil
+}
+
+// onBench gives work two fresh folders. The tests have their own, so nothing that they write can be committed.
+// The test command is chosen before the agent starts, so that no fix can change it.
+func (w *Workshop) onBench(ctx context.Context, clone *git.Clone, pr review.PullRequest, from review.SHA,
+	untouched review.FixReport, work func(Bench) (review.FixReport, error),
+) (review.FixReport, error) {
+	folder, err := clone.NewFolder()
+	if err != nil {
+		return untouched, err
+	}
+	defer folder.Close()
+	bench := Bench{Floor: w.config.Floor, Agent: w.config.Agent, Tree: gitTree{folder, clone}}
+	if bench.Conventions, err = conventions(ctx, clone, pr.Base); err != nil {
+		return untouched, err
+	}
+	suite, note, err := w.suite(ctx, folder, from)
+	if err != nil {
+		return untouched, err
+	}
+	if suite.Command != "" {
+		stage, err := clone.NewFolder()
+		if err != nil {
+			return untouched, err
+		}
+		defer stage.Close()
+		bench.Tests = func(ctx context.Context, commit review.SHA) (testgate.Result, error) {
+			if err := stage.Stage(ctx, commit); err != nil {
+				return testgate.Result{}, err
+			}
+			return w.config.Tests.Run(ctx, suite, stage.Dir())
+		}
+	}
+	report, err := work(bench)
+	if note != "" && report.Tip != untouched.Tip {
+		report.Notes = append(report.Notes, note)
+	}
+	return report, err
+}
+
+func (w *Workshop) suite(ctx context.Context, folder *git.Folder, commit review.SHA) (suite testgate.Suite, note string, err error) {
+	if err := folder.Reset(ctx, commit); err != nil {
+		return suite, "", err
+	}
+	root, err := os.OpenRoot(folder.Dir())
+	if err != nil {
+		return suite, "", err
+	}
+	defer root.Close()
+	suite, note = w.config.Tests.Choose(root.FS())
+	return suite, note, nil
+}
+
+type gitTree struct {
+	*git.Folder
+	clone *git.Clone
+}
+
+func (t gitTree) Change(ctx context.Context, commit review.SHA) (patch.Diff, error) {
+	if err := t.clone.Need(ctx, commit); err != nil {
+		return nil, unlessGone(err)
+	}
+	return t.clone.Change(ctx, commit)
+}
+
+func unlessGone(err error) error {
+	if errors.Is(err, git.ErrGone) {
+		return nil
+	}
+	return err
+}
+
+func places(commit review.SHA, paths []string) []git.Place {
+	all := make([]git.Place, len(paths))
+	for i, path := range paths {
+		all[i] = git.Place{Commit: commit, Path: path}
+	}
+	return all
+}

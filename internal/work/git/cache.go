@@ -1,0 +1,154 @@
+// Package git keeps Buddhi's own bare clones, and the throwaway folders in which agents and tests work.
+// It runs the real git, always on a git dir that it names itself, and never on the user's checkout.
+package git
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/buddhi/buddhi/internal/base/atomicfile"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// Config says where the clones live, and who Buddhi is to git.
+type Config struct {
+	// Dir is the cache folder. Any number of processes may share it.
+	Dir string
+	// Token is asked before each fetch and push over HTTP. It may be nil.
+	Token func(context.Context, review.Repo) (string, error)
+	// Name and Email are the author of commits. They default to the user's git configuration, and then to Buddhi's own.
+	Name, Email string
+	// Environ defaults to the process's environment.
+	Environ []string
+}
+
+// Cache holds one clone for each repository.
+type Cache struct {
+	config Config
+	dir    string
+	env    []string
+}
+
+// NewCache touches nothing until a clone is opened.
+func NewCache(config Config) *Cache {
+	if config.Environ == nil {
+		config.Environ = os.Environ()
+	}
+	dir, _ := filepath.Abs(config.Dir) // fails only without a working folder, and then Open does too
+	return &Cache{config: config, dir: dir, env: inherited(config.Environ)}
+}
+
+const (
+	lockPoll = 25 * time.Millisecond
+	// Files are taken byte for byte, and a pull request cannot mark one as unreadable to hide its changes.
+	attributes = "* -text -ident -filter !eol !working-tree-encoding !diff\n"
+)
+
+// Clone is a repository's clone, as opened for one pull request. While it is open, no Clean removes it.
+type Clone struct {
+	cache *Cache
+	pr    review.PullRequest
+	dir   string
+	inUse *flock.Flock
+}
+
+// Open gives the clone of a pull request's base repository, making an empty one if need be.
+func (c *Cache) Open(ctx context.Context, pr review.PullRequest) (*Clone, error) {
+	if c.config.Dir == "" {
+		return nil, errors.New("no cache folder is set for git")
+	}
+	dir := c.cloneDir(pr.Ref.Repo)
+	if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {
+		return nil, fmt.Errorf("making the cache folder: %w", err)
+	}
+	clone := &Clone{cache: c, pr: pr, dir: dir, inUse: flock.New(dir + ".use")}
+	if _, err := clone.inUse.TryRLockContext(ctx, lockPoll); err != nil {
+		return nil, err
+	}
+	if err := clone.create(ctx); err != nil {
+		clone.Close()
+		return nil, err
+	}
+	return clone, nil
+}
+
+func (c *Cache) cloneDir(repo review.Repo) string {
+	return filepath.Join(c.dir, "clones", review.Digest(repo.Key())+".git")
+}
+
+// create writes the attributes last: they mark the clone as complete, and their time is that of its last use.
+func (c *Clone) create(ctx context.Context) error {
+	mark := c.mark()
+	if now := time.Now(); os.Chtimes(mark, now, now) == nil {
+		return nil
+	}
+	return c.locked(ctx, func() error {
+		if _, err := os.Stat(mark); err == nil {
+			return nil
+		}
+		if err := removeAll(c.dir); err != nil {
+			return err
+		}
+		if _, err := c.git(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
+			return err
+		}
+		return atomicfile.Replace(mark, []byte(attributes))
+	})
+}
+
+func (c *Clone) mark() string { return filepath.Join(c.dir, "info", "attributes") }
+
+// Close lets go of the clone.
+func (c *Clone) Close() { _ = c.inUse.Close() }
+
+// locked runs something that writes refs, with no other process doing so.
+func (c *Clone) locked(ctx context.Context, write func() error) error {
+	lock := flock.New(c.dir + ".write")
+	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
+		return err
+	}
+	defer lock.Close()
+	// Whatever lock git itself still holds was left by a killed run.
+	_ = os.Remove(filepath.Join(c.dir, "packed-refs.lock"))
+	refs := filepath.Join(c.dir, filepath.FromSlash(c.ref("")))
+	stale, _ := fs.Glob(os.DirFS(refs), "*.lock")
+	for _, name := range stale {
+		_ = os.Remove(filepath.Join(refs, name))
+	}
+	return write()
+}
+
+func (c *Clone) ref(name string) string { return fmt.Sprintf("refs/pr/%d/%s", c.pr.Ref.Number, name) }
+
+func (c *Clone) run(ctx context.Context, k call) (string, error) {
+	res, err := c.cache.run(ctx, c.dir, k)
+	return res.Stdout, err
+}
+
+func (c *Clone) git(ctx context.Context, args ...string) (string, error) {
+	return c.run(ctx, call{args: args})
+}
+
+func (c *Cache) identity(ctx context.Context) ([]string, error) {
+	name, email := c.config.Name, c.config.Email
+	if name == "" || email == "" {
+		settings, err := c.userSettings(ctx, `^user\.(name|email)$`)
+		if err != nil {
+			return nil, err
+		}
+		user := map[string]string{}
+		for _, s := range settings {
+			user[s.key] = s.value
+		}
+		name, email = cmp.Or(name, user["user.name"], "Buddhi"), cmp.Or(email, user["user.email"], "buddhi@localhost")
+	}
+	return []string{"GIT_AUTHOR_NAME=" + name, "GIT_AUTHOR_EMAIL=" + email, "GIT_COMMITTER_NAME=" + name, "GIT_COMMITTER_EMAIL=" + email}, nil
+}

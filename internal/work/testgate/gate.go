@@ -1,0 +1,114 @@
+// Package testgate finds a project's tests, runs them without secrets, and tells a new failure from an old one.
+package testgate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/base/proc"
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// Config says whether and how tests are run. The zero value detects them, and runs them unconfined.
+type Config struct {
+	Off bool
+	// Command is shell text, and is detected if empty.
+	Command string
+	// Setup is shell text that runs before each run of the tests.
+	Setup string
+	// Timeout bounds the set-up and the tests, each; 20 minutes by default.
+	Timeout time.Duration
+	// Sandbox is a command that wraps both. In it, {dir} stands for the working folder.
+	Sandbox []string
+	// NeedSandbox skips the tests when there is no Sandbox.
+	NeedSandbox bool
+	// Env is the environment before secrets are taken out; os.Environ() by default.
+	Env []string
+}
+
+const (
+	defaultTimeout = 20 * time.Minute
+	outputLimit    = 8 << 20
+	outputKept     = 32 << 10
+	// setUp stands among the failures where the tests were never reached.
+	setUp = "the set-up command"
+)
+
+// Choose gives the suite to run for a project. If there is none, the note says why, unless the user turned tests off.
+func (c Config) Choose(root fs.FS) (suite Suite, note string) {
+	if c.Off {
+		return Suite{}, ""
+	}
+	suite = Suite{Command: strings.TrimSpace(c.Command)}
+	if suite.Command == "" {
+		suite, _ = Detect(root)
+	}
+	switch {
+	case suite.Command == "":
+		return Suite{}, "No test command was found, so no tests were run. Name one in the settings."
+	case c.NeedSandbox && len(c.Sandbox) == 0:
+		return Suite{}, "No tests were run, because no sandbox is set."
+	}
+	suite.Setup = cmp.Or(strings.TrimSpace(c.Setup), suite.Setup)
+	return suite, ""
+}
+
+// Run runs a suite in a folder. Failing tests are no error: that is a cancellation, or a *review.RefusedError for a broken sandbox.
+func (c Config) Run(ctx context.Context, suite Suite, dir string) (Result, error) {
+	var took time.Duration
+	if suite.Setup != "" {
+		res, err := c.shell(ctx, suite.Setup, dir)
+		if took = res.Took; err != nil || res.Code != 0 {
+			broken := Result{Status: Failed, Failing: []string{setUp}, Output: text.Tail(text.Clean(res.Stdout), outputKept), Took: took}
+			return broken, c.blame(ctx, dir, err)
+		}
+	}
+	res, err := c.shell(ctx, suite.Command, dir)
+	result := Read(res.Stdout, res.Code)
+	result.Took = took + res.Took
+	if errors.Is(err, proc.ErrTimeout) {
+		result.Status, result.Failing = Failed, append(result.Failing, "the time limit")
+	}
+	if result.Status == Failed {
+		return result, c.blame(ctx, dir, err)
+	}
+	return result, err
+}
+
+// blame gives an error if a failure was not the project's own. A broken sandbox would otherwise pass for an old failure.
+func (c Config) blame(ctx context.Context, dir string, cause error) error {
+	if ctx.Err() != nil || errors.Is(cause, proc.ErrTimeout) || cause == nil && len(c.Sandbox) == 0 {
+		return ctx.Err()
+	}
+	res, err := c.shell(ctx, "exit 0", dir)
+	if ctx.Err() != nil || err == nil && res.Code == 0 {
+		return ctx.Err()
+	}
+	why := res.Stdout
+	if err != nil {
+		why = err.Error()
+	}
+	return &review.RefusedError{
+		Problem: fmt.Sprintf("the tests cannot be started (%s)", text.Line(text.Redact(why), 300)),
+		Cure:    "repair the sandbox setting, or turn the tests off",
+	}
+}
+
+func (c Config) shell(ctx context.Context, script, dir string) (proc.Result, error) {
+	env := c.Env
+	if env == nil {
+		env = os.Environ()
+	}
+	return proc.Run(ctx, proc.Command{
+		Argv: shell(script), Dir: dir, Wrapper: c.Sandbox, Timeout: cmp.Or(c.Timeout, defaultTimeout), Limit: outputLimit, Combined: true,
+		// CI keeps runners out of their watch modes.
+		Env: append(proc.Environ(env, proc.ForTests), "CI=true", "NO_COLOR=1", "PWD="+dir),
+	})
+}

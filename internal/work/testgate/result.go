@@ -1,0 +1,185 @@
+package testgate
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/work/patch"
+)
+
+// Status is how a run of the tests ended.
+type Status string
+
+// The statuses.
+const (
+	Passed  Status = "passed"
+	Failed  Status = "failed"
+	NoneRan Status = "none ran"
+)
+
+// Result is one run of the tests.
+type Result struct {
+	Status Status
+	// Failing names what failed, as far as the runner says. Two tests may share a name, which is then there twice.
+	Failing []string
+	Output  string // the end of it, with secrets masked
+	Took    time.Duration
+}
+
+type wordings struct {
+	// Each has one group: the name of a test, or of something that could not be built.
+	failures []*regexp.Regexp
+	// A Go package's line follows its tests' lines.
+	goTest, goPackage *regexp.Regexp
+	ran               *regexp.Regexp
+	// These runners count a skipped test as one that ran.
+	counted, skipped *regexp.Regexp
+	// Runners exit with success after noneRan, and with failure after noneFound.
+	noneRan, noneFound *regexp.Regexp
+}
+
+var runners = sync.OnceValue(func() wordings {
+	w := wordings{
+		goTest:    regexp.MustCompile(`^--- FAIL: (\S+)`),
+		goPackage: regexp.MustCompile(`^FAIL\t(\S+)( \[\w+ failed\])?`),
+		ran: regexp.MustCompile(`^ok +\t\S+\t[^\[]*$|^--- PASS|\b[1-9]\d* (passed|passing)\b|^(#|ℹ) pass [1-9]|` +
+			`^> Task \S*:test( UP-TO-DATE| FROM-CACHE)?$`),
+		counted: regexp.MustCompile(`(?:^Ran|Tests run:) (\d+)`),
+		skipped: regexp.MustCompile(`(?:^OK \(.*skipped=|, Skipped: )(\d+)`),
+		noneRan: regexp.MustCompile(`\[no test(s to run| files)\]|^Ran 0 tests|^0 passing|^(#|ℹ) pass 0|^test result: ok\. 0 passed|No tests to run|Tests run: 0,|` +
+			`Tests are skipped|:test (NO-SOURCE|SKIPPED)|^=*\s*\d+ skipped.* in |^Tests:? +\d+ (skipped|todo)|^\S+\t\tcoverage: 0|` +
+			`^g?make: (Nothing to be done for )?.(tests?|check)'`),
+		noneFound: regexp.MustCompile(`^=*\s*(no tests ran|\d+ deselected in )|^NO TESTS RAN|^No tests? (files )?found|^Error: No test files found|^no packages to test`),
+	}
+	for _, pattern := range []string{
+		`^(?:FAILED|ERROR|SUBFAILED.*?) (\S+\.py(?:::.*?)?)(?: - .*)?$`, // pytest
+		`^(?:FAIL|ERROR): (\w+ \(.*)$`,                                  // unittest
+		`^test (.+?)(?: \(line \d+\))? \.\.\. FAILED$`,                  // cargo
+		`^error: (could not compile \S+)`,                               // cargo
+		"^error: (?:doc)?test failed, to rerun pass `(.+)`",             // cargo, even if the tests crashed
+		`^not ok \d+ (?:- )?([^#]+?)(?: in \d+ms)?$`,                    // TAP
+		`^[✖✕×] (.+?)(?: \(?[\d.]+ ?m?s\)?)?$`,                          // node, jest, vitest
+		`^● (.+)$`,                             // jest
+		`^FAIL +(\S.*?)(?: \([\d.]+ ?m?s\))?$`, // jest, vitest
+		`^\d+\) (.+)$`,                         // mocha
+		`^(?:\[ERROR\] )?(\S+?)(?: --)? +Time elapsed.*<<< (?:FAILURE|ERROR)`, // Maven
+		`^\[ERROR\] (COMPILATION ERROR)`,                                      // Maven
+		`^(?:> Task )?(\S+ > .+|:\S+) FAILED$`,                                // Gradle
+	} {
+		w.failures = append(w.failures, regexp.MustCompile(pattern))
+	}
+	return w
+})
+
+// Read makes sense of a runner's output and exit status.
+func Read(output string, code int) Result {
+	output = text.Clean(output)
+	w := runners()
+	var failing, goTests []string
+	var ran, none bool
+	var counted, skipped int
+	for line := range strings.Lines(output) {
+		line = strings.TrimSpace(line)
+		ran = ran || w.ran.MatchString(line)
+		counted, skipped = counted+number(w.counted, line), skipped+number(w.skipped, line)
+		none = none || w.noneFound.MatchString(line) || code == 0 && w.noneRan.MatchString(line)
+		if test := w.goTest.FindStringSubmatch(line); test != nil {
+			goTests = append(goTests, test[1])
+		} else if pkg := w.goPackage.FindStringSubmatch(line); pkg != nil {
+			failing, goTests = append(failing, qualified(pkg[1]+pkg[2], goTests)...), nil
+		} else if name := w.failure(line); name != "" {
+			failing = append(failing, name)
+		}
+	}
+	result := Result{Status: Passed, Output: text.Tail(output, outputKept)}
+	failing = slices.Sorted(slices.Values(append(failing, goTests...)))
+	ran, none = ran || counted > skipped, none || code == 0 && counted > 0
+	switch {
+	case none && !ran && (code == 0 || len(failing) == 0):
+		result.Status = NoneRan
+	case code != 0:
+		result.Status, result.Failing = Failed, failing
+	}
+	return result
+}
+
+func number(pattern *regexp.Regexp, line string) int {
+	match := pattern.FindStringSubmatch(line)
+	if match == nil {
+		return 0
+	}
+	n, _ := strconv.ParseInt(match[1], 10, 32)
+	return int(n)
+}
+
+func qualified(pkg string, tests []string) []string {
+	if len(tests) == 0 {
+		return []string{pkg}
+	}
+	for i, test := range tests {
+		tests[i] = pkg + "." + test
+	}
+	return tests
+}
+
+func (w wordings) failure(line string) string {
+	for _, pattern := range w.failures {
+		// These two are headings, in the form of a test's name.
+		if match := pattern.FindStringSubmatch(line); match != nil && match[1] != "Console" && match[1] != "failing tests:" {
+			return match[1]
+		}
+	}
+	return ""
+}
+
+// Compare judges a run that did not pass against runs from before the change.
+// It gives the problem if the change is to blame, and otherwise a note for the user.
+func Compare(after Result, before ...Result) (problem, note string) {
+	old := map[string]int{}
+	var anyRan, unnamed bool
+	for _, b := range before {
+		anyRan = anyRan || b.Status != NoneRan
+		unnamed = unnamed || b.Status == Failed && len(b.Failing) == 0
+		for name, times := range patch.Count(b.Failing) {
+			old[name] = max(old[name], times)
+		}
+	}
+	fresh := slices.DeleteFunc(slices.Clone(after.Failing), func(name string) bool {
+		old[name]--
+		return old[name] >= 0
+	})
+	switch {
+	case after.Status == NoneRan && anyRan:
+		return "no tests run after the change, though some ran before it", ""
+	case after.Status == NoneRan:
+		return "", "The test command ran no tests, so nothing was checked."
+	case len(fresh) > 0:
+		return "the change breaks " + list(fresh), ""
+	case slices.Contains(after.Failing, setUp):
+		return "", "The set-up command failed before the change too, so no tests were run. It ends: " + lastWords(after.Output)
+	case len(after.Failing) > 0:
+		return "", "Failing before the change too: " + list(after.Failing) + "."
+	case unnamed:
+		return "", "The test command failed before the change too. It names no test, so a new failure could go unseen. It ends: " + lastWords(after.Output)
+	}
+	return "the change breaks the tests: " + lastWords(after.Output), ""
+}
+
+func list(names []string) string {
+	const most = 5
+	names = slices.Compact(slices.Clone(names))
+	shown := text.Line(strings.Join(names[:min(len(names), most)], ", "), 400)
+	if len(names) > most {
+		return shown + " and others"
+	}
+	return shown
+}
+
+func lastWords(output string) string {
+	return text.Line(text.Tail(strings.TrimSpace(output), 200), 200)
+}

@@ -1,0 +1,8 @@
+// Package stories tells stories of pull requests, and has nothing but tests. Each file under testdata sets a scene and then
+// runs real command lines, with real git, against the stand-in GitHub and a scripted model, on a virtual clock.
+//
+// A file is YAML: the keys of scene, and last the story, one step a line, quoted as in a shell.
+// The steps are in doings, deeds and checks. A check that begins with "!" must not hold.
+// Unless a scene says otherwise, Copilot reviews, CI passes, and the lines of package clitest are found and dealt with.
+// Every story also has to satisfy package oracle.
+package stories

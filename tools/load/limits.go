@@ -1,0 +1,219 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/rsa"
+	"crypto/x509"
+	"encoding/pem"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/base/clock"
+	"github.com/buddhi/buddhi/internal/fake/hub"
+	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/forge/webhook"
+	"github.com/buddhi/buddhi/internal/loop/reconcile"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/server/serve"
+	"github.com/buddhi/buddhi/internal/store"
+)
+
+// A stage keeps some pull requests on their way to a merge, opening one whenever another has merged.
+type stage struct {
+	inFlight int
+	lasts    time.Duration
+}
+
+var fullStages = []stage{{0, 6 * time.Hour}, {5, 2 * time.Hour}, {10, 2 * time.Hour}, {20, 2 * time.Hour}, {40, 2 * time.Hour}}
+
+// hourly is what a stage did in an hour, on average.
+type hourly struct{ merged, points, rest, writes, refused float64 }
+
+// tick is River's own, for timers.
+const tick = 5 * time.Second
+
+// A bench drives the server's own Fleet on a virtual clock. It stands in for River, which knows only real time.
+type bench struct {
+	*world
+	clock *clock.Virtual
+	app   *app.App
+	db    *store.Store
+	fleet *serve.Fleet
+
+	inbox     []webhook.Event
+	suggested []review.Ref
+	nextPoll  time.Time
+	flying    []pull
+}
+
+func (b *bench) Wake(ctx context.Context, ref review.Ref) error { return b.db.Wake(ctx, ref) }
+func (b *bench) Add(ctx context.Context, ref review.Ref) error  { return b.db.Wake(ctx, ref) }
+
+func (b *bench) Suggest(_ context.Context, ref review.Ref, _ string) error {
+	if !slices.Contains(b.suggested, ref) {
+		b.suggested = append(b.suggested, ref)
+	}
+	return nil
+}
+
+func runLimits(ctx context.Context, dir string, watched int, stages []stage, out io.Writer) (rates []hourly, err error) {
+	b := &bench{clock: clock.NewVirtual(time.Now().Truncate(time.Hour))}
+	options := hub.Options{Clock: b.clock, Dir: filepath.Join(dir, "github"), Webhook: func(kind string, payload []byte) {
+		if event, _ := webhook.Parse(kind, payload); b.fleet != nil && event.Repo.Name != "" {
+			b.inbox = append(b.inbox, event)
+		}
+	}}
+	if b.world, err = newWorld(options, min(fullSize.repos, 2*watched), delays{review: 3 * time.Minute, ci: 5 * time.Minute, quiet: time.Minute}); err != nil {
+		return nil, err
+	}
+	if _, err := b.openWatched(watched); err != nil {
+		return nil, err
+	}
+	env, err := newHome(filepath.Join(dir, "server"))
+	if err != nil {
+		return nil, err
+	}
+	b.app = newApp(func(name string) string { return env[name] })
+	b.app.Clock, b.app.Transport, b.app.OpenStore = b.clock, b.hub, store.OpenMemory
+	defer b.app.Close()
+	if err := b.warmUp(ctx); err != nil {
+		return nil, err
+	}
+
+	fmt.Fprintf(out, "One installation that watches %d pull requests in %d repositories, in an hour:\n", watched, len(b.watching)+len(b.merging))
+	fmt.Fprintf(out, "%10s %8s %8s %8s %8s %8s\n", "in flight", "merged", "points", "REST", "writes", "refused")
+	for _, s := range stages {
+		rate, err := b.measure(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		fmt.Fprintf(out, "%10d %8.0f %8.0f %8.0f %8.0f %8.0f\n", s.inFlight, rate.merged, rate.points, rate.rest, rate.writes, rate.refused)
+		rates = append(rates, rate)
+	}
+	return rates, nil
+}
+
+// warmUp adopts the watched pull requests and lets them grow old with the limits lifted, and then puts the limits on.
+func (b *bench) warmUp(ctx context.Context) (err error) {
+	key, err := rsa.GenerateKey(rand.Reader, 2048)
+	if err != nil {
+		return err
+	}
+	b.hub.Install(hub.App{ID: 1, Slug: "buddhi", Key: &key.PublicKey}, owner)
+	options := serve.Options{Rhythm: serve.RhythmFor(true), Log: slog.New(slog.DiscardHandler), GitHub: github.Options{
+		Host: host, SummonsToken: b.hub.Token(robot),
+		App: &github.App{ID: "1", PrivateKey: pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})},
+	}}
+	launch := func(unpaced bool) (err error) {
+		if options.GitHub.Unpaced = unpaced; b.db == nil {
+			b.db, err = b.app.Store(ctx)
+		}
+		if err == nil {
+			b.fleet, err = serve.NewFleet(ctx, b.app, options)
+		}
+		if err == nil {
+			b.fleet.Jobs = b
+		}
+		return err
+	}
+	b.clock.Advance(time.Hour)
+	b.hub.Tick()
+	if err := launch(true); err != nil {
+		return err
+	}
+	// The last jumps pass the earliest time of the next look, in strides short enough to keep the looks spread out.
+	idle := options.Rhythm.Idle
+	for _, jump := range append([]time.Duration{0, 2 * time.Minute, tick, idle}, slices.Repeat([]time.Duration{idle / 12}, 12)...) {
+		b.clock.Advance(jump)
+		if err := b.turn(ctx); err != nil {
+			return err
+		}
+	}
+	b.hub.SetLimits(hub.GitHubLimits())
+	return launch(false)
+}
+
+func (b *bench) measure(ctx context.Context, s stage) (hourly, error) {
+	began, before, merged := b.clock.Now(), b.hub.Usage(), 0
+	for b.clock.Now().Sub(began) < s.lasts {
+		flying := len(b.flying)
+		b.flying = slices.DeleteFunc(b.flying, func(p pull) bool { return p.View().State == hub.StateMerged })
+		merged += flying - len(b.flying)
+		if len(b.flying) < s.inFlight {
+			b.flying = append(b.flying, b.openBuggy(false))
+		}
+		if err := b.turn(ctx); err != nil {
+			return hourly{}, err
+		}
+		b.clock.Advance(tick)
+	}
+	after, hours := b.hub.Usage(), b.clock.Now().Sub(began).Hours()
+	rate := func(n int) float64 { return float64(n) / hours }
+	return hourly{
+		rate(merged), rate(after.Points - before.Points), rate(after.REST - before.REST),
+		rate(after.Writes - before.Writes), rate(after.Limited - before.Limited),
+	}, nil
+}
+
+// turn does all that a server would do at this moment.
+func (b *bench) turn(ctx context.Context) error {
+	b.hub.Tick()
+	if now := b.clock.Now(); !now.Before(b.nextPoll) {
+		wait, err := b.fleet.Poll(ctx)
+		if b.nextPoll = now.Add(wait); unlessLimited(err) != nil {
+			return err
+		}
+	}
+	events := b.inbox
+	b.inbox = nil
+	for _, event := range events {
+		if _, err := b.fleet.Receive(ctx, event); err != nil {
+			return err
+		}
+	}
+	suggested := b.suggested
+	b.suggested = nil
+	for _, ref := range suggested {
+		if err := b.fleet.Consider(ctx, ref); unlessLimited(err) != nil { // the poll finds what a limit kept out
+			return err
+		}
+	}
+	due, err := b.db.Due(ctx, b.clock.Now(), 0)
+	for _, pr := range due {
+		if err := b.step(ctx, pr); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func (b *bench) step(ctx context.Context, pr store.PR) error {
+	lease, err := b.db.Acquire(ctx, pr.Ref, store.Holder{}, b.clock.Now(), reconcile.LeaseTTL)
+	if err != nil {
+		return err
+	}
+	wakeAt, err := b.fleet.Step(ctx, pr, lease)
+	if err := errors.Join(err, b.db.Release(ctx, lease)); err != nil {
+		return err
+	}
+	tx, err := b.db.DB().BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	_, err = b.db.InTx(tx).Finish(ctx, lease, pr.Wanted, wakeAt)
+	return errors.Join(err, tx.Commit())
+}
+
+func unlessLimited(err error) error {
+	if errors.As(err, new(*review.LimitError)) {
+		return nil
+	}
+	return err
+}
