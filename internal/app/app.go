@@ -96,14 +96,14 @@ func (a *App) Close() error {
 	return db.Close()
 }
 
-// Desk gives a person's budget and inbox. A team's budgets are shared out between repositories.
-func (a *App) Desk(ctx context.Context, person string, s config.Settings) (triage.Desk, error) {
+// Decider gives a person's budget and inbox. A team's budgets are shared out between repositories.
+func (a *App) Decider(ctx context.Context, person string, s config.Settings) (triage.Decider, error) {
 	db, err := a.Store(ctx)
 	pack := triage.Pack(triage.Settings{
 		Budget: s.Budget, Pacing: s.Pacing, HardCap: s.HardCap, Zone: s.Timezone.Location,
 		Levels: s.Models.Levels(), ShareOut: person != Me,
 	})
-	return triage.Desk{Pack: pack, Store: db, Person: person, Clock: a.Clock}, err
+	return triage.Decider{Pack: pack, Store: db, Person: person, Clock: a.Clock}, err
 }
 
 // Courier gives the configured notifiers.

@@ -62,14 +62,14 @@ func TestALoopBuiltFromTheBaseBranchsSettingsLandsAPullRequest(t *testing.T) {
 	check(t, err)
 	loop, err := a.Loop(ctx, client, app.Me, settings)
 	check(t, err)
-	db := loop.Desk.Store
+	db := loop.Decider.Store
 	loop.OnEntry = func(entry review.Entry, st *review.State) {
 		for _, line := range report.Lines(entry, st) {
 			t.Log(line.At.Format(time.TimeOnly), line)
 		}
 	}
 	check(t, db.Track(ctx, ref, app.Me, now.Now()))
-	session, err := loop.Begin(ctx, ref, store.Holder{ID: "test"})
+	session, err := loop.Begin(ctx, ref, store.Owner{ID: "test"})
 	check(t, err)
 	defer session.End(ctx)
 

@@ -36,7 +36,7 @@ type Review struct {
 // Loop assembles a loop. It starts no program and sends no request. The caller adds what shows its progress.
 func (a *App) Loop(ctx context.Context, forge Forge, person string, r Review) (reconcile.Loop, error) {
 	s := r.Settings
-	desk, err := a.Desk(ctx, person, s)
+	decider, err := a.Decider(ctx, person, s)
 	if err != nil {
 		return reconcile.Loop{}, err
 	}
@@ -54,7 +54,7 @@ func (a *App) Loop(ctx context.Context, forge Forge, person string, r Review) (r
 	for _, local := range s.LocalReviewers {
 		reviewers[string(local.Agent)] = agent.New(programs[local.Agent])
 	}
-	workshop := fix.New(fix.Config{
+	workspace := fix.New(fix.Config{
 		Git: clones, Agent: agent.New(programs[s.Fixer]), Reviewers: reviewers,
 		Floor: fix.Floor{Verify: s.VerifyFixes, LinesPerTask: s.TripwireLines},
 		Tests: testgate.Config{
@@ -63,7 +63,7 @@ func (a *App) Loop(ctx context.Context, forge Forge, person string, r Review) (r
 		},
 	})
 	return reconcile.Loop{
-		Forge: forge, Workshop: workshop, Classifier: classifier, Reader: r.Catalog, Desk: desk,
+		Forge: forge, Workspace: workspace, Classifier: classifier, Reader: r.Catalog, Decider: decider,
 		Policy: s.Policy(r.Panel), Base: r.Base,
 	}, nil
 }

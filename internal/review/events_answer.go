@@ -33,7 +33,7 @@ func (e Answered) apply(st *State, _ time.Time) {
 
 func (p *Point) obey(chosen Option, by string) {
 	trouble := p.Trouble
-	p.Trouble, p.Reverted, p.Pressed, p.Stage = nil, false, true, StageToFix
+	p.Trouble, p.Reverted, p.Reactivated, p.Stage = nil, false, true, StageToFix
 	p.Words = chosen.words()
 	switch chosen.Effect {
 	case EffectSkip, EffectIgnoreCheck:
@@ -42,7 +42,7 @@ func (p *Point) obey(chosen Option, by string) {
 		p.Stage = StageToDescribe
 	case EffectApprove:
 		if trouble != nil {
-			p.Approved = trouble.Held
+			p.Approved = trouble.Pending
 		}
 		return
 	case EffectRetry:
@@ -58,7 +58,7 @@ func (p *Point) obey(chosen Option, by string) {
 	p.Ruling, p.RuledBy = &chosen, by
 }
 
-func (st *State) unblock(asking *Asking, chosen Option) {
+func (st *State) unblock(asking *AskedQuestion, chosen Option) {
 	switch chosen.Effect {
 	case EffectStop:
 		st.Stopped = true
@@ -97,7 +97,7 @@ func (st *State) goOn(kind QuestionKind, chosen Option) {
 		st.Merge = MergeProgress{}
 		update := UpdateState{Instruction: chosen.Text}
 		if chosen.Effect == EffectApprove && st.Update.Trouble != nil {
-			update.Approved = st.Update.Trouble.Held
+			update.Approved = st.Update.Trouble.Pending
 		}
 		st.Update = update
 	}
@@ -123,14 +123,14 @@ func (e Withdrawn) apply(st *State, _ time.Time) {
 		asking := st.Questions[id]
 		if asking == nil {
 			// Saved just before a crash. Its ID must not be used again, since the inbox never reopens one.
-			asking = &Asking{Question: Question{ID: id}}
+			asking = &AskedQuestion{Question: Question{ID: id}}
 			st.Questions[id] = asking
 		}
 		asking.Withdrawn = true
 		if asking == st.Blocks[asking.Block] {
 			delete(st.Blocks, asking.Block)
 		}
-		if asking.Point != nil && asking.Point.Asking == asking && asking.Point.Stage == StageAsking {
+		if asking.Point != nil && asking.Point.Asked == asking && asking.Point.Stage == StageAsking {
 			asking.Point.Stage = StageUndecided
 		}
 	}

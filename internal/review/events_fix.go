@@ -21,13 +21,13 @@ func (e Fixed) apply(st *State, _ time.Time) {
 		if point == nil {
 			continue
 		}
-		if result.Outcome == FixDissolved && st.raisedDespite(point, result.Commit) || result.Outcome == FixLeft && point.Words == "" {
+		if result.Outcome == FixAlready && st.raisedDespite(point, result.Commit) || result.Outcome == FixLeft && point.Words == "" {
 			result.Outcome, result.Commit = FixDeclined, ""
 		}
 		switch {
-		case result.Outcome == FixDissolved && slices.Contains(st.Commits, result.Commit):
+		case result.Outcome == FixAlready && slices.Contains(st.Commits, result.Commit):
 			point.Stage, point.Commit, point.Outcome = StageFixed, result.Commit, result.Detail
-		case st.Unpushed != nil && (result.Outcome == FixApplied || result.Outcome == FixDissolved):
+		case st.Unpushed != nil && (result.Outcome == FixApplied || result.Outcome == FixAlready):
 			point.Stage, point.Commit, point.Outcome = StageUnpushed, result.Commit, result.Detail
 		case result.Outcome == FixMoot:
 			point.Stage, point.Outcome = StageSkipped, "A later push has settled it. "+result.Detail
@@ -58,7 +58,7 @@ func (e Updated) apply(st *State, at time.Time) {
 	switch e.Result.Outcome {
 	case FixApplied:
 		st.Unpushed = &Unpushed{From: st.Head, Tip: e.Tip, Update: true}
-	case FixDissolved:
+	case FixAlready:
 		st.Update.Count++
 	default:
 		st.Update.Trouble = &e.Result

@@ -112,7 +112,7 @@ func (e Audited) apply(st *State, _ time.Time) {
 			point.Head = "" // or it would be looked for again
 			for _, id := range point.Findings {
 				if finding := st.Findings[id]; finding != nil {
-					finding.Reading, finding.Pressed = Unread, true
+					finding.Reading, finding.Reactivated = Unread, true
 				}
 			}
 			continue
@@ -121,7 +121,7 @@ func (e Audited) apply(st *State, _ time.Time) {
 			st.Commits = slices.DeleteFunc(st.Commits, func(c SHA) bool { return c == point.Commit })
 		}
 		by, undone := st.undone[point.Commit]
-		point.Stage, point.Commit, point.Outcome, point.Pressed = StageToFix, "", "", true
+		point.Stage, point.Commit, point.Outcome, point.Reactivated = StageToFix, "", "", true
 		if undone {
 			point.obey(Option{Label: "Undo this fix, in favour of a later finding", Effect: EffectSkip}, by)
 		} else if gone.Reverted {

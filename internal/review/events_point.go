@@ -119,7 +119,7 @@ func (e Classified) newPoint(st *State, verdict Verdict) *Point {
 	point := &Point{
 		ID: PointID("p" + strconv.Itoa(len(st.Points)+1)), Verdict: verdict,
 		Round: st.Round, Head: st.Head, Description: e.Description, Stage: StageUndecided,
-		Pressed: st.anyFinding(verdict, func(f *Tracked) bool { return f.Pressed }),
+		Reactivated: st.anyFinding(verdict, func(f *Tracked) bool { return f.Reactivated }),
 	}
 	for _, id := range verdict.Findings {
 		if finding := st.Findings[id]; finding != nil && point.Path == "" {
@@ -154,10 +154,10 @@ func answeredBy(a Answer) string {
 	return a.By
 }
 
-// Decided is the kernel's call on a docket.
+// Decided is the kernel's call on a request.
 type Decided struct {
 	Decisions []Decision `json:"decisions"`
-	// Block names what stands in the way, when the docket is a question about the whole pull request.
+	// Block names what stands in the way, when the request is a question about the whole pull request.
 	Block string `json:"block,omitempty"`
 }
 
@@ -165,9 +165,9 @@ func (Decided) kind() string { return "decided" }
 func (e Decided) apply(st *State, at time.Time) {
 	for _, decision := range e.Decisions {
 		point := st.points[decision.Point]
-		var asking *Asking
+		var asking *AskedQuestion
 		if decision.Question != nil {
-			asking = &Asking{Question: *decision.Question, Point: point, Block: e.Block, Seq: st.Seq}
+			asking = &AskedQuestion{Question: *decision.Question, Point: point, Block: e.Block, Seq: st.Seq}
 			st.Questions[asking.ID] = asking
 		}
 		if point == nil {
@@ -179,13 +179,13 @@ func (e Decided) apply(st *State, at time.Time) {
 		if decision.Disposition == dispositionResolved {
 			st.closeElsewhere(point, at)
 		}
-		if point.Asking != nil && point.Asking.Open() {
-			point.Asking.Withdrawn = true
+		if point.Asked != nil && point.Asked.Open() {
+			point.Asked.Withdrawn = true
 		}
 		point.Decisions = append(point.Decisions, decision)
 		switch {
 		case asking != nil:
-			point.Stage, point.Asking = StageAsking, asking
+			point.Stage, point.Asked = StageAsking, asking
 		case decision.Action == ActionFix:
 			point.Stage = StageToFix
 		default:
@@ -200,7 +200,7 @@ func (st *State) closeElsewhere(point *Point, at time.Time) {
 	for _, id := range point.Findings {
 		if finding := st.Findings[id]; finding != nil && finding.Thread != "" {
 			st.Closed[finding.Thread] = at
-			if point.Stage == StageAsking && point.Trouble == nil && st.TheirPush < point.Asking.Seq {
+			if point.Stage == StageAsking && point.Trouble == nil && st.TheirPush < point.Asked.Seq {
 				point.Ruling, point.RuledBy = &Option{Label: "its thread was resolved.", Effect: EffectSkip}, "someone with write access"
 			}
 		}

@@ -10,10 +10,10 @@ const (
 	owedFor = 3 * time.Hour
 	// recent is how old a sign of work may be, when first seen, and still mean that a review is under way.
 	recent = 15 * time.Minute
-	// noticeHolds is how long a notice that the loop did not provoke is believed.
-	noticeHolds = 24 * time.Hour
-	// terseHolds is how long a reviewer is left alone whose status says no more than "rate limited".
-	terseHolds = time.Hour
+	// noticeLasts is how long a notice that the loop did not provoke is believed.
+	noticeLasts = 24 * time.Hour
+	// terseLasts is how long a reviewer is left alone whose status says no more than "rate limited".
+	terseLasts = time.Hour
 	// echoWithin is how close a bare thumbs-up must be to a worded all-clear to be part of it.
 	echoWithin = time.Minute
 	// maxQuotaNotices is how often one head is offered to a reviewer that names a time and then refuses again.
@@ -44,8 +44,8 @@ type Exclusion struct {
 	Until time.Time // zero for good
 }
 
-// Holds reports whether the exclusion, if there is one, is in force.
-func (e *Exclusion) Holds(now time.Time) bool {
+// InForce reports whether the exclusion, if there is one, is in force.
+func (e *Exclusion) InForce(now time.Time) bool {
 	return e != nil && (e.Until.IsZero() || e.Until.After(now))
 }
 
@@ -255,10 +255,10 @@ func (st *State) hearRefusal(m *Member, s Signal, at time.Time) {
 		}
 		before := m.owed[answered].head == ""
 		m.owed = slices.Delete(m.owed, answered, answered+1)
-		if before && at.Sub(s.At) > noticeHolds && !s.RetryAt.After(at) {
+		if before && at.Sub(s.At) > noticeLasts && !s.RetryAt.After(at) {
 			return
 		}
-	} else if !s.RetryAt.After(at) && (head != st.Head || at.Sub(s.At) > noticeHolds) {
+	} else if !s.RetryAt.After(at) && (head != st.Head || at.Sub(s.At) > noticeLasts) {
 		return
 	}
 	if s.Kind != KindError && s.Kind != KindSkipped {
@@ -274,8 +274,8 @@ func (m *Member) exclude(s Signal, at time.Time) {
 	switch {
 	case !s.Terse || !s.RetryAt.IsZero():
 		m.Exclusion = &Exclusion{Cause: s.Kind, Until: s.RetryAt}
-	case !m.Exclusion.Holds(at):
-		m.Exclusion = &Exclusion{Cause: s.Kind, Until: s.At.Add(terseHolds)}
+	case !m.Exclusion.InForce(at):
+		m.Exclusion = &Exclusion{Cause: s.Kind, Until: s.At.Add(terseLasts)}
 	}
 }
 

@@ -12,8 +12,8 @@ type Tracked struct {
 	Reading Reading
 	// Resolved is true when it was dismissed because its thread was resolved.
 	Resolved bool
-	// Pressed is true once the change that had settled it is lost, which no earlier resolution covers.
-	Pressed bool
+	// Reactivated is true once the change that had settled it is lost, which no earlier resolution covers.
+	Reactivated bool
 	// Repeats is its label, if it joined a point that was open.
 	Repeats Label
 	Points  []*Point
@@ -59,8 +59,8 @@ type Point struct {
 	Trouble *FixResult
 	// Reverted is true when someone took its fix out again.
 	Reverted bool
-	// Pressed is true once a person has asked for its fix, or a fix of it has been lost.
-	Pressed bool
+	// Reactivated is true once a person has asked for its fix, or a fix of it has been lost.
+	Reactivated bool
 	// Ruling is the user's word on it, given here or on the same point before.
 	Ruling *Option
 	// Words is the last answer, if it was free text. Only such an answer can turn out to mean "leave it".
@@ -68,8 +68,8 @@ type Point struct {
 	// RuledBy says where the ruling came from, in words.
 	RuledBy   string
 	Decisions []Decision
-	Asking    *Asking
-	Approved  *Held
+	Asked     *AskedQuestion
+	Approved  *PendingFix
 	Rethink   []SHA
 	// Guidance is the user's later word: on the whole round, or on how to get past a failed fix.
 	Guidance string
@@ -122,8 +122,8 @@ type Case struct {
 	Question Question
 }
 
-// Docket is a round's cases.
-type Docket struct {
+// DecideRequest is a round's cases.
+type DecideRequest struct {
 	Ref   Ref
 	Cases []Case
 	// History says, for each earlier change of the pull request, whether it was cosmetic alone.
@@ -163,8 +163,8 @@ const (
 	dispositionResolved  = "RESOLVED_OOB"
 )
 
-// Asking is a question as the journal knows it.
-type Asking struct {
+// AskedQuestion is a question as the journal knows it.
+type AskedQuestion struct {
 	Question
 	Point *Point // nil for a block
 	// Block names what stands in the way, for a question about the whole pull request.
@@ -175,4 +175,4 @@ type Asking struct {
 }
 
 // Open reports whether the question still wants an answer.
-func (a *Asking) Open() bool { return a.Answer == nil && !a.Withdrawn }
+func (a *AskedQuestion) Open() bool { return a.Answer == nil && !a.Withdrawn }

@@ -133,9 +133,9 @@ type Ruling struct {
 	Answer   Answer   `json:"answer"`
 }
 
-// Hold reserves something that a user's loops share, such as a reviewer that is out of quota,
+// Reservation reserves something that a user's loops share, such as a reviewer that is out of quota,
 // or the turn to update a branch.
-type Hold struct {
-	Holder string // a pull request's key; empty when nobody may have it
-	Until  time.Time
+type Reservation struct {
+	Owner string // a pull request's key; empty when nobody may have it
+	Until time.Time
 }

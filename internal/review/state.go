@@ -53,9 +53,9 @@ type State struct {
 	Points   []*Point
 	points   map[PointID]*Point
 
-	Questions map[QuestionID]*Asking
+	Questions map[QuestionID]*AskedQuestion
 	// Blocks holds the open questions that are about the pull request as a whole, by what stands in the way.
-	Blocks map[string]*Asking
+	Blocks map[string]*AskedQuestion
 	// Accepted holds the blocks that the user has agreed to wait out.
 	Accepted map[string]bool
 	Stopped  bool
@@ -103,7 +103,7 @@ type UpdateState struct {
 	At    time.Time
 	// Trouble is why the last attempt on Head came to nothing.
 	Trouble     *FixResult
-	Approved    *Held
+	Approved    *PendingFix
 	Instruction string
 }
 
@@ -136,7 +136,7 @@ func Fold(entries []Entry) *State {
 		PRState: PROpen, Round: 1, TrendFrom: 1,
 		Members: map[string]*Member{}, Signals: map[string]bool{}, Calls: map[string]SHA{},
 		Findings: map[FindingID]*Tracked{}, points: map[PointID]*Point{},
-		Questions: map[QuestionID]*Asking{}, Blocks: map[string]*Asking{}, Accepted: map[string]bool{},
+		Questions: map[QuestionID]*AskedQuestion{}, Blocks: map[string]*AskedQuestion{}, Accepted: map[string]bool{},
 		Replies: map[string]bool{}, Resolved: map[string]bool{}, Logs: map[string]*CheckLog{},
 		Tries: map[ActionKind]Try{}, Closed: map[string]time.Time{},
 		landed: map[SHA]int{}, undone: map[SHA]string{},

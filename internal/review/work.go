@@ -33,7 +33,7 @@ type Task struct {
 	Instruction string
 	Spend       Spend
 	// Approved is a held change that the user has cleared. It is applied as it is.
-	Approved *Held
+	Approved *PendingFix
 	// Rethink lists earlier fixes that the user wants replaced; undoing them is no reversal.
 	Rethink []SHA
 }
@@ -72,11 +72,11 @@ type FixReport struct {
 
 // FixResult is what became of one task.
 type FixResult struct {
-	Point   PointID    `json:"point"`
-	Outcome FixOutcome `json:"outcome"`
-	Commit  SHA        `json:"commit,omitempty"` // for FixApplied and FixDissolved
-	Detail  string     `json:"detail,omitempty"` // what changed, or why nothing did
-	Held    *Held      `json:"held,omitempty"`   // for FixTripped and FixReverses
+	Point   PointID     `json:"point"`
+	Outcome FixOutcome  `json:"outcome"`
+	Commit  SHA         `json:"commit,omitempty"` // for FixApplied and FixDissolved
+	Detail  string      `json:"detail,omitempty"` // what changed, or why nothing did
+	Pending *PendingFix `json:"held,omitempty"`   // for FixTripped and FixReverses
 	// Reverses is the earlier commit that FixReverses would undo.
 	Reverses SHA `json:"reverses,omitempty"`
 }
@@ -87,8 +87,8 @@ type FixOutcome string
 // The outcomes of a task.
 const (
 	FixApplied FixOutcome = "applied"
-	// FixDissolved: an earlier fix, which changed the same file, left nothing to do.
-	FixDissolved FixOutcome = "dissolved"
+	// FixAlready: an earlier fix, which changed the same file, left nothing to do.
+	FixAlready FixOutcome = "dissolved"
 	// FixDeclined: the agent says that no change is called for, and made none.
 	FixDeclined FixOutcome = "declined"
 	// FixMoot: the agent finds nothing to do, and someone else has changed the file since the point was read.
@@ -100,8 +100,8 @@ const (
 	FixReverses FixOutcome = "reverses"
 )
 
-// Held is a change that is kept out of the branch until the user approves it.
-type Held struct {
+// PendingFix is a change that is kept out of the branch until the user approves it.
+type PendingFix struct {
 	Commit SHA    `json:"commit"` // in Buddhi's clone only
 	Digest string `json:"digest"` // of the changed lines; an approval is for this alone
 	Diff   string `json:"diff"`   // for people: cut to a limit, secrets masked
@@ -112,7 +112,7 @@ type UpdateRequest struct {
 	PR       PullRequest
 	Spend    Spend // for resolving a conflict
 	Tests    TestConsent
-	Approved *Held
+	Approved *PendingFix
 	// Instruction is the user's word on how to resolve a conflict.
 	Instruction string
 }

@@ -78,7 +78,7 @@ func race(attempt func(i int) bool) int {
 func leased(t *testing.T, s *store.Store, ref review.Ref) store.Lease {
 	t.Helper()
 	ok(t, s.Track(t.Context(), ref, author, start))
-	return must(s.Acquire(t.Context(), ref, store.Holder{ID: "first", Host: "laptop", PID: 41, Log: "first.log"}, start, ttl))
+	return must(s.Acquire(t.Context(), ref, store.Owner{ID: "first", Host: "laptop", PID: 41, Log: "first.log"}, start, ttl))
 }
 
 func record(kind string) review.Record {

@@ -12,11 +12,11 @@ import (
 	"github.com/buddhi/buddhi/internal/store/internal/dbsql"
 )
 
-// ErrLeaseLost refuses a write from a holder whose view of the pull request is out of date.
+// ErrLeaseLost refuses a write from a owner whose view of the pull request is out of date.
 var ErrLeaseLost = errors.New("this loop no longer holds the pull request")
 
-// Holder is a process that works on a pull request.
-type Holder struct {
+// Owner is a process that works on a pull request.
+type Owner struct {
 	ID   string `json:"id"`
 	Host string `json:"host,omitempty"`
 	PID  int    `json:"pid,omitempty"`
@@ -37,23 +37,23 @@ func (l Lease) fenced(err error) error {
 	return about(l.Ref, err)
 }
 
-// HeldError says who has the lease that Acquire asked for.
-type HeldError struct {
+// LeasedError says who has the lease that Acquire asked for.
+type LeasedError struct {
 	Ref          review.Ref
-	Holder       Holder
+	Owner        Owner
 	Epoch        int64
 	Since, Until time.Time
 }
 
-func (e *HeldError) Error() string {
+func (e *LeasedError) Error() string {
 	return fmt.Sprintf("%s has been held by process %d on %s since %s",
-		e.Ref, e.Holder.PID, e.Holder.Host, e.Since.Local().Format("Jan 2 15:04:05 MST"))
+		e.Ref, e.Owner.PID, e.Owner.Host, e.Since.Local().Format("Jan 2 15:04:05 MST"))
 }
 
 // Acquire takes the lease of a tracked pull request and raises its epoch.
-// While any lease is live, the holder's own included, the error is a *HeldError.
-func (s *Store) Acquire(ctx context.Context, ref review.Ref, holder Holder, now time.Time, ttl time.Duration) (Lease, error) {
-	who, err := json.Marshal(holder)
+// While any lease is live, the owner's own included, the error is a *HeldError.
+func (s *Store) Acquire(ctx context.Context, ref review.Ref, owner Owner, now time.Time, ttl time.Duration) (Lease, error) {
+	who, err := json.Marshal(owner)
 	if err != nil {
 		return Lease{}, err
 	}
@@ -63,7 +63,7 @@ func (s *Store) Acquire(ctx context.Context, ref review.Ref, holder Holder, now 
 		if err != nil {
 			return err
 		}
-		if before, err = decodePR(row); err != nil || before.Held(now) {
+		if before, err = decodePR(row); err != nil || before.Leased(now) {
 			return err
 		}
 		return q.AcquireLease(ctx, dbsql.AcquireLeaseParams{
@@ -73,13 +73,13 @@ func (s *Store) Acquire(ctx context.Context, ref review.Ref, holder Holder, now 
 	if err != nil {
 		return Lease{}, about(ref, err)
 	}
-	if before.Held(now) {
-		return Lease{}, &HeldError{Ref: ref, Holder: before.Holder, Epoch: before.Epoch, Since: before.LeaseSince, Until: before.LeaseUntil}
+	if before.Leased(now) {
+		return Lease{}, &LeasedError{Ref: ref, Owner: before.Owner, Epoch: before.Epoch, Since: before.LeaseSince, Until: before.LeaseUntil}
 	}
 	return Lease{Ref: ref, Epoch: before.Epoch + 1}, nil
 }
 
-// Evict frees the lease of a holder known to be dead. It does nothing if the epoch has moved on.
+// Evict frees the lease of a owner known to be dead. It does nothing if the epoch has moved on.
 func (s *Store) Evict(ctx context.Context, ref review.Ref, epoch int64) error {
 	return about(ref, s.q.EvictLease(ctx, dbsql.EvictLeaseParams{PR: ref.Key(), Epoch: epoch}))
 }

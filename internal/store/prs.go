@@ -19,8 +19,8 @@ type PR struct {
 	Status review.Status
 	Launch Launch
 
-	// Holder has the lease, or had it last. LeaseUntil is zero once it is released.
-	Holder     Holder
+	// Owner has the lease, or had it last. LeaseUntil is zero once it is released.
+	Owner      Owner
 	LeaseSince time.Time
 	LeaseUntil time.Time
 	Epoch      int64
@@ -32,8 +32,8 @@ type PR struct {
 	UpdatedAt     time.Time
 }
 
-// Held reports whether someone has a live lease.
-func (p PR) Held(now time.Time) bool { return p.LeaseUntil.After(now) }
+// Leased reports whether someone has a live lease.
+func (p PR) Leased(now time.Time) bool { return p.LeaseUntil.After(now) }
 
 // Launch is how the command line starts a pull request's loop again.
 type Launch struct {
@@ -84,7 +84,7 @@ func (s *Store) PRs(ctx context.Context, filter PRFilter) ([]PR, error) {
 }
 
 // Due lists unfinished pull requests with no live lease that were woken, whose wake time has come,
-// or whose holder let the lease run out. One that was asked to stop is listed only if woken.
+// or whose owner let the lease run out. One that was asked to stop is listed only if woken.
 // A limit of 0 lists them all.
 func (s *Store) Due(ctx context.Context, now time.Time, limit int) ([]PR, error) {
 	rows, err := s.q.DuePRs(ctx, dbsql.DuePRsParams{Now: nanos(now), Most: rowLimit(limit)})
@@ -106,7 +106,7 @@ func (s *Store) SetLaunch(ctx context.Context, ref review.Ref, launch Launch) er
 // Wake says that there is something new to look at, by raising Wanted.
 func (s *Store) Wake(ctx context.Context, ref review.Ref) error { return Tx{s.q}.Wake(ctx, ref) }
 
-// RequestStop asks the holder to stop. The next Acquire clears the request.
+// RequestStop asks the owner to stop. The next Acquire clears the request.
 func (s *Store) RequestStop(ctx context.Context, ref review.Ref) error {
 	return about(ref, matched(s.q.RequestStop(ctx, ref.Key())))
 }
@@ -152,7 +152,7 @@ func decodePR(row dbsql.PullRequest) (PR, error) {
 		json.Unmarshal([]byte(row.Ref), &pr.Ref),
 		json.Unmarshal([]byte(row.Status), &pr.Status),
 		json.Unmarshal([]byte(row.Launch), &pr.Launch),
-		json.Unmarshal([]byte(row.Holder), &pr.Holder),
+		json.Unmarshal([]byte(row.Holder), &pr.Owner),
 	)
 	return pr, about(row.PR, err)
 }

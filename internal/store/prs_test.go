@@ -33,15 +33,15 @@ func TestAPullRequestKeepsWhatItIsTold(t *testing.T) {
 
 		equal(t, must(s.PR(ctx, otherCase)), store.PR{
 			Ref: pr1, Person: "maintainer", Status: status, Launch: launch,
-			Holder: store.Holder{ID: "first", Host: "laptop", PID: 41, Log: "first.log"}, LeaseSince: start, LeaseUntil: after(ttl), Epoch: 1,
+			Owner: store.Owner{ID: "first", Host: "laptop", PID: 41, Log: "first.log"}, LeaseSince: start, LeaseUntil: after(ttl), Epoch: 1,
 			Wanted: 1, WakeAt: after(time.Hour), StopRequested: true, UpdatedAt: after(time.Second),
 		})
-		must(s.Acquire(ctx, pr1, store.Holder{ID: "second"}, after(ttl), ttl))
+		must(s.Acquire(ctx, pr1, store.Owner{ID: "second"}, after(ttl), ttl))
 		equal(t, must(s.PR(ctx, pr1)).StopRequested, false)
 
 		for _, err := range []error{
 			errOf(s.PR(ctx, pr2)), s.Wake(ctx, pr2), s.RequestStop(ctx, pr2), s.SetLaunch(ctx, pr2, launch),
-			errOf(s.Acquire(ctx, pr2, store.Holder{ID: "first"}, start, ttl)),
+			errOf(s.Acquire(ctx, pr2, store.Owner{ID: "first"}, start, ttl)),
 		} {
 			fails(t, err, store.ErrNotFound)
 		}
@@ -73,17 +73,17 @@ func TestOneHolderAtATime(t *testing.T) {
 		ctx := t.Context()
 		lease := leased(t, s, pr1)
 		ok(t, s.Renew(ctx, lease, after(ttl/2), ttl))
-		held, isHeld := errors.AsType[*store.HeldError](errOf(s.Acquire(ctx, pr1, store.Holder{ID: "second"}, after(ttl), ttl)))
+		held, isHeld := errors.AsType[*store.LeasedError](errOf(s.Acquire(ctx, pr1, store.Owner{ID: "second"}, after(ttl), ttl)))
 		equal(t, isHeld, true)
-		equal(t, *held, store.HeldError{
-			Ref: pr1, Holder: store.Holder{ID: "first", Host: "laptop", PID: 41, Log: "first.log"}, Epoch: 1, Since: start, Until: after(ttl * 3 / 2),
+		equal(t, *held, store.LeasedError{
+			Ref: pr1, Owner: store.Owner{ID: "first", Host: "laptop", PID: 41, Log: "first.log"}, Epoch: 1, Since: start, Until: after(ttl * 3 / 2),
 		})
 
 		ok(t, s.Release(ctx, lease))
-		equal(t, race(func(int) bool { return errOf(s.Acquire(ctx, pr1, store.Holder{ID: "any"}, start, ttl)) == nil }), 1)
+		equal(t, race(func(int) bool { return errOf(s.Acquire(ctx, pr1, store.Owner{ID: "any"}, start, ttl)) == nil }), 1)
 
 		ok(t, s.Evict(ctx, pr1, held.Epoch))
-		equal(t, must(s.PR(ctx, pr1)).Held(start), true)
+		equal(t, must(s.PR(ctx, pr1)).Leased(start), true)
 	})
 }
 
@@ -92,7 +92,7 @@ func TestAHolderThatLostItsLeaseCannotWrite(t *testing.T) {
 		ctx := t.Context()
 		for ref, lose := range map[review.Ref]func(store.Lease) error{
 			pr1: func(l store.Lease) error {
-				return errOf(s.Acquire(ctx, l.Ref, store.Holder{ID: "first"}, after(ttl), ttl))
+				return errOf(s.Acquire(ctx, l.Ref, store.Owner{ID: "first"}, after(ttl), ttl))
 			},
 			pr2: func(l store.Lease) error { return s.Evict(ctx, l.Ref, l.Epoch) },
 			pr3: func(l store.Lease) error { return s.Release(ctx, l) },
@@ -115,7 +115,7 @@ func TestAHolderThatLostItsLeaseCannotWrite(t *testing.T) {
 func TestAnExpiredLeaseThatNobodyTookCanBeRenewed(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, s *store.Store) {
 		ok(t, s.Renew(t.Context(), leased(t, s, pr1), after(time.Hour), ttl))
-		equal(t, must(s.PR(t.Context(), pr1)).Held(after(time.Hour)), true)
+		equal(t, must(s.PR(t.Context(), pr1)).Leased(after(time.Hour)), true)
 	})
 }
 
@@ -180,7 +180,7 @@ func TestWhatIsDue(t *testing.T) {
 		lease := leased(t, s, pr1)
 		due(0)
 		ok(t, s.SetStatus(ctx, lease, review.Status{}, after(time.Hour), start))
-		due(ttl, pr1) // its holder died
+		due(ttl, pr1) // its owner died
 		ok(t, s.Release(ctx, lease))
 		due(ttl)
 		due(time.Hour, pr1)

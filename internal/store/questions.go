@@ -23,15 +23,15 @@ const (
 	Asked State = "asked"
 	// Deferred: it pings nobody until a later offer is admitted.
 	Deferred State = "deferred"
-	// Held: it pings nobody, and is never offered again.
-	Held     State = "held"
-	Answered State = "answered"
+	// Incomplete: it pings nobody, and is never offered again.
+	Incomplete State = "held"
+	Answered   State = "answered"
 	// Closed: it no longer needs an answer.
 	Closed State = "closed"
 )
 
 // Open reports whether a question in this state can be answered.
-func (s State) Open() bool { return s == Asked || s == Deferred || s == Held }
+func (s State) Open() bool { return s == Asked || s == Deferred || s == Incomplete }
 
 // Offer is a question, with what the kernel made of it.
 type Offer struct {

@@ -15,7 +15,7 @@ import (
 func TestOnlyADeferredQuestionChangesStateWhenOfferedAgain(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, s *store.Store) {
 		ctx := t.Context()
-		save(t, s, offer("a", store.Asked, 0.5), offer("b", store.Deferred, 0.5), offer("c", store.Held, 0.5),
+		save(t, s, offer("a", store.Asked, 0.5), offer("b", store.Deferred, 0.5), offer("c", store.Incomplete, 0.5),
 			offer("d", store.Asked, 0.5), offer("e", store.Asked, 0.5))
 		answer := review.Answer{Option: 2, By: author, At: after(time.Minute)}
 		ok(t, s.Answer(ctx, "d", answer))
@@ -31,7 +31,7 @@ func TestOnlyADeferredQuestionChangesStateWhenOfferedAgain(t *testing.T) {
 		want := []store.Question{
 			{Question: again[0].Question, State: store.Asked, Bar: 0.4, Reason: "first offer", CreatedAt: start, AskedAt: start},
 			{Question: again[1].Question, State: store.Asked, Bar: 0.2, Reason: "second offer", CreatedAt: start, AskedAt: after(time.Hour)},
-			{Question: again[2].Question, State: store.Held, Bar: 0.4, Reason: "first offer", CreatedAt: start},
+			{Question: again[2].Question, State: store.Incomplete, Bar: 0.4, Reason: "first offer", CreatedAt: start},
 			{Question: offer("d", "", 0.5).Question, State: store.Answered, Bar: 0.4, Reason: "first offer", CreatedAt: start, AskedAt: start,
 				EndedAt: answer.At, Answer: answer},
 			{Question: offer("e", "", 0.5).Question, State: store.Closed, Bar: 0.4, Reason: "first offer", CreatedAt: start, AskedAt: start,
@@ -75,7 +75,7 @@ func TestNumbersStayShortWhenSavesRace(t *testing.T) {
 
 func TestQuestionFilters(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, s *store.Store) {
-		agent, other := offer("Z", store.Held, 0.5), offer("d", store.Asked, 0.7)
+		agent, other := offer("Z", store.Incomplete, 0.5), offer("d", store.Asked, 0.7)
 		agent.Question.Ref, other.Question.Ref = review.Ref{}, pr2
 		save(t, s, offer("a", store.Asked, 0.5), offer("b", store.Deferred, 0.9), offer("c", store.Asked, 0.3), agent)
 		ok(t, s.SaveQuestions(t.Context(), "maintainer", start, []store.Offer{other}))
@@ -181,7 +181,7 @@ func TestDeliveriesAreClaimedOnceAndNeverLost(t *testing.T) {
 			return c
 		}
 		save(t, s, offer("a", store.Asked, 0.5), offer("b", store.Asked, 0.9), offer("c", store.Deferred, 0.3),
-			offer("d", store.Held, 0.5), offer("e", store.Asked, 0.5))
+			offer("d", store.Incomplete, 0.5), offer("e", store.Asked, 0.5))
 		ok(t, s.SaveQuestions(ctx, "maintainer", start, []store.Offer{offer("f", store.Asked, 0.5)}))
 		ok(t, s.Answer(ctx, "e", review.Answer{Option: 1, At: start}))
 

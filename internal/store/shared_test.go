@@ -12,27 +12,27 @@ import (
 func TestHolds(t *testing.T) {
 	dbtest.Each(t, func(t *testing.T, s *store.Store) {
 		ctx := t.Context()
-		take := func(holder string, d time.Duration) bool {
-			return must(s.Take(ctx, author, "main", holder, after(d), after(d+time.Minute)))
+		take := func(owner string, d time.Duration) bool {
+			return must(s.TakeReservation(ctx, author, "main", owner, after(d), after(d+time.Minute)))
 		}
-		stands := func(holder string, d time.Duration) {
+		stands := func(owner string, d time.Duration) {
 			t.Helper()
-			equal(t, must(s.Holds(ctx, author)), map[string]review.Hold{"main": {Holder: holder, Until: after(d)}})
+			equal(t, must(s.Reservations(ctx, author)), map[string]review.Reservation{"main": {Owner: owner, Until: after(d)}})
 		}
 		equal(t, race(func(i int) bool { return take(string(rune('1'+i)), -time.Minute) }), 1)
 		equal(t, []bool{take("one", 0), take("two", 0), take("one", time.Second), take("two", time.Minute)}, []bool{true, false, true, false})
-		equal(t, must(s.Take(ctx, "maintainer", "main", "two", start, after(time.Hour))), true)
-		ok(t, s.Drop(ctx, author, "main", "two"))
+		equal(t, must(s.TakeReservation(ctx, "maintainer", "main", "two", start, after(time.Hour))), true)
+		ok(t, s.DropReservation(ctx, author, "main", "two"))
 		stands("one", time.Minute+time.Second)
-		ok(t, s.Drop(ctx, author, "main", "one"))
+		ok(t, s.DropReservation(ctx, author, "main", "one"))
 		equal(t, take("two", 0), true)
 
-		ok(t, s.Block(ctx, author, "main", after(time.Hour)))
-		ok(t, s.Block(ctx, author, "main", after(time.Second)))
+		ok(t, s.ReserveForNobody(ctx, author, "main", after(time.Hour)))
+		ok(t, s.ReserveForNobody(ctx, author, "main", after(time.Second)))
 		stands("", time.Hour)
 		equal(t, []bool{take("two", 0), take("", 0), take("one", time.Hour)}, []bool{false, false, true})
 
-		ok(t, s.Block(ctx, author, "main", time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)))
+		ok(t, s.ReserveForNobody(ctx, author, "main", time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)))
 		equal(t, take("one", 100*365*24*time.Hour), false)
 	})
 }

@@ -61,7 +61,7 @@ func newTile(pr *store.PR, person string, now time.Time) tile {
 		t.Owner = pr.Person
 	}
 	phase := pr.Status.Phase
-	t.Unattended = !phase.Ended() && phase != review.PhaseWaiting && !pr.Held(now) && !pr.WakeAt.IsZero() && now.Sub(pr.WakeAt) > overdue
+	t.Unattended = !phase.Ended() && phase != review.PhaseWaiting && !pr.Leased(now) && !pr.WakeAt.IsZero() && now.Sub(pr.WakeAt) > overdue
 	return t
 }
 

@@ -36,11 +36,11 @@ type offer struct {
 }
 
 func (h *Handler) budget(v *visit) error {
-	desk, err := h.o.Desk(v.ctx(), v.person)
+	decider, err := h.o.Decider(v.ctx(), v.person)
 	if err != nil {
 		return err
 	}
-	standing, err := desk.Standing(v.ctx())
+	standing, err := decider.Standing(v.ctx())
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (h *Handler) budget(v *visit) error {
 	if err != nil {
 		return err
 	}
-	now := h.o.Clock.Now().In(cmp.Or(desk.Pack.Zone, time.UTC))
+	now := h.o.Clock.Now().In(cmp.Or(decider.Pack.Zone, time.UTC))
 	offers := slices.DeleteFunc(offersOfDay(questions, now), func(o offer) bool { return !h.sees(v, o.Ref.Repo) })
 	page := budgetPage{
 		Standing: standing, Left: max(standing.Ceiling-standing.Spent, 0), Zone: now.Format("MST"), Chart: drawDay(offers, now, standing.Bar),
@@ -67,7 +67,7 @@ func (h *Handler) budget(v *visit) error {
 func offersOfDay(questions []store.Question, now time.Time) (offers []offer) {
 	for _, q := range questions {
 		at := cmp.Or(q.AskedAt, q.CreatedAt).In(now.Location())
-		if at.Year() == now.Year() && at.YearDay() == now.YearDay() && q.State != store.Held {
+		if at.Year() == now.Year() && at.YearDay() == now.YearDay() && q.State != store.Incomplete {
 			offers = append(offers, offer{Question: q, At: at, Worth: buddhi.AskConfidence(q.Stakes, q.Confidence), Pinged: !q.AskedAt.IsZero()})
 		}
 	}

@@ -65,8 +65,8 @@ func (h *Handler) inbox(v *visit) error {
 		return err
 	}
 	// A budget that cannot be read must not hide the questions. Its own page shows the failure.
-	if desk, err := h.o.Desk(v.ctx(), v.person); err == nil {
-		if standing, err := desk.Standing(v.ctx()); err == nil {
+	if decider, err := h.o.Decider(v.ctx(), v.person); err == nil {
+		if standing, err := decider.Standing(v.ctx()); err == nil {
 			page.Standing = &standing
 		}
 	}

@@ -88,8 +88,8 @@ func TestALoopThatWillNotStartIsReported(t *testing.T) {
 func TestABrokenBudgetHidesNoQuestion(t *testing.T) {
 	s := newSite(t, dbtest.Memory(t)).withSecrets()
 	o := s.options(web.OnePerson{Person: owner})
-	o.Desk = func(context.Context, string) (triage.Desk, error) {
-		return triage.Desk{}, errors.New("line 3 of a private file")
+	o.Decider = func(context.Context, string) (triage.Decider, error) {
+		return triage.Decider{}, errors.New("line 3 of a private file")
 	}
 	v := s.serve(o).signedIn(owner)
 	v.get("/").want(http.StatusOK, secretQuestion)

@@ -54,12 +54,12 @@ func (h *Handler) pullRequest(v *visit) error {
 	if err != nil {
 		return err
 	}
-	desk, _ := h.o.Desk(v.ctx(), v.person) // Without one, times are in UTC.
+	decider, _ := h.o.Decider(v.ctx(), v.person) // Without one, times are in UTC.
 	page := pullRequestPage{tile: newTile(&pr, v.person, h.o.Clock.Now()), Report: report.Of(pr.Ref, review.Fold(entries), pr.Status)}
 	for _, q := range open {
 		page.Cards = append(page.Cards, v.card(q))
 	}
-	page.Timeline, page.Pager = paginate(newestFirst(report.Timeline(entries), cmp.Or(desk.Pack.Zone, time.UTC)), linesPerPage, v.r.URL)
+	page.Timeline, page.Pager = paginate(newestFirst(report.Timeline(entries), cmp.Or(decider.Pack.Zone, time.UTC)), linesPerPage, v.r.URL)
 	for i, m := range page.Timeline {
 		page.Timeline[i].NewDay = i == 0 || m.At.YearDay() != page.Timeline[i-1].At.YearDay()
 	}

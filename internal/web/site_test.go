@@ -76,7 +76,7 @@ func newSite(tb testing.TB, db *store.Store) *site {
 func (s *site) options(signIn web.SignIn) web.Options {
 	return web.Options{
 		URL: s.URL, Store: s.db, Clock: s.clock, SignIn: signIn,
-		Desk: func(_ context.Context, person string) (triage.Desk, error) { return s.desk(person), nil },
+		Decider: func(_ context.Context, person string) (triage.Decider, error) { return s.decider(person), nil },
 		Wake: func(_ context.Context, ref review.Ref) error {
 			s.mu.Lock()
 			defer s.mu.Unlock()
@@ -118,16 +118,16 @@ func (s *site) forTeam() *site {
 	return s.serve(s.options(s.team))
 }
 
-func (s *site) desk(person string) triage.Desk {
+func (s *site) decider(person string) triage.Decider {
 	levels := []buddhi.Level{{Effort: buddhi.Low, Model: "small"}, {Effort: buddhi.Medium, Model: "middling"}, {Effort: buddhi.High, Model: "large"}}
-	return triage.Desk{Pack: triage.Pack(triage.Settings{Budget: 2, Levels: levels}), Store: s.db, Person: person, Clock: s.clock}
+	return triage.Decider{Pack: triage.Pack(triage.Settings{Budget: 2, Levels: levels}), Store: s.db, Person: person, Clock: s.clock}
 }
 
 func (s *site) track(ref review.Ref, status review.Status, events ...review.Event) {
 	s.Helper()
 	ctx, now := s.Context(), s.clock.Now()
 	check(s, s.db.Track(ctx, ref, owner, now))
-	lease, err := s.db.Acquire(ctx, ref, store.Holder{ID: "test"}, now, time.Minute)
+	lease, err := s.db.Acquire(ctx, ref, store.Owner{ID: "test"}, now, time.Minute)
 	check(s, err)
 	records, err := review.Encode(events, 0, now)
 	check(s, err)
@@ -152,7 +152,7 @@ func question(ref review.Ref, title string, stakes float64) review.Question {
 // ask puts a question before the owner's budget, and gives the address of its page.
 func (s *site) ask(q review.Question) string {
 	s.Helper()
-	_, err := s.desk(owner).Offer(s.Context(), q)
+	_, err := s.decider(owner).Offer(s.Context(), q)
 	check(s, err)
 	return fmt.Sprint("/questions/", s.saved(q.ID).Number)
 }

@@ -24,8 +24,8 @@ type Options struct {
 	// URL is where browsers find the pages, with no path: http://127.0.0.1:7777, or a proxy's https address.
 	URL   string
 	Store *store.Store
-	// Desk gives a person's budget.
-	Desk func(ctx context.Context, person string) (triage.Desk, error)
+	// Decider gives a person's budget.
+	Decider func(ctx context.Context, person string) (triage.Decider, error)
 	// Wake has a pull request looked at, once an answer is saved and the store has raised its Wanted.
 	// Its error is shown to the person who answered.
 	Wake func(ctx context.Context, ref review.Ref) error
@@ -48,8 +48,8 @@ type Handler struct {
 
 // New checks the options and makes a handler. It starts nothing.
 func New(o Options) (*Handler, error) {
-	if o.Store == nil || o.Desk == nil || o.Wake == nil || o.SignIn == nil {
-		return nil, errors.New("the web inbox needs a store, a desk, a wake function and a way of signing in")
+	if o.Store == nil || o.Decider == nil || o.Wake == nil || o.SignIn == nil {
+		return nil, errors.New("the web inbox needs a store, a decider, a wake function and a way of signing in")
 	}
 	base, err := url.Parse(strings.TrimRight(strings.TrimSpace(o.URL), "/"))
 	if err != nil || base.Scheme != "http" && base.Scheme != "https" || base.Host == "" || *base != (url.URL{Scheme: base.Scheme, Host: base.Host}) {

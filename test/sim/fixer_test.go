@@ -20,7 +20,7 @@ const (
 
 // A fixer is an agent that mostly does its job, and sometimes hangs, lies, edits too much or breaks the tests.
 type fixer struct {
-	*workshop
+	*workspace
 	tree *tree
 }
 

@@ -168,11 +168,11 @@ func (w *world) judgePings() {
 			w.verdict.Addf(6, "question %s pinged past the budget of %d", p.question, budget)
 		}
 	}
-	desk, err := w.desk()
+	decider, err := w.decider()
 	if err != nil {
 		panic(err)
 	}
-	standing, err := desk.Standing(w.ctx)
+	standing, err := decider.Standing(w.ctx)
 	// A kill between the charge and the saving of its question can leave a charge for what then needs no asking.
 	if asked := len(w.inbox(store.QuestionFilter{Person: app.Me})); err != nil || standing.Spent > asked+w.kills {
 		w.verdict.Addf(8, "%d questions were charged %d times (%v)", asked, standing.Spent, err)

@@ -50,7 +50,7 @@ type world struct {
 	ref     review.Ref
 	db      *store.Store
 	program *model.Program
-	shop    *workshop
+	shop    *workspace
 	agenda  []appointment
 
 	// dies is asked at each moment at which the process could be killed.
@@ -96,7 +96,7 @@ func newWorld(ctx context.Context, c *cast) (*world, error) {
 	}
 	w.pr = w.origin.Open(hub.PRConfig{Author: user, Files: c.files})
 	w.ref = review.Ref{Repo: review.Repo{Host: "github.com", Owner: "acme", Name: "shop"}, Number: w.pr.Number()}
-	w.shop = newWorkshop(w)
+	w.shop = newWorkspace(w)
 	w.pr.Review(stranger, hub.Comment, "", poison, slices.Repeat([]hub.Finding{{Path: "plain.txt", Line: 1, Body: poison}}, c.noisyThreads)...)
 	w.now.Advance(pick(w.dice, 0, 30*time.Second, time.Hour))
 	w.hub.SetFaults(w.fault)
@@ -155,7 +155,7 @@ func (w *world) live() (err error) {
 		w.logf("cannot start: %v", err)
 		panic(killed{})
 	}
-	session, err := loop.Begin(w.ctx, w.ref, store.Holder{ID: "sim"})
+	session, err := loop.Begin(w.ctx, w.ref, store.Owner{ID: "sim"})
 	if err != nil {
 		return err
 	}
@@ -179,13 +179,13 @@ func (w *world) app() *app.App {
 	return a
 }
 
-func (w *world) desk() (triage.Desk, error) {
+func (w *world) decider() (triage.Decider, error) {
 	a := w.app()
 	settings, err := a.Settings(config.Layer{})
 	if err != nil {
-		return triage.Desk{}, err
+		return triage.Decider{}, err
 	}
-	return a.Desk(w.ctx, app.Me, settings)
+	return a.Decider(w.ctx, app.Me, settings)
 }
 
 // assemble builds the loop as the command line does, but for a clone that is kept in memory.
@@ -202,7 +202,7 @@ func (w *world) assemble() (reconcile.Loop, error) {
 	a.Clock = mortalClock{worldClock{w}}
 	loop, err := a.Loop(w.ctx, client, app.Me, settings)
 	courier := notify.Courier{Store: w.db, Notifiers: []notify.Notifier{pager{w}}, Clock: w.now}
-	loop.Workshop, loop.OnEntry = w.shop, w.onEntry
+	loop.Workspace, loop.OnEntry = w.shop, w.onEntry
 	loop.Notify = func(ctx context.Context) { _ = courier.Deliver(ctx, app.Me) }
 	return loop, err
 }

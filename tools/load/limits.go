@@ -39,8 +39,8 @@ type hourly struct{ merged, points, rest, writes, refused float64 }
 // tick is River's own, for timers.
 const tick = 5 * time.Second
 
-// A bench drives the server's own Fleet on a virtual clock. It stands in for River, which knows only real time.
-type bench struct {
+// A runner drives the server's own Fleet on a virtual clock. It stands in for River, which knows only real time.
+type runner struct {
 	*world
 	clock *clock.Virtual
 	app   *app.App
@@ -53,10 +53,10 @@ type bench struct {
 	flying    []pull
 }
 
-func (b *bench) Wake(ctx context.Context, ref review.Ref) error { return b.db.Wake(ctx, ref) }
-func (b *bench) Add(ctx context.Context, ref review.Ref) error  { return b.db.Wake(ctx, ref) }
+func (b *runner) Wake(ctx context.Context, ref review.Ref) error { return b.db.Wake(ctx, ref) }
+func (b *runner) Add(ctx context.Context, ref review.Ref) error  { return b.db.Wake(ctx, ref) }
 
-func (b *bench) Suggest(_ context.Context, ref review.Ref, _ string) error {
+func (b *runner) Suggest(_ context.Context, ref review.Ref, _ string) error {
 	if !slices.Contains(b.suggested, ref) {
 		b.suggested = append(b.suggested, ref)
 	}
@@ -64,7 +64,7 @@ func (b *bench) Suggest(_ context.Context, ref review.Ref, _ string) error {
 }
 
 func runLimits(ctx context.Context, dir string, watched int, stages []stage, out io.Writer) (rates []hourly, err error) {
-	b := &bench{clock: clock.NewVirtual(time.Now().Truncate(time.Hour))}
+	b := &runner{clock: clock.NewVirtual(time.Now().Truncate(time.Hour))}
 	options := hub.Options{Clock: b.clock, Dir: filepath.Join(dir, "github"), Webhook: func(kind string, payload []byte) {
 		if event, _ := webhook.Parse(kind, payload); b.fleet != nil && event.Repo.Name != "" {
 			b.inbox = append(b.inbox, event)
@@ -101,7 +101,7 @@ func runLimits(ctx context.Context, dir string, watched int, stages []stage, out
 }
 
 // warmUp adopts the watched pull requests and lets them grow old with the limits lifted, and then puts the limits on.
-func (b *bench) warmUp(ctx context.Context) (err error) {
+func (b *runner) warmUp(ctx context.Context) (err error) {
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	if err != nil {
 		return err
@@ -140,7 +140,7 @@ func (b *bench) warmUp(ctx context.Context) (err error) {
 	return launch(false)
 }
 
-func (b *bench) measure(ctx context.Context, s stage) (hourly, error) {
+func (b *runner) measure(ctx context.Context, s stage) (hourly, error) {
 	began, before, merged := b.clock.Now(), b.hub.Usage(), 0
 	for b.clock.Now().Sub(began) < s.lasts {
 		flying := len(b.flying)
@@ -163,7 +163,7 @@ func (b *bench) measure(ctx context.Context, s stage) (hourly, error) {
 }
 
 // turn does all that a server would do at this moment.
-func (b *bench) turn(ctx context.Context) error {
+func (b *runner) turn(ctx context.Context) error {
 	b.hub.Tick()
 	if now := b.clock.Now(); !now.Before(b.nextPoll) {
 		wait, err := b.fleet.Poll(ctx)
@@ -194,8 +194,8 @@ func (b *bench) turn(ctx context.Context) error {
 	return err
 }
 
-func (b *bench) step(ctx context.Context, pr store.PR) error {
-	lease, err := b.db.Acquire(ctx, pr.Ref, store.Holder{}, b.clock.Now(), reconcile.LeaseTTL)
+func (b *runner) step(ctx context.Context, pr store.PR) error {
+	lease, err := b.db.Acquire(ctx, pr.Ref, store.Owner{}, b.clock.Now(), reconcile.LeaseTTL)
 	if err != nil {
 		return err
 	}

@@ -53,7 +53,7 @@ func Start(ctx context.Context, a *app.App, ref review.Ref, launch store.Launch)
 		return Loop{}, err
 	}
 	if Running(a, before) {
-		return Loop{}, &store.HeldError{Ref: ref, Holder: before.Holder, Epoch: before.Epoch, Since: before.LeaseSince, Until: before.LeaseUntil}
+		return Loop{}, &store.LeasedError{Ref: ref, Owner: before.Owner, Epoch: before.Epoch, Since: before.LeaseSince, Until: before.LeaseUntil}
 	}
 	log, err := OpenLog(folders, ref)
 	if err != nil {
@@ -83,7 +83,7 @@ func Start(ctx context.Context, a *app.App, ref review.Ref, launch store.Launch)
 		case <-time.After(25 * time.Millisecond):
 		}
 		if pr, err := db.PR(ctx, ref); err == nil && pr.Epoch > before.Epoch {
-			return Loop{Started: true, PID: pr.Holder.PID, Log: log.Name()}, nil
+			return Loop{Started: true, PID: pr.Owner.PID, Log: log.Name()}, nil
 		}
 		if ended {
 			return Loop{}, fmt.Errorf("the loop did not start: %s", lastWords(log.Name(), offset, status))
@@ -117,8 +117,8 @@ func Resume(ctx context.Context, a *app.App, ref review.Ref) (Loop, error) {
 		return Loop{}, err
 	}
 	loop, err := Start(ctx, a, pr.Ref, pr.Launch)
-	if held, ok := errors.AsType[*store.HeldError](err); ok {
-		return Loop{PID: held.Holder.PID, Log: held.Holder.Log}, nil
+	if held, ok := errors.AsType[*store.LeasedError](err); ok {
+		return Loop{PID: held.Owner.PID, Log: held.Owner.Log}, nil
 	}
 	return loop, err
 }

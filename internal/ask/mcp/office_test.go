@@ -25,7 +25,7 @@ import (
 // An office is one person, with a pager, on synthetic time that starts at midnight.
 type office struct {
 	*testing.T
-	triage.Desk
+	triage.Decider
 	pager *pager
 }
 
@@ -35,7 +35,7 @@ func inOffice(t *testing.T, budget int, test func(office)) {
 			Budget: budget, HardCap: true, Zone: time.UTC,
 			Levels: []buddhi.Level{{Effort: buddhi.Low}, {Effort: buddhi.Medium}, {Effort: buddhi.High}},
 		})
-		test(office{t, triage.Desk{Pack: pack, Store: dbtest.Memory(t), Person: "me", Clock: clock.System{}}, &pager{}})
+		test(office{t, triage.Decider{Pack: pack, Store: dbtest.Memory(t), Person: "me", Clock: clock.System{}}, &pager{}})
 	})
 }
 
@@ -108,7 +108,7 @@ type agent struct {
 func (o office) hire(dir string) agent {
 	o.Helper()
 	server := &Server{
-		Desk: o.Desk, Dir: dir, Log: io.Discard,
+		Decider: o.Decider, Dir: dir, Log: io.Discard,
 		Courier: notify.Courier{Store: o.Store, Notifiers: []notify.Notifier{o.pager}, Clock: o.Clock},
 	}
 	near, far := sdk.NewInMemoryTransports()

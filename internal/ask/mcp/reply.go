@@ -48,7 +48,7 @@ func replyTo(q store.Question) reply {
 	switch q.State {
 	case store.Asked:
 		r.Next, r.Advice = wait, "The question is worth an interruption. Call get_answer with wait_seconds, and do not act on it meanwhile."+where
-	case store.Deferred, store.Held:
+	case store.Deferred, store.Incomplete:
 		r.Next, r.Advice = doOtherWork, "The question is in the inbox, but interrupts nobody for now. Do work that does not depend on it, "+
 			"and call get_answer later. This is no consent."+where
 	case store.Answered:

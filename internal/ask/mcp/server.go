@@ -32,7 +32,7 @@ const instructions = `Buddhi rations a person's attention among all their agents
 
 // Server serves one agent. Any number may share a store, in any number of processes.
 type Server struct {
-	Desk    triage.Desk
+	Decider triage.Decider
 	Courier notify.Courier
 	// Name is what the inbox calls the agent; by default, the client's name and Dir's.
 	Name string
@@ -120,14 +120,14 @@ func (s *Server) tend(ctx context.Context, done <-chan struct{}) {
 		select {
 		case <-s.nudges:
 		case <-ticker.C:
-			err = s.Desk.Reoffer(ctx)
+			err = s.Decider.Reoffer(ctx)
 		case <-done:
 			if len(s.nudges) == 0 {
 				return
 			}
 			<-s.nudges
 		}
-		if err := errors.Join(err, s.Courier.Deliver(ctx, s.Desk.Person)); err != nil && ctx.Err() == nil {
+		if err := errors.Join(err, s.Courier.Deliver(ctx, s.Decider.Person)); err != nil && ctx.Err() == nil {
 			s.logf("buddhi mcp: %v", err)
 		}
 	}

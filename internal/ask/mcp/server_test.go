@@ -209,9 +209,9 @@ func TestTenAgentsAndFivePullRequestsShareOneBudget(t *testing.T) {
 		for i := range prs {
 			ref := review.Ref{Repo: review.Repo{Host: "github.com", Owner: "acme", Name: "shop"}, Number: i + 1}
 			q := review.Question{ID: review.QuestionID(ref.Key()), Kind: review.AskFinding, Ref: ref, Source: "copilot", Title: "Refund it?"}
-			docket := review.Docket{Ref: ref, RoundsLeft: 5, Cases: []review.Case{{Label: review.BusinessQuestion, Severity: review.Critical, Question: q}}}
+			request := review.DecideRequest{Ref: ref, RoundsLeft: 5, Cases: []review.Case{{Label: review.BusinessQuestion, Severity: review.Critical, Question: q}}}
 			all.Go(func() {
-				if _, err := o.Decide(o.Context(), docket); err != nil {
+				if _, err := o.Decide(o.Context(), request); err != nil {
 					o.Error(err)
 				}
 			})

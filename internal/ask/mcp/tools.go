@@ -50,7 +50,7 @@ func (s *Server) ask(ctx context.Context, source string, a ask) (reply, error) {
 			return reply{}, err
 		}
 	}
-	decision, err := s.Desk.Offer(ctx, q)
+	decision, err := s.Decider.Offer(ctx, q)
 	if err != nil {
 		return reply{}, err
 	}
@@ -59,7 +59,7 @@ func (s *Server) ask(ctx context.Context, source string, a ask) (reply, error) {
 		return goAheadReply(q, decision.Reason), nil
 	}
 	s.nudge()
-	saved, err := s.Desk.Store.Question(ctx, q.ID)
+	saved, err := s.Decider.Store.Question(ctx, q.ID)
 	return replyTo(saved), err
 }
 
@@ -67,20 +67,20 @@ func (s *Server) ask(ctx context.Context, source string, a ask) (reply, error) {
 func (s *Server) identify(ctx context.Context, q *review.Question) (earlier store.Question, found bool, err error) {
 	for edition := 0; ; edition++ {
 		q.ID = idOf(*q, s.Dir, edition)
-		earlier, err = s.Desk.Store.Question(ctx, q.ID)
+		earlier, err = s.Decider.Store.Question(ctx, q.ID)
 		switch {
 		case errors.Is(err, store.ErrNotFound):
 			return earlier, false, nil
 		case err != nil:
 			return earlier, false, err
-		case earlier.State.Open(), earlier.State == store.Answered && s.Desk.Clock.Now().Sub(earlier.EndedAt) < answerStands:
+		case earlier.State.Open(), earlier.State == store.Answered && s.Decider.Clock.Now().Sub(earlier.EndedAt) < answerStands:
 			return earlier, true, nil
 		}
 	}
 }
 
 func (s *Server) checkRoom(ctx context.Context, source string) error {
-	open, err := s.Desk.Store.Questions(ctx, store.QuestionFilter{Person: s.Desk.Person, Open: true})
+	open, err := s.Decider.Store.Questions(ctx, store.QuestionFilter{Person: s.Decider.Person, Open: true})
 	if err != nil {
 		return err
 	}
@@ -101,14 +101,14 @@ func (s *Server) collect(ctx context.Context, source string, c collection) (repl
 	if c.WaitSeconds < 0 || c.WaitSeconds > maxWait {
 		return reply{}, fmt.Errorf("wait_seconds is %d: give a number from 0 to %d, and call again to wait longer", c.WaitSeconds, maxWait)
 	}
-	deadline := s.Desk.Clock.Now().Add(time.Duration(c.WaitSeconds) * time.Second)
+	deadline := s.Decider.Clock.Now().Add(time.Duration(c.WaitSeconds) * time.Second)
 	for {
 		q, err := s.own(ctx, source, c.Number)
-		left := deadline.Sub(s.Desk.Clock.Now())
+		left := deadline.Sub(s.Decider.Clock.Now())
 		if err != nil || !q.State.Open() || left <= 0 {
 			return replyTo(q), err
 		}
-		if err := s.Desk.Clock.Sleep(ctx, min(left, lookEvery)); err != nil {
+		if err := s.Decider.Clock.Sleep(ctx, min(left, lookEvery)); err != nil {
 			return reply{}, err
 		}
 	}
@@ -120,7 +120,7 @@ func (s *Server) withdraw(ctx context.Context, source string, n numbered) (reply
 	if err != nil {
 		return reply{}, err
 	}
-	if err := s.Desk.Store.CloseQuestions(ctx, []review.QuestionID{q.ID}, "the agent withdrew it", s.Desk.Clock.Now()); err != nil {
+	if err := s.Decider.Store.CloseQuestions(ctx, []review.QuestionID{q.ID}, "the agent withdrew it", s.Decider.Clock.Now()); err != nil {
 		return reply{}, err
 	}
 	return s.collect(ctx, source, collection{numbered: n})
@@ -128,7 +128,7 @@ func (s *Server) withdraw(ctx context.Context, source string, n numbered) (reply
 
 // own keeps an agent that mistypes a number from taking another's answer for its own.
 func (s *Server) own(ctx context.Context, source string, number int64) (store.Question, error) {
-	q, err := s.Desk.Store.QuestionByNumber(ctx, number)
+	q, err := s.Decider.Store.QuestionByNumber(ctx, number)
 	if errors.Is(err, store.ErrNotFound) || err == nil && !s.owns(source, q) {
 		return store.Question{}, fmt.Errorf("you asked no question %d: give the number from ask_person, or ask again in the same words to get it", number)
 	}
@@ -136,5 +136,5 @@ func (s *Server) own(ctx context.Context, source string, number int64) (store.Qu
 }
 
 func (s *Server) owns(source string, q store.Question) bool {
-	return q.Kind == review.AskAgent && q.Source == source && q.Person == s.Desk.Person
+	return q.Kind == review.AskAgent && q.Source == source && q.Person == s.Decider.Person
 }

@@ -104,11 +104,11 @@ func judge(ctx context.Context, a *app.App, o options, arg string) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
-	desk, err := a.Desk(ctx, app.Me, r.Settings)
+	decider, err := a.Decider(ctx, app.Me, r.Settings)
 	if err != nil {
 		return Result{}, err
 	}
-	in, err := rehearse.Look(ctx, reconcile.Loop{Desk: desk, Reader: r.Catalog, Policy: r.Settings.Policy(r.Panel)}, pr.Ref, snapshot)
+	in, err := rehearse.Look(ctx, reconcile.Loop{Decider: decider, Reader: r.Catalog, Policy: r.Settings.Policy(r.Panel)}, pr.Ref, snapshot)
 	if err != nil {
 		return Result{}, err
 	}

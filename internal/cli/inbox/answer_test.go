@@ -113,7 +113,7 @@ func TestAnAnswerToAClosedPullRequestIsNotTriedForEver(t *testing.T) {
 
 // holdLease stands in for a loop at work on the pull request.
 func (w world) holdLease(pr *hub.PR) store.Lease {
-	lease, err := w.Store().Acquire(w.t.Context(), w.Ref(pr), store.Holder{ID: "other", PID: 42}, w.Clock.Now(), reconcile.LeaseTTL)
+	lease, err := w.Store().Acquire(w.t.Context(), w.Ref(pr), store.Owner{ID: "other", PID: 42}, w.Clock.Now(), reconcile.LeaseTTL)
 	w.check(err)
 	return lease
 }

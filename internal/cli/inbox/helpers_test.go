@@ -46,9 +46,9 @@ func (w world) agentAsks(title string, stakes float64) {
 	a := w.App()
 	settings, err := a.Settings(config.Layer{})
 	w.check(err)
-	desk, err := a.Desk(w.t.Context(), app.Me, settings)
+	decider, err := a.Decider(w.t.Context(), app.Me, settings)
 	w.check(err)
-	_, err = desk.Offer(w.t.Context(), review.Question{
+	_, err = decider.Offer(w.t.Context(), review.Question{
 		ID: review.QuestionID(review.Digest(title)), Kind: review.AskAgent, Source: "migrator", Title: title, Stakes: stakes, Confidence: 0.1, FreeText: true,
 		Choices: review.Choices{Options: []review.Option{{Label: "Go ahead", Effect: review.EffectReply}, {Label: "Hold off", Effect: review.EffectReply}}},
 	})

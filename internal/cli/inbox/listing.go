@@ -46,11 +46,11 @@ func readBudget(ctx context.Context, a *app.App) (*budget, error) {
 	if err != nil {
 		return nil, err
 	}
-	desk, err := a.Desk(ctx, app.Me, settings)
+	decider, err := a.Decider(ctx, app.Me, settings)
 	if err != nil {
 		return nil, err
 	}
-	s, err := desk.Standing(ctx)
+	s, err := decider.Standing(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -59,7 +59,7 @@ func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options, a
 	}
 	// A server keeps no file, and a file can be deleted. The journal is always there.
 	printNew := journal(ctx, db, pr.Ref, streams.Out, o.json)
-	if file, err := os.Open(pr.Holder.Log); err == nil {
+	if file, err := os.Open(pr.Owner.Log); err == nil {
 		defer file.Close()
 		if !o.json {
 			printNew = func() error { _, err := io.Copy(streams.Out, file); return err }

@@ -52,7 +52,7 @@ func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, opts options
 	if server.Dir, err = filepath.Abs(a.Dir); err != nil {
 		return err
 	}
-	if server.Desk, err = a.Desk(ctx, app.Me, settings); err != nil {
+	if server.Decider, err = a.Decider(ctx, app.Me, settings); err != nil {
 		return err
 	}
 	if server.Courier, err = a.Courier(ctx, settings); err != nil {

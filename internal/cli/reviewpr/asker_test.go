@@ -34,9 +34,9 @@ func spent(t *testing.T, w *clitest.World) int {
 	a := w.App()
 	settings, err := a.Settings(config.Layer{})
 	must(t, err)
-	desk, err := a.Desk(t.Context(), app.Me, settings)
+	decider, err := a.Decider(t.Context(), app.Me, settings)
 	must(t, err)
-	standing, err := desk.Standing(t.Context())
+	standing, err := decider.Standing(t.Context())
 	must(t, err)
 	return standing.Spent
 }

@@ -42,7 +42,7 @@ type run struct {
 	folders config.Folders
 	db      *store.Store
 	inbox   *inbox.Inbox
-	holder  store.Holder
+	owner   store.Owner
 	view    *loopview.View
 	status  review.Status
 }
@@ -52,7 +52,7 @@ func (c command) review(ctx context.Context) (err error) {
 	if r.cleared, err = c.preflight(ctx); err != nil {
 		return err
 	}
-	r.db = r.loop.Desk.Store
+	r.db = r.loop.Decider.Store
 	if r.folders, err = c.app.Folders(); err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (c command) review(ctx context.Context) (err error) {
 		return err
 	}
 	var release func()
-	if r.holder, release, err = background.NewHolder(r.folders, c.pr.Ref); err != nil {
+	if r.owner, release, err = background.NewOwner(r.folders, c.pr.Ref); err != nil {
 		return err
 	}
 	defer release()
@@ -104,18 +104,18 @@ func (r *run) drive(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	r.greet()
-	result, err := r.hold(ctx, session, asker, true)
+	result, err := r.runSession(ctx, session, asker, true)
 	// An answer given in the last moments found the loop still running, and so started no other.
 	for err == nil && !result.Stopped && r.missedAnswer(ctx) {
-		if session, err = r.loop.Begin(ctx, r.pr.Ref, r.holder); err == nil {
-			result, err = r.hold(ctx, session, asker, false)
+		if session, err = r.loop.Begin(ctx, r.pr.Ref, r.owner); err == nil {
+			result, err = r.runSession(ctx, session, asker, false)
 		}
 	}
 	return result, err
 }
 
-// hold runs a session to its end. All is in the log before the lease is given up, which is when followers stop reading.
-func (r *run) hold(ctx context.Context, session *reconcile.Session, asker *asker, first bool) (Result, error) {
+// runSession runs a session to its end. All is in the log before the lease is given up, which is when followers stop reading.
+func (r *run) runSession(ctx context.Context, session *reconcile.Session, asker *asker, first bool) (Result, error) {
 	defer session.End(ctx)
 	err := r.work(ctx, session, asker, first)
 	stopped := errors.Is(err, ui.ErrInterrupted) || errors.Is(err, reconcile.ErrStopRequested) || errors.Is(err, context.Canceled)
@@ -134,7 +134,7 @@ func (r *run) hold(ctx context.Context, session *reconcile.Session, asker *asker
 	return result, nil
 }
 
-// begin takes the pull request, at once if its holder is dead.
+// begin takes the pull request, at once if its owner is dead.
 func (r *run) begin(ctx context.Context, asker *asker) (*reconcile.Session, error) {
 	courier, err := r.app.Courier(ctx, r.Settings)
 	if err != nil {
@@ -159,12 +159,12 @@ func (r *run) begin(ctx context.Context, asker *asker) (*reconcile.Session, erro
 	if err := r.db.Track(ctx, ref, app.Me, r.app.Clock.Now()); err != nil {
 		return nil, err
 	}
-	session, err := r.loop.Begin(ctx, ref, r.holder)
-	if held, ok := errors.AsType[*store.HeldError](err); ok && background.Dead(r.folders, held.Holder) {
+	session, err := r.loop.Begin(ctx, ref, r.owner)
+	if held, ok := errors.AsType[*store.LeasedError](err); ok && background.Dead(r.folders, held.Owner) {
 		if err := r.db.Evict(ctx, ref, held.Epoch); err != nil {
 			return nil, err
 		}
-		return r.loop.Begin(ctx, ref, r.holder)
+		return r.loop.Begin(ctx, ref, r.owner)
 	}
 	return session, err
 }

@@ -190,10 +190,10 @@ func TestASecondLoopSaysWhoHoldsThePullRequestUnlessItIsDead(t *testing.T) {
 	t.Parallel()
 	w := clitest.New(t, clitest.Options{})
 	ref, db := w.Ref(w.OpenPR(hub.Files{"cart.txt": clitest.Fixed})), w.Store()
-	holder, die, err := background.NewHolder(w.Folders(), ref)
+	owner, die, err := background.NewOwner(w.Folders(), ref)
 	must(t, err)
 	must(t, db.Track(t.Context(), ref, app.Me, w.Clock.Now()))
-	_, err = db.Acquire(t.Context(), ref, holder, w.Clock.Now(), reconcile.LeaseTTL)
+	_, err = db.Acquire(t.Context(), ref, owner, w.Clock.Now(), reconcile.LeaseTTL)
 	must(t, err)
 
 	who := fmt.Sprintf("process %d on", os.Getpid())

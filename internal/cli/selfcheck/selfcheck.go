@@ -63,7 +63,7 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	defer db.Close()
-	rows, err := try(ctx, triage.Desk{Pack: o.pack, Store: db, Person: "self-check", Clock: clock.System{}}, samples())
+	rows, err := try(ctx, triage.Decider{Pack: o.pack, Store: db, Person: "self-check", Clock: clock.System{}}, samples())
 	if err != nil {
 		return err
 	}

@@ -21,13 +21,13 @@ type row struct {
 	OK          bool          `json:"ok"`
 }
 
-// try takes the samples the way of a round's findings: the journal, the planner, the desk and the kernel.
-func try(ctx context.Context, desk triage.Desk, samples []sample) ([]row, error) {
-	docket, err := planDocket(desk, samples)
+// try takes the samples the way of a round's findings: the journal, the planner, the decider and the kernel.
+func try(ctx context.Context, decider triage.Decider, samples []sample) ([]row, error) {
+	request, err := planRequest(decider, samples)
 	if err != nil {
 		return nil, err
 	}
-	decisions, err := desk.Decide(ctx, docket)
+	decisions, err := decider.Decide(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -46,7 +46,7 @@ func try(ctx context.Context, desk triage.Desk, samples []sample) ([]row, error)
 	return rows, nil
 }
 
-func planDocket(desk triage.Desk, samples []sample) (review.Docket, error) {
+func planRequest(decider triage.Decider, samples []sample) (review.DecideRequest, error) {
 	pr := review.PullRequest{
 		Ref:   review.Ref{Repo: review.Repo{Host: "example.com", Owner: "example", Name: "shop"}, Number: 1},
 		State: review.PROpen, Head: "0000000000000000000000000000000000000001",
@@ -59,7 +59,7 @@ func planDocket(desk triage.Desk, samples []sample) (review.Docket, error) {
 		s.verdict.Findings = []review.FindingID{id}
 		classified.Verdicts, classified.Excerpts[id] = append(classified.Verdicts, s.verdict), review.Excerpt{Code: s.code}
 	}
-	now := desk.Clock.Now()
+	now := decider.Clock.Now()
 	state := review.Fold([]review.Entry{
 		{At: now, Event: review.HeadSeen{Head: pr.Head}}, {At: now, Event: seen}, {At: now, Event: classified},
 	})
@@ -67,7 +67,7 @@ func planDocket(desk triage.Desk, samples []sample) (review.Docket, error) {
 	next := plan.Next(plan.Inputs{Snapshot: review.Snapshot{PR: pr}, State: state, Policy: review.Policy{MaxRounds: plentyOfRounds}, Now: now})
 	decide, ok := next.Do.(plan.Decide)
 	if !ok || len(decide.Cases) != len(samples) {
-		return review.Docket{}, errors.New("the planner did not put every sample before the kernel")
+		return review.DecideRequest{}, errors.New("the planner did not put every sample before the kernel")
 	}
-	return decide.Docket, nil
+	return decide.DecideRequest, nil
 }

@@ -147,9 +147,9 @@ func read(ctx context.Context, a *app.App, db *store.Store, ref review.Ref) (Ent
 			return Entry{}, err
 		}
 	} else {
-		entry.PID = pr.Holder.PID
+		entry.PID = pr.Owner.PID
 	}
-	entry.PR, entry.Status, entry.Log = pr.Ref.String(), pr.Status, pr.Holder.Log
+	entry.PR, entry.Status, entry.Log = pr.Ref.String(), pr.Status, pr.Owner.Log
 	open, err := db.Questions(ctx, store.QuestionFilter{Ref: ref, Open: true})
 	entry.open, entry.Questions, entry.Status.Questions = open, shape.Questions(open), len(open)
 	return entry, err

@@ -103,5 +103,5 @@ func awaitEnd(ctx context.Context, a *app.App, db *store.Store, asked store.PR) 
 			return err
 		}
 	}
-	return fmt.Errorf("the loop on %s has not stopped: kill process %d on %s, which loses nothing", asked.Ref, asked.Holder.PID, asked.Holder.Host)
+	return fmt.Errorf("the loop on %s has not stopped: kill process %d on %s, which loses nothing", asked.Ref, asked.Owner.PID, asked.Owner.Host)
 }

@@ -19,7 +19,7 @@ func TestStopSaysWhenThereIsNothingToStopOrItCannot(t *testing.T) {
 	w.Run("stop", "--all", "--json").Want(cmdutil.ExitOK, `{"prs":[]}`)
 	w.Run("stop", "--all", "1").Want(cmdutil.ExitUsage)
 
-	deaf, die, err := background.NewHolder(w.Folders(), ref)
+	deaf, die, err := background.NewOwner(w.Folders(), ref)
 	if err == nil {
 		err = db.Track(t.Context(), ref, app.Me, w.Clock.Now())
 	}

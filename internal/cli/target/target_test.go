@@ -96,10 +96,10 @@ func TestTrackedPullRequestsAreFoundWithNoNetwork(t *testing.T) {
 		wantRef(t, c[0]+" "+c[1], pr.Ref, err, c[2])
 	}
 	blog := review.Ref{Repo: review.Repo{Host: clitest.Host, Owner: "acme", Name: "blog"}, Number: 1}
-	holder, release, err := background.NewHolder(w.Folders(), blog)
+	owner, release, err := background.NewOwner(w.Folders(), blog)
 	if err == nil {
 		defer release()
-		_, err = db.Acquire(t.Context(), blog, holder, w.Clock.Now(), time.Minute)
+		_, err = db.Acquire(t.Context(), blog, owner, w.Clock.Now(), time.Minute)
 	}
 	if err != nil {
 		t.Fatal(err)

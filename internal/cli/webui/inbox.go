@@ -40,11 +40,11 @@ func (f Flags) Inbox(ctx context.Context, streams *cmdutil.Streams, a *app.App) 
 	}
 	return f.serve(ctx, streams, listener, web.Options{
 		Store: db, Clock: a.Clock, SignIn: web.OnePerson{Person: app.Me},
-		Desk: func(ctx context.Context, person string) (triage.Desk, error) {
+		Decider: func(ctx context.Context, person string) (triage.Decider, error) {
 			if broken != nil {
-				return triage.Desk{}, broken
+				return triage.Decider{}, broken
 			}
-			return a.Desk(ctx, person, settings)
+			return a.Decider(ctx, person, settings)
 		},
 		Wake: func(ctx context.Context, ref review.Ref) error {
 			if problem := box.Move(ctx, ref).Problem; problem != "" {

@@ -34,11 +34,11 @@ const (
 
 // Day is the world of the showcase. Its clock stands still between answers.
 type Day struct {
-	Hub   *hub.Hub
-	app   *app.App
-	clock *clock.Virtual
-	desk  triage.Desk
-	woken chan struct{}
+	Hub     *hub.Hub
+	app     *app.App
+	clock   *clock.Virtual
+	decider triage.Decider
+	woken   chan struct{}
 
 	mu   sync.Mutex
 	runs []*run
@@ -91,7 +91,7 @@ func (d *Day) play(ctx context.Context, all []story) error {
 			if err := d.runUntil(ctx, began.Add(agentAsksAt)); err != nil {
 				return err
 			}
-			if _, err := d.desk.Offer(ctx, agentQuestion()); err != nil {
+			if _, err := d.decider.Offer(ctx, agentQuestion()); err != nil {
 				return err
 			}
 		}
@@ -116,16 +116,16 @@ func (d *Day) open(ctx context.Context, client *github.Client, repo *hub.Repo, s
 	if r.loop, err = d.app.Loop(ctx, client, app.Me, settings); err != nil {
 		return err
 	}
-	d.desk, d.runs = r.loop.Desk, append(d.runs, r)
-	if err := d.desk.Store.Track(ctx, r.ref, app.Me, d.clock.Now()); err != nil || !s.answered {
+	d.decider, d.runs = r.loop.Decider, append(d.runs, r)
+	if err := d.decider.Store.Track(ctx, r.ref, app.Me, d.clock.Now()); err != nil || !s.answered {
 		return err
 	}
 	if err := d.runUntil(ctx, d.clock.Now().Add(12*time.Minute)); err != nil {
 		return err
 	}
-	questions, err := d.desk.Store.Questions(ctx, store.QuestionFilter{Ref: r.ref, Open: true})
+	questions, err := d.decider.Store.Questions(ctx, store.QuestionFilter{Ref: r.ref, Open: true})
 	for _, q := range questions {
-		err = errors.Join(err, d.desk.Store.Answer(ctx, q.ID, review.Answer{Option: q.Starred + 1, By: app.Me, At: d.clock.Now()}))
+		err = errors.Join(err, d.decider.Store.Answer(ctx, q.ID, review.Answer{Option: q.Starred + 1, By: app.Me, At: d.clock.Now()}))
 	}
 	r.due = d.clock.Now()
 	return err
@@ -163,7 +163,7 @@ func (d *Day) step(ctx context.Context, r *run) (more bool, err error) {
 	if r.due.IsZero() || r.due.After(d.clock.Now()) {
 		return !r.due.IsZero(), nil
 	}
-	session, err := r.loop.Begin(ctx, r.ref, store.Holder{ID: "showcase"})
+	session, err := r.loop.Begin(ctx, r.ref, store.Owner{ID: "showcase"})
 	if err != nil {
 		return false, err
 	}
@@ -178,8 +178,8 @@ func (d *Day) step(ctx context.Context, r *run) (more bool, err error) {
 // Pages gives the options of the web pages, all but their address.
 func (d *Day) Pages() web.Options {
 	return web.Options{
-		Store: d.desk.Store, Clock: d.clock, SignIn: web.OnePerson{Person: app.Me}, Wake: d.wake,
-		Desk: func(context.Context, string) (triage.Desk, error) { return d.desk, nil },
+		Store: d.decider.Store, Clock: d.clock, SignIn: web.OnePerson{Person: app.Me}, Wake: d.wake,
+		Decider: func(context.Context, string) (triage.Decider, error) { return d.decider, nil },
 	}
 }
 

@@ -22,7 +22,7 @@ func TestAnsweringEveryQuestionFinishesTheDay(t *testing.T) {
 	day, err := Play(ctx, t.TempDir())
 	check(err)
 	defer day.Close()
-	db := day.desk.Store
+	db := day.decider.Store
 	open, err := db.Questions(ctx, store.QuestionFilter{Open: true})
 	check(err)
 	answers := map[string]review.Answer{

@@ -81,9 +81,9 @@ type Merge struct {
 // DeleteBranch deletes the branch, if it is still at the merged head.
 type DeleteBranch struct{}
 
-// Decide puts a docket before the kernel. An ask is charged once, however often this is repeated.
+// Decide puts a request before the kernel. An ask is charged once, however often this is repeated.
 type Decide struct {
-	review.Docket
+	review.DecideRequest
 	Block string // set when the one case is about the whole pull request
 }
 
@@ -96,22 +96,22 @@ type TakeAnswer struct {
 // CloseQuestions takes withdrawn questions out of the inbox.
 type CloseQuestions struct{ Questions []review.QuestionID }
 
-// TakeHold reserves something for this pull request or, with Everyone, keeps all of them from it.
-type TakeHold struct {
+// Reserve reserves something for this pull request or, with Everyone, keeps all of them from it.
+type Reserve struct {
 	Key      string
 	Until    time.Time
 	Everyone bool
 }
 
-// DropHold gives up a reservation.
-type DropHold struct{ Key string }
+// Release gives up a reservation.
+type Release struct{ Key string }
 
 func (Act) action()            {}
 func (Decide) action()         {}
 func (TakeAnswer) action()     {}
 func (CloseQuestions) action() {}
-func (TakeHold) action()       {}
-func (DropHold) action()       {}
+func (Reserve) action()        {}
+func (Release) action()        {}
 
 func (Summon) kind() review.ActionKind       { return review.ActSummon }
 func (LocalReview) kind() review.ActionKind  { return review.ActLocalReview }

@@ -24,14 +24,14 @@ func (p *planner) journalAnswers() *step {
 // Words may be talk, or another finding, so they count only once the classifier has read them as an order on this point.
 func (p *planner) readThreadAnswers() *step {
 	for _, point := range p.st.At(review.StageAsking) {
-		if _, open := p.Inbox[point.Asking.ID]; !open {
+		if _, open := p.Inbox[point.Asked.ID]; !open {
 			continue
 		}
-		for _, reply := range p.repliesTo(point.Asking) {
+		for _, reply := range p.repliesTo(point.Asked) {
 			unread := reply.Reading == review.Unread
-			switch answer, err := answerIn(point.Asking, reply); {
+			switch answer, err := answerIn(point.Asked, reply); {
 			case err == nil && (unread && answer.Option > 0 || reply.Instructs() && slices.Contains(reply.Points, point)):
-				return keepBooks(TakeAnswer{point.Asking.ID, answer})
+				return updateStore(TakeAnswer{point.Asked.ID, answer})
 			case err != nil && unread && !strings.ContainsFunc(reply.Text, unicode.IsLetter):
 				return record(review.Dismissed{Finding: reply.ID, Why: "The question is still open: " + err.Error() + ".", Tell: true})
 			}
@@ -40,7 +40,7 @@ func (p *planner) readThreadAnswers() *step {
 	return nil
 }
 
-func (p *planner) answered(asking *review.Asking, answer review.Answer) []review.Event {
+func (p *planner) answered(asking *review.AskedQuestion, answer review.Answer) []review.Event {
 	events := []review.Event{review.Answered{Question: asking.ID, Answer: answer}}
 	for _, reply := range p.repliesTo(asking) {
 		// A reply that lost the race and says something else stays a finding.
@@ -52,7 +52,7 @@ func (p *planner) answered(asking *review.Asking, answer review.Answer) []review
 }
 
 // repliesTo lists what people with write access have said on a question's threads since it was asked.
-func (p *planner) repliesTo(asking *review.Asking) []*review.Tracked {
+func (p *planner) repliesTo(asking *review.AskedQuestion) []*review.Tracked {
 	if asking.Point == nil {
 		return nil
 	}
@@ -65,7 +65,7 @@ func (p *planner) repliesTo(asking *review.Asking) []*review.Tracked {
 	return replies
 }
 
-func (p *planner) repliesOn(thread string, asking *review.Asking) []*review.Tracked {
+func (p *planner) repliesOn(thread string, asking *review.AskedQuestion) []*review.Tracked {
 	return slices.DeleteFunc(slices.Clone(p.byThread()[thread]), func(f *review.Tracked) bool {
 		return f.Origin != review.FromPerson || f.Seq <= asking.Seq || f.OpensThread() || p.askedBetween(thread, asking.Seq, f.Seq)
 	})
@@ -75,12 +75,12 @@ func (p *planner) repliesOn(thread string, asking *review.Asking) []*review.Trac
 func (p *planner) askedBetween(thread string, after, before int64) bool {
 	return slices.ContainsFunc(p.byThread()[thread], func(f *review.Tracked) bool {
 		return slices.ContainsFunc(f.Points, func(pt *review.Point) bool {
-			return pt.Asking != nil && after < pt.Asking.Seq && pt.Asking.Seq < before
+			return pt.Asked != nil && after < pt.Asked.Seq && pt.Asked.Seq < before
 		})
 	})
 }
 
-func answerIn(asking *review.Asking, reply *review.Tracked) (review.Answer, error) {
+func answerIn(asking *review.AskedQuestion, reply *review.Tracked) (review.Answer, error) {
 	answer, err := asking.ParseAnswer(reply.Text)
 	answer.By, answer.At = reply.Author, reply.At
 	return answer, err
@@ -97,5 +97,5 @@ func (p *planner) closeQuestions() *step {
 	if len(withdrawn) == 0 {
 		return nil
 	}
-	return keepBooks(CloseQuestions{withdrawn})
+	return updateStore(CloseQuestions{withdrawn})
 }

@@ -32,7 +32,7 @@ func (p *planner) syncBlock(next *step) *step {
 	if b := next.block; b != nil && p.st.Blocks[b.key] == nil && !p.st.Accepted[b.key] {
 		q := b.Question
 		q.ID, q.Ref, q.URL, q.Source = p.questionID(b.key), p.pr.Ref, p.pr.URL, "buddhi"
-		return keepBooks(Decide{p.docket(review.Case{Severity: blockStakes, NeedsPerson: true, Question: q}), b.key})
+		return updateStore(Decide{p.decideRequest(review.Case{Severity: blockStakes, NeedsPerson: true, Question: q}), b.key})
 	}
 	if next.do != nil || next.unsure {
 		return nil

@@ -77,7 +77,7 @@ func Precedents(batch []review.Finding, st *review.State, rulings []review.Rulin
 	for _, point := range nearest(st.Points, func(pt *review.Point) bool { return paths[pt.Path] }) {
 		precedents = append(precedents, review.Precedent{
 			ID: string(point.ID), Title: point.Title, Path: point.Path, Line: point.Line,
-			Text: text.Cut(point.Reason, reasonLimit), Status: standing(point),
+			Text: text.Cut(point.Reason, reasonLimit), Status: precedentStatus(point),
 		})
 	}
 	foreign := slices.DeleteFunc(slices.Clone(rulings), func(r review.Ruling) bool {
@@ -108,7 +108,7 @@ func nearest[T any](all []T, near func(T) bool) []T {
 	return picked
 }
 
-func standing(point *review.Point) string {
+func precedentStatus(point *review.Point) string {
 	switch point.Stage {
 	case review.StageFixed:
 		return "fixed: " + text.Line(point.Outcome, titleLimit)

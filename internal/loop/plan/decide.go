@@ -19,11 +19,11 @@ func (p *planner) decide() *step {
 	if len(cases) == 0 {
 		return nil
 	}
-	return keepBooks(Decide{Docket: p.docket(cases...)})
+	return updateStore(Decide{DecideRequest: p.decideRequest(cases...)})
 }
 
-func (p *planner) docket(cases ...review.Case) review.Docket {
-	return review.Docket{
+func (p *planner) decideRequest(cases ...review.Case) review.DecideRequest {
+	return review.DecideRequest{
 		Ref: p.pr.Ref, Cases: cases, History: p.st.History, RoundsLeft: p.roundsLeft(),
 		Busy: slices.ContainsFunc(p.st.Points, func(pt *review.Point) bool {
 			return pt.Label != review.Cosmetic && (pt.Stage == review.StageToFix || pt.Stage == review.StageUnpushed)

@@ -13,8 +13,8 @@ import (
 const (
 	// flatRounds is how many rounds in a row may fail to lower the count of findings.
 	flatRounds = 3
-	// inbredRounds is how many rounds in a row may be about the loop's own lines alone.
-	inbredRounds = 2
+	// selfInflictedRounds is how many rounds in a row may be about the loop's own lines alone.
+	selfInflictedRounds = 2
 )
 
 func (p *planner) roundsLeft() int { return p.Policy.MaxRounds - (p.st.Round - p.st.Granted.Round) }
@@ -95,9 +95,9 @@ func (p *planner) trend() *step {
 	goOn := review.Option{Label: "Go on fixing", Effect: review.EffectRetry}
 	q := review.Question{Kind: review.AskTrend, Detail: showTrend(all), FreeText: true}
 	switch {
-	case inbred(since):
+	case selfInflicted(since):
 		q.Title = "The fixes are breeding the findings"
-		q.Detail = fmt.Sprintf("Every defect of the last %d rounds is on lines that Buddhi wrote. %s", inbredRounds, q.Detail)
+		q.Detail = fmt.Sprintf("Every defect of the last %d rounds is on lines that Buddhi wrote. %s", selfInflictedRounds, q.Detail)
 		q.Choices = choices("Patching a patch has not worked.",
 			review.Option{Label: "Rethink the first fix", Effect: review.EffectRethink,
 				Text: "The earlier fixes keep causing findings. Replace them with one simpler change that solves the first problem and these."},
@@ -113,9 +113,9 @@ func (p *planner) trend() *step {
 	return ask(review.PhaseWaiting, "no progress: "+strings.ToLower(q.Title[:1])+q.Title[1:], &block{"trend", q})
 }
 
-func inbred(tallies []tally) bool {
-	return len(tallies) >= inbredRounds &&
-		!slices.ContainsFunc(tallies[len(tallies)-inbredRounds:], func(t tally) bool { return t.defects == 0 || t.own < t.defects })
+func selfInflicted(tallies []tally) bool {
+	return len(tallies) >= selfInflictedRounds &&
+		!slices.ContainsFunc(tallies[len(tallies)-selfInflictedRounds:], func(t tally) bool { return t.defects == 0 || t.own < t.defects })
 }
 
 // flat compares with the round before the last few, so that a count that only wobbles is no progress either.

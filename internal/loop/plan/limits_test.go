@@ -15,8 +15,8 @@ func TestWhatCountsAsNoProgress(t *testing.T) {
 		"all on the loop's lines": {rounds: []tally{{4, 0}, {2, 2}, {1, 1}}, inbred: true},
 		"one on the author's":     {rounds: []tally{{4, 0}, {2, 2}, {2, 1}}},
 	} {
-		if flat(c.rounds) != c.flat || inbred(c.rounds) != c.inbred {
-			t.Errorf("%s: flat is %t, and inbred %t", name, flat(c.rounds), inbred(c.rounds))
+		if flat(c.rounds) != c.flat || selfInflicted(c.rounds) != c.inbred {
+			t.Errorf("%s: flat is %t, and inbred %t", name, flat(c.rounds), selfInflicted(c.rounds))
 		}
 	}
 }

@@ -17,7 +17,7 @@ func (p *planner) disarm() *step {
 	queued := p.pr.InQueue || ours && p.pr.AutoMerge
 	switch {
 	case p.st.Disarmed && !ours:
-	case queued && slices.ContainsFunc(p.st.Tracked, p.holdsUp):
+	case queued && slices.ContainsFunc(p.st.Tracked, p.blocksQueue):
 		return p.act(Disarm{}, dequeue, "a finding is open")
 	case queued && ours:
 		if s := p.objection(); s != nil && s.block != nil {
@@ -29,8 +29,8 @@ func (p *planner) disarm() *step {
 	return nil
 }
 
-// holdsUp lets a person's remark, which may be mere thanks, be read first, provided that it can be read at once.
-func (p *planner) holdsUp(f *review.Tracked) bool {
+// blocksQueue lets a person's remark, which may be mere thanks, be read first, provided that it can be read at once.
+func (p *planner) blocksQueue(f *review.Tracked) bool {
 	readNext := f.Reading == review.Unread && f.Origin == review.FromPerson && p.panelDone() &&
 		p.st.Tries[review.ActClassify].Failure == nil && p.overBudget() == nil && !p.st.Stopped
 	return !f.Settled() && !readNext

@@ -51,13 +51,13 @@ func (p *planner) seat(reviewer review.Reviewer) seat {
 	member := p.st.Members[reviewer.Name]
 	s := seat{reviewer: reviewer, pass: member.Pass(p.st.Head)}
 	s.Name, s.Since = reviewer.Name, s.pass.AskedAt
-	hold := p.Holds[quotaKey(reviewer.Name)]
+	hold := p.Reservations[quotaKey(reviewer.Name)]
 	switch {
 	case s.pass.Finished():
 		s.Standing, s.Since = review.Finished, s.pass.FinishedAt
 	case s.pass.Declined != "":
 		s.Standing, s.Detail = review.Excluded, refusals[s.pass.Declined]
-	case member != nil && member.Exclusion.Holds(p.Now):
+	case member != nil && member.Exclusion.InForce(p.Now):
 		s.Standing, s.Detail, s.back = review.Excluded, refusals[member.Exclusion.Cause], member.Exclusion.Until
 	case s.pass.TimedOut:
 		s.Standing, s.Detail = review.TimedOut, "no answer in "+text.Span(reviewer.Timeout)
@@ -65,9 +65,9 @@ func (p *planner) seat(reviewer review.Reviewer) seat {
 		s.Standing = review.Reviewing
 	case !s.pass.AskedAt.IsZero():
 		s.Standing = review.Asked
-	case hold.Until.After(p.Now) && hold.Holder != p.pr.Ref.Key():
+	case hold.Until.After(p.Now) && hold.Owner != p.pr.Ref.Key():
 		s.Standing, s.Detail, s.back = review.Excluded, refusals[review.KindQuota], hold.Until
-		if hold.Holder != "" {
+		if hold.Owner != "" {
 			s.Detail, s.back = "another pull request is finding out whether its quota is back", p.Now.Add(slowPoll)
 		}
 	default:
@@ -161,8 +161,8 @@ func (p *planner) summon() *step {
 		}
 		// After a quota notice, one pull request asks first, so that a second refusal is collected once.
 		key := quotaKey(s.Name)
-		if hold, held := p.Holds[key]; held && !hold.Until.After(p.Now) {
-			return keepBooks(TakeHold{Key: key, Until: p.Now.Add(s.reviewer.Timeout)})
+		if hold, held := p.Reservations[key]; held && !hold.Until.After(p.Now) {
+			return updateStore(Reserve{Key: key, Until: p.Now.Add(s.reviewer.Timeout)})
 		}
 		due, names = append(due, s.reviewer), append(names, s.Name)
 	}

@@ -21,8 +21,8 @@ type Inputs struct {
 	// Inbox holds the open ones: true for those that were admitted.
 	Inbox map[review.QuestionID]bool
 	// Rulings are the repository's, oldest first.
-	Rulings []review.Ruling
-	Holds   map[string]review.Hold
+	Rulings      []review.Ruling
+	Reservations map[string]review.Reservation
 }
 
 // Plan is one step. It has events to record, or one action, or neither: then the loop rests.
@@ -172,8 +172,8 @@ func record(events ...review.Event) *step {
 	return &step{record: events, phase: review.PhaseWorking, why: "reading the pull request"}
 }
 
-// keepBooks proposes an action that touches only the store.
-func keepBooks(action Action) *step {
+// updateStore proposes an action that touches only the store.
+func updateStore(action Action) *step {
 	return &step{do: action, phase: review.PhaseWorking, why: "updating the inbox"}
 }
 

@@ -51,8 +51,8 @@ func (p *planner) questionAbout(point *review.Point) review.Question {
 const mostOptions = 4
 
 func (p *planner) askAboutTrouble(q *review.Question, trouble review.FixResult, said string) {
-	if trouble.Held != nil {
-		q.Code = trouble.Held.Diff
+	if trouble.Pending != nil {
+		q.Code = trouble.Pending.Diff
 	}
 	skip := review.Option{Label: "Leave the code as it is", Effect: review.EffectSkip}
 	switch trouble.Outcome {

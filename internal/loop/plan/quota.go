@@ -13,10 +13,10 @@ func (p *planner) shareQuota() *step {
 		}
 		// The store keeps milliseconds.
 		key, until := quotaKey(seat.Name), member.Exclusion.Until.Truncate(time.Millisecond)
-		if hold := p.Holds[key]; hold.Holder == p.pr.Ref.Key() {
-			return keepBooks(DropHold{key})
+		if hold := p.Reservations[key]; hold.Owner == p.pr.Ref.Key() {
+			return updateStore(Release{key})
 		} else if hold.Until.Before(until) {
-			return keepBooks(TakeHold{Key: key, Until: until, Everyone: true})
+			return updateStore(Reserve{Key: key, Until: until, Everyone: true})
 		}
 	}
 	return nil

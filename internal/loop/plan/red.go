@@ -22,7 +22,7 @@ func (p *planner) red(failed []review.Check) *step {
 // leftByUser reports whether the user has chosen, on this pull request, to leave a check's failure.
 func (p *planner) leftByUser(name string) bool {
 	return slices.ContainsFunc(p.st.At(review.StageSkipped), func(pt *review.Point) bool {
-		return pt.Asking != nil && pt.Asking.Answer != nil &&
+		return pt.Asked != nil && pt.Asked.Answer != nil &&
 			slices.ContainsFunc(p.findingsOf(pt), func(f review.Finding) bool { return f.Origin == review.FromCI && f.Author == name })
 	})
 }

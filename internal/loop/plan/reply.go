@@ -97,9 +97,9 @@ func (p *planner) news(point *review.Point, named bool) (subject, words string) 
 		return "outdated", ending(point) // once, however often a force-push has it read again
 	case point.Stage.Settled():
 		words = ending(point)
-	case point.Stage == review.StageAsking && p.Inbox[point.Asking.ID]:
+	case point.Stage == review.StageAsking && p.Inbox[point.Asked.ID]:
 		// A deferred question pings nobody, so it stays off the thread.
-		return string(point.Asking.ID), askOnThread(point.Asking.Question)
+		return string(point.Asked.ID), askOnThread(point.Asked.Question)
 	default:
 		return subject, ""
 	}
@@ -111,12 +111,12 @@ func (p *planner) news(point *review.Point, named bool) (subject, words string) 
 
 // reminder tells, once, someone who may think that they have answered a question that they have not.
 func (p *planner) reminder(point *review.Point, thread *review.Thread) (subject, words string) {
-	if point.Stage != review.StageAsking || !p.Inbox[point.Asking.ID] {
+	if point.Stage != review.StageAsking || !p.Inbox[point.Asked.ID] {
 		return "", ""
 	}
-	for _, reply := range p.repliesOn(thread.ID, point.Asking) {
+	for _, reply := range p.repliesOn(thread.ID, point.Asked) {
 		if reply.Reading == review.ReadPoints || reply.Reading == review.ReadNothing {
-			return string(point.Asking.ID) + "/reminder", "The question is still open. To answer it, reply with an option's number alone."
+			return string(point.Asked.ID) + "/reminder", "The question is still open. To answer it, reply with an option's number alone."
 		}
 	}
 	return "", ""

@@ -16,7 +16,7 @@ func (p *planner) dismissSettled() *step {
 		switch {
 		case finding.Reading == review.ReadDismissed && finding.Resolved && thread != nil && !thread.Resolved:
 			events = append(events, review.Reopened{Finding: finding.ID})
-		case finding.Reading != review.Unread || finding.Pressed:
+		case finding.Reading != review.Unread || finding.Reactivated:
 		case finding.Origin == review.FromCI && p.passesNow(finding):
 			events = append(events, review.Dismissed{Finding: finding.ID, Why: "The check passes now."})
 		case finding.Origin == review.FromCI && finding.Seq < p.st.TheirPush:
@@ -64,11 +64,11 @@ func (p *planner) settled(point *review.Point) bool {
 		case finding == nil, finding.Thread == "" && finding.Origin == review.FromReviewer:
 			continue
 		case finding.Origin == review.FromCI:
-			rerun := point.Stage == review.StageToFix && !point.Pressed && finding.Seq < p.st.TheirPush
+			rerun := point.Stage == review.StageToFix && !point.Reactivated && finding.Seq < p.st.TheirPush
 			settled = rerun || p.passesNow(finding)
 		default:
 			// A thread may have been resolved because a fix was ordered, or made. That does not cover its failure, or its loss.
-			ordered := point.Pressed || slices.ContainsFunc(p.byThread()[finding.Thread], mayOrder)
+			ordered := point.Reactivated || slices.ContainsFunc(p.byThread()[finding.Thread], mayOrder)
 			ownPoint := !finding.OpensThread() && finding.ID == point.Findings[0]
 			settled = p.resolved(finding) && !ordered && !ownPoint
 		}

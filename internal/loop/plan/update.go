@@ -51,10 +51,10 @@ func (p *planner) update(why string) *step {
 		return stop
 	}
 	// One pull request at a time, or each merge would undo the others' updates.
-	switch turn := p.Holds[p.turnKey()]; {
+	switch turn := p.Reservations[p.turnKey()]; {
 	case !turn.Until.After(p.Now):
-		return keepBooks(TakeHold{Key: p.turnKey(), Until: p.Now.Add(turnFor)})
-	case turn.Holder != p.pr.Ref.Key():
+		return updateStore(Reserve{Key: p.turnKey(), Until: p.Now.Add(turnFor)})
+	case turn.Owner != p.pr.Ref.Key():
 		return pause("another pull request is being brought up to date with "+base+" first", p.Now.Add(slowPoll))
 	}
 	request := review.UpdateRequest{PR: p.pr, Tests: p.consent(), Approved: state.Approved, Instruction: state.Instruction}
@@ -69,8 +69,8 @@ func (p *planner) askAboutUpdate(base string, trouble review.FixResult) *step {
 		Detail:  paragraphs(text.Cut(sentence(trouble.Detail), detailLimit), "Nothing has been pushed. You can say how to resolve it, or merge it yourself and push."),
 		Choices: retryOrStop("Try again", "A second attempt often succeeds."),
 	}
-	if trouble.Held != nil {
-		q.Kind, q.Title, q.Code = review.AskTripwire, "The resolution of the conflict with "+base+" needs your approval", trouble.Held.Diff
+	if trouble.Pending != nil {
+		q.Kind, q.Title, q.Code = review.AskTripwire, "The resolution of the conflict with "+base+" needs your approval", trouble.Pending.Diff
 		q.Options = append(q.Options, review.Option{Label: "Approve exactly this diff", Effect: review.EffectApprove})
 	}
 	return ask(review.PhaseWaiting, "waiting for your word on merging "+base+" in", &block{"update/" + string(p.st.Head), q})
@@ -78,14 +78,14 @@ func (p *planner) askAboutUpdate(base string, trouble review.FixResult) *step {
 
 // releaseTurns gives back what other pull requests may be waiting for.
 func (p *planner) releaseTurns(rest *step) *step {
-	mine := func(key string) bool { return p.Holds[key].Holder == p.pr.Ref.Key() }
+	mine := func(key string) bool { return p.Reservations[key].Owner == p.pr.Ref.Key() }
 	onItsWay := rest.unsure || rest.phase == review.PhaseReviewing || rest.phase == review.PhaseChecking || rest.phase == review.PhaseMerging
 	if mine(p.turnKey()) && !onItsWay {
-		return keepBooks(DropHold{p.turnKey()})
+		return updateStore(Release{p.turnKey()})
 	}
 	for _, s := range p.seats {
 		if mine(quotaKey(s.Name)) && (!s.pending() || rest.phase.Final()) {
-			return keepBooks(DropHold{quotaKey(s.Name)})
+			return updateStore(Release{quotaKey(s.Name)})
 		}
 	}
 	return nil

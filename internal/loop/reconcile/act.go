@@ -79,10 +79,10 @@ func (s *Session) work(ctx context.Context, work plan.Work) error {
 	case plan.Update:
 		return s.update(ctx, work.UpdateRequest)
 	case plan.Push:
-		result, err := s.loop.Workshop.Push(ctx, pr, work.From, work.To)
+		result, err := s.loop.Workspace.Push(ctx, pr, work.From, work.To)
 		return s.then(ctx, err, review.Pushed{Result: result})
 	case plan.Audit:
-		vanished, err := s.loop.Workshop.Vanished(ctx, pr, work.Before, work.Fixes)
+		vanished, err := s.loop.Workspace.Vanished(ctx, pr, work.Before, work.Fixes)
 		return s.then(ctx, err, review.Audited{Vanished: vanished})
 	case plan.Describe:
 		return s.then(ctx, forge.SetDescription(ctx, pr, work.Body), review.Described{Point: work.Point})

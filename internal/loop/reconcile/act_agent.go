@@ -21,11 +21,11 @@ func (s *Session) spend(ctx context.Context, usage review.Usage) error {
 
 func (s *Session) classify(ctx context.Context, work plan.Classify) error {
 	pr := s.snapshot.PR
-	spend, err := s.loop.Desk.Spend(ctx, review.Medium)
+	spend, err := s.loop.Decider.Spend(ctx, review.Medium)
 	if err != nil {
 		return err
 	}
-	survey, err := s.loop.Workshop.Survey(ctx, pr, work.Findings, s.state.Commits)
+	survey, err := s.loop.Workspace.Survey(ctx, pr, work.Findings, s.state.Commits)
 	if err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func classified(result review.Classification, request review.ClassifyRequest, ru
 }
 
 func (s *Session) fix(ctx context.Context, request review.FixRequest) error {
-	report, err := s.loop.Workshop.Fix(ctx, request)
+	report, err := s.loop.Workspace.Fix(ctx, request)
 	if errors.Is(err, review.ErrCommitGone) && s.state.Unpushed != nil {
 		return s.append(ctx, review.Pushed{Result: review.PushLost})
 	}
@@ -83,10 +83,10 @@ func (s *Session) fix(ctx context.Context, request review.FixRequest) error {
 }
 
 func (s *Session) update(ctx context.Context, request review.UpdateRequest) (err error) {
-	if request.Spend, err = s.loop.Desk.Spend(ctx, review.High); err != nil {
+	if request.Spend, err = s.loop.Decider.Spend(ctx, review.High); err != nil {
 		return err
 	}
-	report, err := s.loop.Workshop.Update(ctx, request)
+	report, err := s.loop.Workspace.Update(ctx, request)
 	var outcome []review.Event
 	if err == nil && len(report.Results) > 0 {
 		outcome = append(outcome, review.Updated{Tip: report.Tip, Result: report.Results[0]})
@@ -96,7 +96,7 @@ func (s *Session) update(ctx context.Context, request review.UpdateRequest) (err
 	return s.account(ctx, report, outcome, err)
 }
 
-// account journals what the workshop finished, even when it was cut short.
+// account journals what the workspace finished, even when it was cut short.
 func (s *Session) account(ctx context.Context, report review.FixReport, outcome []review.Event, err error) error {
 	if errors.Is(err, review.ErrNeedsConsent) {
 		outcome, err = append(outcome, review.ConsentNeeded{}), nil
@@ -115,12 +115,12 @@ func (s *Session) account(ctx context.Context, report review.FixReport, outcome 
 const localReviewTries = 3
 
 func (s *Session) reviewLocally(ctx context.Context, reviewer review.Reviewer) error {
-	spend, err := s.loop.Desk.Spend(ctx, review.High)
+	spend, err := s.loop.Decider.Spend(ctx, review.High)
 	if err != nil {
 		return err
 	}
 	pr := s.snapshot.PR
-	remarks, usage, err := s.loop.Workshop.Review(ctx, pr, reviewer.Agent, spend)
+	remarks, usage, err := s.loop.Workspace.Review(ctx, pr, reviewer.Agent, spend)
 	if err := s.spend(ctx, usage); err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ func (s *Session) reply(ctx context.Context, work plan.Reply) error {
 				return err
 			}
 		}
-		if err := s.loop.Desk.Clock.Sleep(ctx, limit.Until.Sub(s.now())); err != nil {
+		if err := s.loop.Decider.Clock.Sleep(ctx, limit.Until.Sub(s.now())); err != nil {
 			return err
 		}
 	}

@@ -27,8 +27,8 @@ type Forge interface {
 	Rerun(ctx context.Context, pr review.PullRequest, c review.Check) error
 }
 
-// Workshop is Buddhi's own clone, and the agents that work in it.
-type Workshop interface {
+// Workspace is Buddhi's own clone, and the agents that work in it.
+type Workspace interface {
 	Survey(ctx context.Context, pr review.PullRequest, findings []review.Finding, own []review.SHA) (review.Survey, error)
 	Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error)
 	Update(ctx context.Context, req review.UpdateRequest) (review.FixReport, error)
@@ -50,12 +50,12 @@ type Reader interface {
 // Loop is everything that a pull request is reviewed with.
 type Loop struct {
 	Forge      Forge
-	Workshop   Workshop
+	Workspace  Workspace
 	Classifier Classifier
 	Reader     Reader
-	// Desk brings the store, the clock and the person whose attention is spent.
-	Desk   triage.Desk
-	Policy review.Policy
+	// Decider brings the store, the clock and the person whose attention is spent.
+	Decider triage.Decider
+	Policy  review.Policy
 	// Base is the branch whose settings these are.
 	Base string
 
@@ -73,12 +73,12 @@ type Loop struct {
 	AgentSlot func() (release func(), ok bool)
 }
 
-// LeaseTTL is how long a dead holder keeps others from a pull request.
+// LeaseTTL is how long a dead owner keeps others from a pull request.
 const LeaseTTL = 30 * time.Second
 
-// Begin takes a tracked pull request's lease and reads its journal. If another holder has it, the error is a *store.HeldError.
-func (l Loop) Begin(ctx context.Context, ref review.Ref, holder store.Holder) (*Session, error) {
-	lease, err := l.Desk.Store.Acquire(ctx, ref, holder, l.Desk.Clock.Now(), LeaseTTL)
+// Begin takes a tracked pull request's lease and reads its journal. If another owner has it, the error is a *store.HeldError.
+func (l Loop) Begin(ctx context.Context, ref review.Ref, owner store.Owner) (*Session, error) {
+	lease, err := l.Decider.Store.Acquire(ctx, ref, owner, l.Decider.Clock.Now(), LeaseTTL)
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +87,7 @@ func (l Loop) Begin(ctx context.Context, ref review.Ref, holder store.Holder) (*
 
 // Under reads the journal under a lease that the caller has taken. If it cannot, it gives the lease up.
 func (l Loop) Under(ctx context.Context, lease store.Lease) (s *Session, err error) {
-	s = &Session{loop: l, db: l.Desk.Store, lease: lease}
+	s = &Session{loop: l, db: l.Decider.Store, lease: lease}
 	if s.state, err = Load(ctx, s.db, lease.Ref); err != nil {
 		s.End(ctx)
 		return nil, err

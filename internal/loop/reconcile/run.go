@@ -72,7 +72,7 @@ func (s *Session) sleep(ctx context.Context, rest plan.Plan, wakes int64, tick t
 				return nil
 			}
 		}
-		if s.loop.Desk.Clock.Sleep(ctx, min(tick, rest.WakeAt.Sub(s.now()))) != nil {
+		if s.loop.Decider.Clock.Sleep(ctx, min(tick, rest.WakeAt.Sub(s.now()))) != nil {
 			return context.Cause(ctx)
 		}
 	}

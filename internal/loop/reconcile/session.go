@@ -48,13 +48,13 @@ func (s *Session) Resume(ctx context.Context, resummon bool) error {
 		failed = failed || try.Failure != nil
 	}
 	if resummon {
-		holds, err := s.db.Holds(ctx, s.loop.Desk.Person)
+		holds, err := s.db.Reservations(ctx, s.loop.Decider.Person)
 		if err != nil {
 			return err
 		}
 		for key, hold := range holds {
-			if hold.Holder == "" {
-				err = errors.Join(err, s.db.Drop(ctx, s.loop.Desk.Person, key, ""))
+			if hold.Owner == "" {
+				err = errors.Join(err, s.db.DropReservation(ctx, s.loop.Decider.Person, key, ""))
 			}
 		}
 		if err != nil {
@@ -95,7 +95,7 @@ func (s *Session) KeepAlive(ctx context.Context) (alive context.Context, stop fu
 	return ctx, func() { cancel(nil); <-done }
 }
 
-func (s *Session) now() time.Time { return s.loop.Desk.Clock.Now() }
+func (s *Session) now() time.Time { return s.loop.Decider.Clock.Now() }
 
 // append saves events and only then folds them in, so that the state never runs ahead of the journal.
 func (s *Session) append(ctx context.Context, events ...review.Event) error {

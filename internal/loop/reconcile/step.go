@@ -59,7 +59,7 @@ func (s *Session) reoffer(ctx context.Context) error {
 	if err != nil || len(deferred) == 0 {
 		return err
 	}
-	return s.loop.Desk.Reoffer(ctx)
+	return s.loop.Decider.Reoffer(ctx)
 }
 
 func (s *Session) plan(ctx context.Context) (plan.Plan, error) {
@@ -78,8 +78,8 @@ func (s *Session) plan(ctx context.Context) (plan.Plan, error) {
 
 // Inputs gathers what a plan needs from the store. The caller adds what GitHub shows.
 func (l Loop) Inputs(ctx context.Context, ref review.Ref, st *review.State) (plan.Inputs, error) {
-	db := l.Desk.Store
-	in := plan.Inputs{State: st, Policy: l.Policy, Now: l.Desk.Clock.Now(), Inbox: map[review.QuestionID]bool{}}
+	db := l.Decider.Store
+	in := plan.Inputs{State: st, Policy: l.Policy, Now: l.Decider.Clock.Now(), Inbox: map[review.QuestionID]bool{}}
 	open, err := db.Questions(ctx, store.QuestionFilter{Ref: ref, Open: true})
 	if err != nil {
 		return in, err
@@ -97,7 +97,7 @@ func (l Loop) Inputs(ctx context.Context, ref review.Ref, st *review.State) (pla
 	for _, ruling := range rulings {
 		in.Rulings = append(in.Rulings, ruling.Ruling)
 	}
-	in.Holds, err = db.Holds(ctx, l.Desk.Person)
+	in.Reservations, err = db.Reservations(ctx, l.Decider.Person)
 	return in, err
 }
 
@@ -139,7 +139,7 @@ func (s *Session) followBase(ctx context.Context, pr review.PullRequest) error {
 	}
 	next, err := l.ForBase(ctx, pr.BaseBranch)
 	if err == nil {
-		l.Base, l.Policy, l.Reader, l.Workshop = next.Base, next.Policy, next.Reader, next.Workshop
+		l.Base, l.Policy, l.Reader, l.Workspace = next.Base, next.Policy, next.Reader, next.Workspace
 	}
 	return err
 }

@@ -12,9 +12,9 @@ import (
 	"github.com/buddhi/buddhi/internal/store"
 )
 
-// Look gives a plan's inputs for a snapshot, with a state of their own. Of the loop it needs only Desk, Policy and Reader.
+// Look gives a plan's inputs for a snapshot, with a state of their own. Of the loop it needs only Decider, Policy and Reader.
 func Look(ctx context.Context, loop reconcile.Loop, ref review.Ref, snapshot review.Snapshot) (plan.Inputs, error) {
-	st, err := reconcile.Load(ctx, loop.Desk.Store, ref)
+	st, err := reconcile.Load(ctx, loop.Decider.Store, ref)
 	if err != nil {
 		return plan.Inputs{}, err
 	}
@@ -27,10 +27,10 @@ func Look(ctx context.Context, loop reconcile.Loop, ref review.Ref, snapshot rev
 // Triage classifies the unread findings, and puts them before a kernel with a budget of its own.
 // It folds the outcome into in.State, and gives what the model cost.
 func Triage(ctx context.Context, loop reconcile.Loop, in plan.Inputs) (spent review.Usage, err error) {
-	if loop.Desk.Store, err = store.OpenMemory(ctx); err != nil {
+	if loop.Decider.Store, err = store.OpenMemory(ctx); err != nil {
 		return spent, err
 	}
-	defer loop.Desk.Store.Close()
+	defer loop.Decider.Store.Close()
 	r := rehearsal{loop: loop, in: in}
 	// One pass classifies and one decides. A point that repeats another may need one more of each.
 	const passes = 10
@@ -61,7 +61,7 @@ func (r *rehearsal) apply(event review.Event) {
 }
 
 func (r *rehearsal) decide(ctx context.Context, action plan.Decide) error {
-	decisions, err := r.loop.Desk.Decide(ctx, action.Docket)
+	decisions, err := r.loop.Decider.Decide(ctx, action.DecideRequest)
 	if err == nil {
 		r.apply(review.Decided{Decisions: decisions})
 	}
@@ -74,11 +74,11 @@ func (r *rehearsal) classify(ctx context.Context, planned plan.Work) error {
 		return errors.New("a dry run may only classify; this is a fault in Buddhi")
 	}
 	pr, st := r.in.Snapshot.PR, r.in.State
-	spend, err := r.loop.Desk.Spend(ctx, review.Medium)
+	spend, err := r.loop.Decider.Spend(ctx, review.Medium)
 	if err != nil {
 		return err
 	}
-	survey, err := r.loop.Workshop.Survey(ctx, pr, work.Findings, st.Commits)
+	survey, err := r.loop.Workspace.Survey(ctx, pr, work.Findings, st.Commits)
 	if err != nil {
 		return err
 	}

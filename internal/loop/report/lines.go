@@ -231,7 +231,7 @@ func (t *teller) tellResult(name string, result review.FixResult) {
 	switch result.Outcome {
 	case review.FixApplied:
 		t.say(Done, "committed %s for %s", result.Commit.Short(), name)
-	case review.FixDissolved, review.FixMoot, review.FixLeft:
+	case review.FixAlready, review.FixMoot, review.FixLeft:
 		t.say(Done, "%s: nothing left to do", name)
 	default:
 		t.say(Warning, "%s: %s: %s", name, result.Outcome, result.Detail)

@@ -42,12 +42,12 @@ func TestPacingIsAdaptiveByDefaultAndItsHistorySurvivesARestart(t *testing.T) {
 func TestARoundIsAdmittedAsOneBatchInAnyOrder(t *testing.T) {
 	for seed := range uint64(6) {
 		m := newMachine(t, app.Me, budgetOf(3))
-		docket := m.doubts(pr("shop", 1), review.Medium, review.Medium, review.Medium, review.High, review.High)
+		request := m.doubts(pr("shop", 1), review.Medium, review.Medium, review.Medium, review.High, review.High)
 		if seed > 0 {
-			rand.New(rand.NewPCG(seed, 0)).Shuffle(len(docket.Cases), func(i, j int) { docket.Cases[i], docket.Cases[j] = docket.Cases[j], docket.Cases[i] })
+			rand.New(rand.NewPCG(seed, 0)).Shuffle(len(request.Cases), func(i, j int) { request.Cases[i], request.Cases[j] = request.Cases[j], request.Cases[i] })
 		}
-		for i, d := range m.decide(docket) {
-			if c := docket.Cases[i]; d.Point != c.Point || (d.Action == review.ActionEscalate) != (c.Severity == review.High) {
+		for i, d := range m.decide(request) {
+			if c := request.Cases[i]; d.Point != c.Point || (d.Action == review.ActionEscalate) != (c.Severity == review.High) {
 				t.Errorf("order %d: a %s question got %+v", seed, c.Severity, d)
 			}
 		}
@@ -124,17 +124,17 @@ func TestAgentsAndPullRequestsShareOneBudget(t *testing.T) {
 
 func TestACrashBetweenTheChargeAndTheInboxLosesNothing(t *testing.T) {
 	m := newMachine(t, app.Me, budgetOf(1))
-	docket := m.doubts(pr("shop", 1), review.High)
+	request := m.doubts(pr("shop", 1), review.High)
 	_, err := m.Store.DB().ExecContext(t.Context(), `CREATE TRIGGER full BEFORE INSERT ON questions BEGIN SELECT RAISE(FAIL, 'disk full'); END`)
 	m.check(err)
-	if _, err := m.Decide(t.Context(), docket); err == nil || m.spent() != 1 {
+	if _, err := m.Decide(t.Context(), request); err == nil || m.spent() != 1 {
 		t.Fatalf("with a full disk: %v, %d spent", err, m.spent())
 	}
 	_, err = m.Store.DB().ExecContext(t.Context(), `DROP TRIGGER full`)
 	m.check(err)
 
 	m.restart()
-	if again := m.decide(docket); escalated(again) != 1 || len(m.inState(store.Asked)) != 1 || m.spent() != 1 {
+	if again := m.decide(request); escalated(again) != 1 || len(m.inState(store.Asked)) != 1 || m.spent() != 1 {
 		t.Errorf("%+v; %v asked, %d spent", again, m.inState(store.Asked), m.spent())
 	}
 }
@@ -163,13 +163,13 @@ func (m *machine) deliver(to *pager) error {
 
 func TestAFailedDeliveryNeitherLosesNorRecharges(t *testing.T) {
 	m, to := newMachine(t, app.Me, nil), &pager{down: true}
-	docket := m.doubts(pr("shop", 1), review.High, review.Medium)
-	m.decide(docket)
+	request := m.doubts(pr("shop", 1), review.High, review.Medium)
+	m.decide(request)
 	if m.deliver(to) == nil {
 		t.Fatal("the failure was not reported")
 	}
 	m.restart()
-	m.decide(docket)
+	m.decide(request)
 	to.down = false
 	for range 2 {
 		m.now.Advance(time.Hour)

@@ -14,10 +14,10 @@ import (
 	"github.com/buddhi/buddhi/internal/store"
 )
 
-// A machine has the desk that the commands would build: from the default settings, on a database in a file.
+// A machine has the decider that the commands would build: from the default settings, on a database in a file.
 type machine struct {
 	*testing.T
-	triage.Desk
+	triage.Decider
 	app      *app.App
 	now      *clock.Virtual
 	home     string
@@ -45,7 +45,7 @@ func (m *machine) restart() {
 	m.app = app.New(func(name string) string { return map[string]string{"HOME": m.home}[name] })
 	m.app.Clock = m.now
 	var err error
-	m.Desk, err = m.app.Desk(m.Context(), m.Person, m.settings)
+	m.Decider, err = m.app.Decider(m.Context(), m.Person, m.settings)
 	m.check(err)
 }
 
@@ -70,21 +70,21 @@ func (m *machine) caseOf(ref review.Ref, label review.Label, severity review.Sev
 }
 
 // doubts makes a round with one question for each severity.
-func (m *machine) doubts(ref review.Ref, severities ...review.Severity) review.Docket {
-	docket := review.Docket{Ref: ref, RoundsLeft: 9}
+func (m *machine) doubts(ref review.Ref, severities ...review.Severity) review.DecideRequest {
+	request := review.DecideRequest{Ref: ref, RoundsLeft: 9}
 	for _, severity := range severities {
-		docket.Cases = append(docket.Cases, m.caseOf(ref, review.BusinessQuestion, severity))
+		request.Cases = append(request.Cases, m.caseOf(ref, review.BusinessQuestion, severity))
 	}
-	return docket
+	return request
 }
 
 func times(n int, severity review.Severity) []review.Severity {
 	return slices.Repeat([]review.Severity{severity}, n)
 }
 
-func (m *machine) decide(docket review.Docket) []review.Decision {
+func (m *machine) decide(request review.DecideRequest) []review.Decision {
 	m.Helper()
-	decisions, err := m.Decide(m.Context(), docket)
+	decisions, err := m.Decide(m.Context(), request)
 	m.check(err)
 	return decisions
 }

@@ -47,21 +47,21 @@ func itemOf(q review.Question) buddhi.Item {
 }
 
 // streamOf gives a pull request as a stream, with its past rounds as its changes and its cases as its children.
-func streamOf(docket review.Docket) (buddhi.Item, []review.Question) {
+func streamOf(request review.DecideRequest) (buddhi.Item, []review.Question) {
 	var past []buddhi.Change
-	for _, cosmetic := range docket.History {
+	for _, cosmetic := range request.History {
 		change := buddhi.Substantive
 		if cosmetic {
 			change = buddhi.Cosmetic
 		}
 		past = append(past, change)
 	}
-	stream := buddhi.Item{ID: pathOf(review.Question{Ref: docket.Ref})[1], Confidence: sure, Changes: past, Children: []buddhi.Item{}}
+	stream := buddhi.Item{ID: pathOf(review.Question{Ref: request.Ref})[1], Confidence: sure, Changes: past, Children: []buddhi.Item{}}
 	moving := append(slices.Clone(past), buddhi.Substantive)
-	questions := make([]review.Question, len(docket.Cases))
+	questions := make([]review.Question, len(request.Cases))
 	var nits []int
-	pushComing := docket.Busy
-	for i, c := range docket.Cases {
+	pushComing := request.Busy
+	for i, c := range request.Cases {
 		q, dismissed := weigh(c)
 		item := itemOf(q)
 		switch confident := q.Confidence >= judgmentThreshold; {

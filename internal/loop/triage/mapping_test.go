@@ -43,7 +43,7 @@ func TestWhatTheKernelMakesOfACase(t *testing.T) {
 			test.change(&c)
 		}
 		before := m.spent()
-		decisions := m.decide(review.Docket{Ref: pr("shop", 1), Cases: []review.Case{c}, RoundsLeft: 9})
+		decisions := m.decide(review.DecideRequest{Ref: pr("shop", 1), Cases: []review.Case{c}, RoundsLeft: 9})
 		d := decisions[0]
 		if d.Disposition != test.disposition || d.Action != test.action || d.Point != c.Point || d.Reason == "" || test.model != "" && d.Spend.Model != test.model {
 			t.Errorf("%s: %+v", test.name, d)
@@ -56,7 +56,7 @@ func TestWhatTheKernelMakesOfACase(t *testing.T) {
 			t.Errorf("%s: charged %d", test.name, charged)
 		}
 	}
-	if held := m.inState(store.Held); len(held) != 1 {
+	if held := m.inState(store.Incomplete); len(held) != 1 {
 		t.Errorf("held: %v", held)
 	}
 }
@@ -65,25 +65,25 @@ func TestNitsConvergeAfterOneRoundOfPolish(t *testing.T) {
 	const fix, converged, discarded, asked = "MODEL_HANDLED", "CONVERGED", "DISCARDED", "ESCALATED"
 	m := newMachine(t, app.Me, nil)
 	for _, test := range []struct {
-		name   string
-		docket review.Docket
-		labels []review.Label
-		want   []string
+		name    string
+		request review.DecideRequest
+		labels  []review.Label
+		want    []string
 	}{
-		{"the first polish", review.Docket{History: []bool{false}}, []review.Label{review.Cosmetic}, []string{fix}},
-		{"a second polish", review.Docket{History: []bool{false, true}}, []review.Label{review.Cosmetic, review.Cosmetic}, []string{converged, converged}},
-		{"with a real fix", review.Docket{History: []bool{true}}, []review.Label{review.Cosmetic, review.Substantive}, []string{fix, fix}},
-		{"with a fix pending", review.Docket{History: []bool{true}, Busy: true}, []review.Label{review.Cosmetic}, []string{fix}},
-		{"with a skip", review.Docket{History: []bool{true}}, []review.Label{review.Cosmetic, review.Invalid}, []string{converged, discarded}},
-		{"with a question", review.Docket{History: []bool{true}}, []review.Label{review.Cosmetic, review.BusinessQuestion}, []string{converged, asked}},
+		{"the first polish", review.DecideRequest{History: []bool{false}}, []review.Label{review.Cosmetic}, []string{fix}},
+		{"a second polish", review.DecideRequest{History: []bool{false, true}}, []review.Label{review.Cosmetic, review.Cosmetic}, []string{converged, converged}},
+		{"with a real fix", review.DecideRequest{History: []bool{true}}, []review.Label{review.Cosmetic, review.Substantive}, []string{fix, fix}},
+		{"with a fix pending", review.DecideRequest{History: []bool{true}, Busy: true}, []review.Label{review.Cosmetic}, []string{fix}},
+		{"with a skip", review.DecideRequest{History: []bool{true}}, []review.Label{review.Cosmetic, review.Invalid}, []string{converged, discarded}},
+		{"with a question", review.DecideRequest{History: []bool{true}}, []review.Label{review.Cosmetic, review.BusinessQuestion}, []string{converged, asked}},
 	} {
-		docket := test.docket
-		docket.Ref, docket.RoundsLeft = pr("shop", 1), 9
+		request := test.request
+		request.Ref, request.RoundsLeft = pr("shop", 1), 9
 		for _, label := range test.labels {
-			docket.Cases = append(docket.Cases, m.caseOf(docket.Ref, label, review.Low))
+			request.Cases = append(request.Cases, m.caseOf(request.Ref, label, review.Low))
 		}
 		var got []string
-		for _, d := range m.decide(docket) {
+		for _, d := range m.decide(request) {
 			got = append(got, d.Disposition)
 		}
 		if !slices.Equal(got, test.want) {
@@ -94,9 +94,9 @@ func TestNitsConvergeAfterOneRoundOfPolish(t *testing.T) {
 
 func TestTheLastRoundLosesNoFinding(t *testing.T) {
 	m := newMachine(t, app.Me, nil)
-	docket := m.doubts(pr("shop", 1), review.High)
-	docket.RoundsLeft, docket.Cases = 0, append(docket.Cases, m.caseOf(docket.Ref, review.Substantive, review.High))
-	if got := m.decide(docket); got[0].Action != review.ActionEscalate || got[1].Action != review.ActionFix {
+	request := m.doubts(pr("shop", 1), review.High)
+	request.RoundsLeft, request.Cases = 0, append(request.Cases, m.caseOf(request.Ref, review.Substantive, review.High))
+	if got := m.decide(request); got[0].Action != review.ActionEscalate || got[1].Action != review.ActionFix {
 		t.Errorf("%+v", got)
 	}
 }

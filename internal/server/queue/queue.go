@@ -35,7 +35,7 @@ type Config struct {
 	// PostgresURL is Store's own, for a connection that listens for new jobs. SQLite needs none.
 	PostgresURL string
 	Worker      Worker
-	Holder      store.Holder
+	Owner       store.Owner
 	Log         *slog.Logger
 	// Agents is how many steps may be waiting for an agent, for minutes each. They get workers of their own.
 	Agents int

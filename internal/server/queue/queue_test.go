@@ -257,7 +257,7 @@ func TestAPausedWorkerThatLostItsLeaseCannotWrite(t *testing.T) {
 			s.Errorf("the paused worker ended with %v", err)
 		}
 		s.must(other.db.Append(ctx, replacement.lease, 0, record))
-		if pr, err := other.db.PR(ctx, ref); err != nil || !pr.Held(time.Now()) || pr.Seen != 0 || pr.Status.Phase != "" {
+		if pr, err := other.db.PR(ctx, ref); err != nil || !pr.Leased(time.Now()) || pr.Seen != 0 || pr.Status.Phase != "" {
 			s.Errorf("the paused worker left its mark: %+v, %v", pr, err)
 		}
 	})
@@ -287,7 +287,7 @@ func TestAStepIsCancelledWhenItsLeaseCannotBeRenewed(t *testing.T) {
 	onBoth(t, func(s *site) {
 		s.lease = 60 * time.Millisecond
 		q := s.open()
-		lease, err := q.db.Acquire(s.Context(), s.track(q, 1), store.Holder{}, time.Now(), s.lease)
+		lease, err := q.db.Acquire(s.Context(), s.track(q, 1), store.Owner{}, time.Now(), s.lease)
 		s.must(err)
 		s.must(q.db.Close())
 		held, stop := q.keep(s.Context(), lease)
@@ -318,7 +318,7 @@ func TestTheSweeperLeavesALiveLeaseAlone(t *testing.T) {
 		ref := s.track(q, 1)
 		s.must(q.Wake(s.Context(), ref))
 		job := s.fetch(q)
-		lease, err := q.db.Acquire(s.Context(), ref, store.Holder{}, time.Now(), 3*s.lease)
+		lease, err := q.db.Acquire(s.Context(), ref, store.Owner{}, time.Now(), 3*s.lease)
 		s.must(err)
 		s.sweepLater(q)
 		s.must(q.db.Renew(s.Context(), lease, time.Now(), time.Hour))
@@ -334,7 +334,7 @@ func TestTheSweeperLetsALongStepEndItsOwnJob(t *testing.T) {
 		ref := s.track(q, 1)
 		s.must(q.Add(ctx, ref))
 		job := s.fetch(q)
-		lease, err := q.db.Acquire(ctx, ref, store.Holder{}, time.Now(), time.Hour)
+		lease, err := q.db.Acquire(ctx, ref, store.Owner{}, time.Now(), time.Hour)
 		s.must(err)
 		s.must(q.db.Release(ctx, lease))
 		s.must((&sweeper{Queue: q}).sweep(ctx, time.Now().Add(2*s.lease)))

@@ -81,14 +81,14 @@ func (s *sweeper) rescueStep(ctx context.Context, job *rivertype.JobRow, now tim
 		return err
 	}
 	pr, err := s.db.PR(ctx, args.Ref)
-	if err != nil || pr.Held(now) {
+	if err != nil || pr.Leased(now) {
 		return err
 	}
 	if pr.LeaseUntil.IsZero() && !suspected {
 		s.suspects[job.ID] = true
 		return nil
 	}
-	// From here on the old holder can write nothing, should it be only asleep.
+	// From here on the old owner can write nothing, should it be only asleep.
 	if err := s.db.Evict(ctx, pr.Ref, pr.Epoch); err != nil {
 		return err
 	}

@@ -32,7 +32,7 @@ func (q *Queue) step(ctx context.Context, job *river.Job[stepArgs]) error {
 		return nil
 	case errors.Is(err, store.ErrLeaseLost):
 		q.config.Log.Warn("lost the lease", "pr", ref.String())
-	case ctx.Err() == nil && !errors.As(err, new(*store.HeldError)):
+	case ctx.Err() == nil && !errors.As(err, new(*store.LeasedError)):
 		q.config.Log.Warn("step will be retried", "pr", ref.String(), "error", err)
 	}
 	// If the sweeper has replaced this job, this does nothing.
@@ -45,7 +45,7 @@ func (q *Queue) stepAndFinish(ctx context.Context, job int64, ref review.Ref) er
 	if err != nil || !q.config.Worker.Owns(pr) {
 		return err
 	}
-	lease, err := q.db.Acquire(ctx, ref, q.config.Holder, time.Now(), q.config.Lease)
+	lease, err := q.db.Acquire(ctx, ref, q.config.Owner, time.Now(), q.config.Lease)
 	if err != nil {
 		return err
 	}

@@ -43,15 +43,15 @@ func (f *Fleet) pollInTurn(ctx context.Context) error {
 	rules := f.settings.Serve
 	key := "poll/" + review.Digest(fmt.Sprint(rules.Repos, rules.Labels, rules.Authors, rules.Forks, rules.Owner, f.rhythm.Poll))
 	began, turn := f.now(), rand.Text()
-	if mine, err := f.db.Take(ctx, servers, key, turn, began, began.Add(f.rhythm.Poll)); err != nil || !mine {
+	if mine, err := f.db.TakeReservation(ctx, servers, key, turn, began, began.Add(f.rhythm.Poll)); err != nil || !mine {
 		return err
 	}
 	wait, err := f.Poll(ctx)
 	f.log.Debug("polled", "took", f.now().Sub(began), "next", wait)
 	if ctx.Err() != nil {
-		return f.db.Drop(context.WithoutCancel(ctx), servers, key, turn)
+		return f.db.DropReservation(context.WithoutCancel(ctx), servers, key, turn)
 	}
-	_, held := f.db.Take(ctx, servers, key, turn, f.now(), f.now().Add(wait))
+	_, held := f.db.TakeReservation(ctx, servers, key, turn, f.now(), f.now().Add(wait))
 	return errors.Join(err, held)
 }
 
@@ -70,7 +70,7 @@ func (f *Fleet) Remind(ctx context.Context) error {
 		return err
 	}
 	// An offer rewrites every deferred question, and the bar moves slowly.
-	reoffer, err := f.db.Take(ctx, servers, "reoffer", rand.Text(), f.now(), f.now().Add(reofferEvery))
+	reoffer, err := f.db.TakeReservation(ctx, servers, "reoffer", rand.Text(), f.now(), f.now().Add(reofferEvery))
 	deferred := map[string]bool{}
 	for _, q := range open {
 		if q.Person != app.Me {
@@ -79,9 +79,9 @@ func (f *Fleet) Remind(ctx context.Context) error {
 	}
 	for person, hasDeferred := range deferred {
 		if hasDeferred && reoffer {
-			desk, failure := f.app.Desk(ctx, person, f.settings)
+			decider, failure := f.app.Decider(ctx, person, f.settings)
 			if failure == nil {
-				failure = desk.Reoffer(ctx)
+				failure = decider.Reoffer(ctx)
 			}
 			err = errors.Join(err, failure)
 		}

@@ -164,7 +164,7 @@ func (f *Fleet) adopt(ctx context.Context, ref review.Ref, v verdict, start func
 		return err
 	case err == nil && f.Owns(pr):
 		return start(ctx, ref)
-	case pr.Held(f.now()):
+	case pr.Leased(f.now()):
 		return nil
 	}
 	// A tracked pull request is due, so the sweeper would start it if the next call never came.

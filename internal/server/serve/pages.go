@@ -46,8 +46,8 @@ func (f *Fleet) pages(ctx context.Context, o Options, url string, wake func(cont
 	}
 	return web.New(web.Options{
 		URL: url, Store: f.db, Wake: wake, SignIn: signIn, Clock: f.app.Clock, Log: f.log,
-		Desk: func(ctx context.Context, person string) (triage.Desk, error) {
-			return f.app.Desk(ctx, person, f.settings)
+		Decider: func(ctx context.Context, person string) (triage.Decider, error) {
+			return f.app.Decider(ctx, person, f.settings)
 		},
 	})
 }

@@ -54,7 +54,7 @@ func Open(ctx context.Context, a *app.App, o Options) (s *Server, err error) {
 	}
 	host, _ := os.Hostname()
 	s.queue, err = queue.Open(ctx, queue.Config{
-		Store: f.db, PostgresURL: o.PostgresURL, Worker: f, Holder: store.Holder{ID: rand.Text(), Host: host, PID: os.Getpid()},
+		Store: f.db, PostgresURL: o.PostgresURL, Worker: f, Owner: store.Owner{ID: rand.Text(), Host: host, PID: os.Getpid()},
 		Log: o.Log, Agents: f.settings.Serve.Fixers, Lease: o.Lease, Grace: o.Grace, OnRescue: f.metrics.rescues.Inc,
 	})
 	if err != nil {

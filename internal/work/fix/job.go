@@ -15,8 +15,8 @@ import (
 )
 
 const (
-	maxDetail   = 800
-	maxHeldDiff = 16 << 10
+	maxDetail      = 800
+	maxPendingDiff = 16 << 10
 )
 
 var errAllowanceUsed = errors.New("the allowance is used up")
@@ -29,14 +29,14 @@ type setback struct {
 	// testOutput is set when the tests are what failed.
 	testOutput string
 	// held and reverses are set when the user may still approve the change.
-	held     *review.Held
+	held     *review.PendingFix
 	reverses review.SHA
 }
 
 func (s *setback) Error() string { return s.why }
 
 func (s *setback) result(point review.PointID) review.FixResult {
-	r := review.FixResult{Point: point, Outcome: review.FixFailed, Detail: detail(s.why), Held: s.held, Reverses: s.reverses}
+	r := review.FixResult{Point: point, Outcome: review.FixFailed, Detail: detail(s.why), Pending: s.held, Reverses: s.reverses}
 	if s.reverses != "" {
 		r.Outcome = review.FixReverses
 	} else if s.held != nil {
@@ -62,7 +62,7 @@ func asSetback(ctx context.Context, what string, err error) error {
 
 // job is the state of one request.
 type job struct {
-	Bench
+	Runner
 	title     string
 	allowance review.Usage
 	report    review.FixReport
@@ -71,8 +71,8 @@ type job struct {
 	conflicts []string
 }
 
-func (b Bench) start(pr review.PullRequest, from review.SHA, consent review.TestConsent) (*job, error) {
-	j := &job{Bench: b, title: pr.Title, report: review.FixReport{Tip: from}, tested: map[review.SHA]testgate.Result{}}
+func (b Runner) start(pr review.PullRequest, from review.SHA, consent review.TestConsent) (*job, error) {
+	j := &job{Runner: b, title: pr.Title, report: review.FixReport{Tip: from}, tested: map[review.SHA]testgate.Result{}}
 	switch {
 	case b.Tests == nil || consent == review.TestsRun:
 	case consent == review.TestsSkip:
@@ -132,7 +132,7 @@ func (j *job) edit(ctx context.Context, call agent.FixCall) ([]agent.Claim, patc
 }
 
 // reapply puts an approved change on a commit. It gives false unless the result is exactly what was approved.
-func (j *job) reapply(ctx context.Context, onto review.SHA, approved *review.Held) (patch.Diff, bool, error) {
+func (j *job) reapply(ctx context.Context, onto review.SHA, approved *review.PendingFix) (patch.Diff, bool, error) {
 	if err := j.Tree.Reset(ctx, onto); err != nil || approved == nil {
 		return nil, false, err
 	}
@@ -150,12 +150,12 @@ func (j *job) digest(d patch.Diff) string {
 	return review.Digest(append([]string{d.Digest()}, j.conflicts...)...)
 }
 
-func (j *job) approves(approved *review.Held, d patch.Diff) bool {
+func (j *job) approves(approved *review.PendingFix, d patch.Diff) bool {
 	return approved != nil && approved.Digest == j.digest(d)
 }
 
-func (j *job) hold(commit review.SHA, d patch.Diff) *review.Held {
-	return &review.Held{Commit: commit, Digest: j.digest(d), Diff: text.Cut(tripwire.Mask(text.Plain(d.String())), maxHeldDiff)}
+func (j *job) hold(commit review.SHA, d patch.Diff) *review.PendingFix {
+	return &review.PendingFix{Commit: commit, Digest: j.digest(d), Diff: text.Cut(tripwire.Mask(text.Plain(d.String())), maxPendingDiff)}
 }
 
 // gate runs a commit's tests, and those of the commits before it only if it does not pass.

@@ -27,7 +27,7 @@ type ownCommit struct {
 }
 
 // Fix works through the tasks, batch by batch. The report is good even beside an error: its Tip holds every batch that was finished.
-func (b Bench) Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error) {
+func (b Runner) Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error) {
 	j, err := b.start(req.PR, req.From, req.Tests)
 	if err != nil {
 		return j.report, err
@@ -129,7 +129,7 @@ func (r *round) land(ctx context.Context, batch []review.Task, dr draft) error {
 		}
 		tip, ours = commit, append(slices.Clip(ours), ownCommit{commit, dr.kept})
 	}
-	if err := r.verifyDissolved(ctx, batch, dr, ours); err != nil {
+	if err := r.verifyAlreadyFixed(ctx, batch, dr, ours); err != nil {
 		return err
 	}
 	r.report.Tip, r.ours = tip, ours
@@ -227,8 +227,8 @@ func (r *round) result(task review.Task, dr draft) review.FixResult {
 		if r.Moved != nil && r.Moved(task) {
 			result.Outcome = review.FixMoot
 		}
-		if by := dr.dissolvers(task, r.ours); len(by) > 0 {
-			result.Outcome, result.Commit = review.FixDissolved, by[len(by)-1].sha
+		if by := dr.earlierFixes(task, r.ours); len(by) > 0 {
+			result.Outcome, result.Commit = review.FixAlready, by[len(by)-1].sha
 		}
 	default:
 		result.Detail = cmp.Or(result.Detail, "the agent could not make the change")

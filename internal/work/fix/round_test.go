@@ -100,7 +100,7 @@ func TestPromise5OnlyTheCulpritsFailAndTheyLeaveNothing(t *testing.T) {
 				want[task.Point], wantFiles[task.Path] = review.FixApplied, strings.Replace(wantFiles[task.Path], "bug", "good", 1)
 			}
 		}
-		report, err := r.Bench.Fix(t.Context(), r.req)
+		report, err := r.Runner.Fix(t.Context(), r.req)
 		if err != nil || len(report.Results) != len(want) {
 			t.Fatalf("%d results, %v", len(report.Results), err)
 		}
@@ -156,7 +156,7 @@ func TestWhatStopsTheWorkComesWithThePartialReport(t *testing.T) {
 	for _, stop := range []error{&review.LimitError{}, &review.RefusedError{}, agent.ErrUnavailable, context.Canceled} {
 		r := newRig(12)
 		r.special["p11"] = func(review.Task, agent.FixCall) (agent.Claim, error) { return agent.Claim{}, stop }
-		report, err := r.Bench.Fix(t.Context(), r.req)
+		report, err := r.Runner.Fix(t.Context(), r.req)
 		if !errors.Is(err, stop) || len(report.Results) != 10 || report.Tip != report.Results[0].Commit || report.Usage.Launches != 2 {
 			t.Errorf("%T: %v with %d results, %+v", stop, err, len(report.Results), report.Usage)
 		}
@@ -171,7 +171,7 @@ func TestWhatStopsTheWorkComesWithThePartialReport(t *testing.T) {
 func TestConsent(t *testing.T) {
 	r := newRig(1)
 	r.req.Tests = review.TestsAsk
-	if _, err := r.Bench.Fix(t.Context(), r.req); !errors.Is(err, review.ErrNeedsConsent) || len(r.calls) > 0 {
+	if _, err := r.Runner.Fix(t.Context(), r.req); !errors.Is(err, review.ErrNeedsConsent) || len(r.calls) > 0 {
 		t.Errorf("%v after %d launches", err, len(r.calls))
 	}
 	r.req.Tests = review.TestsSkip
@@ -211,7 +211,7 @@ func TestAnApprovalIsForOneChange(t *testing.T) {
 		r.tree.Write("a_test.go", weakened)
 		return fixed(task, "a_test.go"), nil
 	}
-	held := wantOutcome(t, r.run(t), "p0", review.FixTripped).Held
+	held := wantOutcome(t, r.run(t), "p0", review.FixTripped).Pending
 	if !strings.Contains(held.Diff, "+check(2)") || r.testRuns > 0 {
 		t.Errorf("after %d test runs, held %q", r.testRuns, held.Diff)
 	}
@@ -237,7 +237,7 @@ func TestAFixThatUndoesAnotherIsHeld(t *testing.T) {
 		return fixed(task), nil
 	}
 	report := r.run(t)
-	if result := wantOutcome(t, report, "p0", review.FixReverses); result.Reverses != first || result.Held == nil || report.Tip != first {
+	if result := wantOutcome(t, report, "p0", review.FixReverses); result.Reverses != first || result.Pending == nil || report.Tip != first {
 		t.Errorf("got %+v", result)
 	}
 	r.req.Tasks[0].Rethink = []review.SHA{first}
@@ -255,11 +255,11 @@ func TestAlreadyFixedNeedsOurOwnCommit(t *testing.T) {
 	}
 	wantOutcome(t, r.run(t), "p0", review.FixDeclined)
 	r.req.Earlier = []review.SHA{first}
-	if result := wantOutcome(t, r.run(t), "p0", review.FixDissolved); result.Commit != first {
+	if result := wantOutcome(t, r.run(t), "p0", review.FixAlready); result.Commit != first {
 		t.Errorf("dissolved by %s", result.Commit)
 	}
 	r.Floor.Verify = VerifyOn
-	wantOutcome(t, r.run(t), "p0", review.FixDissolved)
+	wantOutcome(t, r.run(t), "p0", review.FixAlready)
 	r.verify = func(review.PointID) (agent.Check, error) { return agent.Check{Reason: "it is still there"}, nil }
 	if result := wantOutcome(t, r.run(t), "p0", review.FixFailed); !strings.Contains(result.Detail, "it is still there") {
 		t.Errorf("got %+v", result)

@@ -52,9 +52,9 @@ func fixed(task review.Task, more ...string) agent.Claim {
 	return agent.Claim{Point: task.Point, Result: agent.Fixed, Files: append(more, task.Path), Summary: "done"}
 }
 
-// rig is a Bench in memory. Task pN is about "bugN" in fN.go, and by default the agent turns that into "goodN".
+// rig is a Runner in memory. Task pN is about "bugN" in fN.go, and by default the agent turns that into "goodN".
 type rig struct {
-	Bench
+	Runner
 	*script
 	tree *memtree.Tree
 	req  review.FixRequest
@@ -71,7 +71,7 @@ func newRig(tasks int) *rig {
 		start[task.Path], r.req.Tasks = fmt.Sprintf("top\nbug%d\nend\n", i), append(r.req.Tasks, task)
 	}
 	r.req.From, r.req.Tests = r.tree.Add("", start), review.TestsRun
-	r.Bench = Bench{Tree: r.tree, Agent: r.script, Tests: r.runTests}
+	r.Runner = Runner{Tree: r.tree, Agent: r.script, Tests: r.runTests}
 	r.fix = func(call agent.FixCall) (reply agent.FixReply, err error) {
 		for _, task := range call.Tasks {
 			r.replace(task.Path, "bug", "good")
@@ -106,7 +106,7 @@ func (r *rig) runTests(_ context.Context, commit review.SHA) (testgate.Result, e
 
 func (r *rig) run(t *testing.T) review.FixReport {
 	t.Helper()
-	report, err := r.Bench.Fix(t.Context(), r.req)
+	report, err := r.Runner.Fix(t.Context(), r.req)
 	if err != nil {
 		t.Fatal(err)
 	}

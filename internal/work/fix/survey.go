@@ -44,7 +44,7 @@ func conventions(ctx context.Context, clone *git.Clone, base review.SHA) (string
 
 // Survey gathers what the classifier should see. The runs of git grow with the commits that findings were made on,
 // and with the files that our own commits changed, but not with the findings.
-func (w *Workshop) Survey(ctx context.Context, pr review.PullRequest, findings []review.Finding, own []review.SHA) (review.Survey, error) {
+func (w *Workspace) Survey(ctx context.Context, pr review.PullRequest, findings []review.Finding, own []review.SHA) (review.Survey, error) {
 	clone, err := w.open(ctx, pr, pr.Head, pr.Base)
 	if err != nil {
 		return review.Survey{}, err

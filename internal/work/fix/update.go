@@ -33,7 +33,7 @@ type update struct {
 }
 
 // Update finishes a merge. The agent is launched only for conflicts or broken tests, and is judged on what it changes in the draft.
-func (b Bench) Update(ctx context.Context, req review.UpdateRequest, merge Merge) (review.FixReport, error) {
+func (b Runner) Update(ctx context.Context, req review.UpdateRequest, merge Merge) (review.FixReport, error) {
 	j, err := b.start(req.PR, req.PR.Head, req.Tests)
 	if err != nil {
 		return j.report, err

@@ -11,7 +11,7 @@ import (
 
 // Vanished gives the fixes whose change the commit before had, and the head lacks. It goes by content,
 // so a rebase or a squash loses nothing. A fix whose commit cannot be had counts as vanished.
-func (w *Workshop) Vanished(ctx context.Context, pr review.PullRequest, before review.SHA, fixes []review.Landed) ([]review.Vanished, error) {
+func (w *Workspace) Vanished(ctx context.Context, pr review.PullRequest, before review.SHA, fixes []review.Landed) ([]review.Vanished, error) {
 	if len(fixes) == 0 || before == pr.Head {
 		return nil, nil
 	}

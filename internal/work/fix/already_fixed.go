@@ -9,8 +9,8 @@ import (
 	"github.com/buddhi/buddhi/internal/work/patch"
 )
 
-// dissolvers lists our commits that could bear out the agent's word that a task is fixed already.
-func (dr draft) dissolvers(task review.Task, ours []ownCommit) []ownCommit {
+// earlierFixes lists our commits that could bear out the agent's word that a task is fixed already.
+func (dr draft) earlierFixes(task review.Task, ours []ownCommit) []ownCommit {
 	claim := dr.claims[task.Point]
 	if claim.Result != agent.AlreadyFixed {
 		return nil
@@ -22,15 +22,15 @@ func (dr draft) dissolvers(task review.Task, ours []ownCommit) []ownCommit {
 	return slices.DeleteFunc(slices.Clone(ours), func(own ownCommit) bool { return !slices.ContainsFunc(files, own.change.Touches) })
 }
 
-// verifyDissolved holds such a word against those commits, where every fix is to be verified.
-func (r *round) verifyDissolved(ctx context.Context, batch []review.Task, dr draft, ours []ownCommit) error {
+// verifyAlreadyFixed holds such a word against those commits, where every fix is to be verified.
+func (r *round) verifyAlreadyFixed(ctx context.Context, batch []review.Task, dr draft, ours []ownCommit) error {
 	if r.Verify != VerifyOn {
 		return nil
 	}
 	var tasks []review.Task
 	credited := map[review.SHA]bool{}
 	for _, task := range batch {
-		by := dr.dissolvers(task, ours)
+		by := dr.earlierFixes(task, ours)
 		if len(by) > 0 {
 			tasks = append(tasks, task)
 		}

@@ -10,8 +10,8 @@ import (
 	"github.com/buddhi/buddhi/internal/store"
 )
 
-// Desk is one person's attention: their budget and their inbox, shared by all their pull requests and agents.
-type Desk struct {
+// Decider is one person's attention: their budget and their inbox, shared by all their pull requests and agents.
+type Decider struct {
 	Pack   buddhi.PolicyPack
 	Store  *store.Store
 	Person string
@@ -21,14 +21,14 @@ type Desk struct {
 // plentyOfRounds is for work that is in no round, so that the kernel does not lower its effort.
 const plentyOfRounds = 2
 
-func (d Desk) controller(oob buddhi.OOBSource, transport buddhi.EscalationTransport) (*buddhi.Controller, error) {
+func (d Decider) controller(oob buddhi.OOBSource, transport buddhi.EscalationTransport) (*buddhi.Controller, error) {
 	return buddhi.New(buddhi.Config{
 		Pack: d.Pack, Router: buddhi.RouterFunc(route), Store: d.Store.Budget(d.Person),
 		Transport: transport, OOB: oob, Now: d.Clock.Now,
 	})
 }
 
-func (d Desk) save(ctx context.Context, offers []store.Offer) error {
+func (d Decider) save(ctx context.Context, offers []store.Offer) error {
 	if len(offers) == 0 {
 		return nil
 	}
@@ -36,19 +36,19 @@ func (d Desk) save(ctx context.Context, offers []store.Offer) error {
 }
 
 // Decide gives the kernel's call on each case, in order, and puts the questions in the inbox.
-// Deciding the same docket again charges nothing more.
-func (d Desk) Decide(ctx context.Context, docket review.Docket) ([]review.Decision, error) {
-	stream, questions := streamOf(docket)
-	s := d.sit([]buddhi.Item{stream}, questions)
-	for i, c := range docket.Cases {
+// Deciding the same request again charges nothing more.
+func (d Decider) Decide(ctx context.Context, request review.DecideRequest) ([]review.Decision, error) {
+	stream, questions := streamOf(request)
+	s := d.adapt([]buddhi.Item{stream}, questions)
+	for i, c := range request.Cases {
 		s.settled[string(questions[i].ID)] = c.Settled
 	}
-	outcome, err := s.run(ctx, buddhi.Grant{Scope: buddhi.Root.Child(docket.Ref.Repo.Key()), RoundsRemaining: docket.RoundsLeft})
+	outcome, err := s.run(ctx, buddhi.Grant{Scope: buddhi.Root.Child(request.Ref.Repo.Key()), RoundsRemaining: request.RoundsLeft})
 	if err != nil {
 		return nil, err
 	}
-	decisions := make([]review.Decision, len(docket.Cases))
-	for i, c := range docket.Cases {
+	decisions := make([]review.Decision, len(request.Cases))
+	for i, c := range request.Cases {
 		// The cases of a stream that is not granted share its fate.
 		own := outcome
 		if outcome.Disposition == buddhi.ModelHandled {
@@ -61,10 +61,10 @@ func (d Desk) Decide(ctx context.Context, docket review.Docket) ([]review.Decisi
 }
 
 // Offer gives the kernel's call on a question that brings its own stakes and confidence, as an agent's does.
-func (d Desk) Offer(ctx context.Context, q review.Question) (review.Decision, error) {
+func (d Decider) Offer(ctx context.Context, q review.Question) (review.Decision, error) {
 	path := pathOf(q)
 	grant := buddhi.Grant{Scope: buddhi.Root.Child(path[0]).Child(path[1]), RoundsRemaining: plentyOfRounds}
-	outcome, err := d.sit([]buddhi.Item{itemOf(q)}, []review.Question{q}).run(ctx, grant)
+	outcome, err := d.adapt([]buddhi.Item{itemOf(q)}, []review.Question{q}).run(ctx, grant)
 	return decisionOf(outcome, q), err
 }
 
@@ -81,7 +81,7 @@ func decisionOf(outcome buddhi.Outcome, q review.Question) review.Decision {
 }
 
 // Reoffer puts all of the person's deferred questions before the kernel again, as one batch.
-func (d Desk) Reoffer(ctx context.Context) error {
+func (d Decider) Reoffer(ctx context.Context) error {
 	deferred, err := d.Store.Questions(ctx, store.QuestionFilter{Person: d.Person, State: store.Deferred})
 	if err != nil || len(deferred) == 0 {
 		return err
@@ -94,7 +94,7 @@ func (d Desk) Reoffer(ctx context.Context) error {
 		leaf := streamIn(&streamIn(&top, path[0]).Children, path[1])
 		leaf.Children = append(leaf.Children, itemOf(saved.Question))
 	}
-	_, err = d.sit(top, questions).runTogether(ctx, top, buddhi.Grant{RoundsRemaining: plentyOfRounds})
+	_, err = d.adapt(top, questions).runTogether(ctx, top, buddhi.Grant{RoundsRemaining: plentyOfRounds})
 	return err
 }
 
@@ -108,14 +108,14 @@ func streamIn(items *[]buddhi.Item, id string) *buddhi.Item {
 }
 
 // Spend gives the model and effort that the kernel allows for work of some severity that needs no decision.
-func (d Desk) Spend(ctx context.Context, severity review.Severity) (review.Spend, error) {
+func (d Decider) Spend(ctx context.Context, severity review.Severity) (review.Spend, error) {
 	work := buddhi.Item{ID: "work", Stakes: severity.Stakes(), Confidence: sure}
-	outcome, err := d.sit([]buddhi.Item{work}, nil).run(ctx, buddhi.Grant{RoundsRemaining: plentyOfRounds})
+	outcome, err := d.adapt([]buddhi.Item{work}, nil).run(ctx, buddhi.Grant{RoundsRemaining: plentyOfRounds})
 	return decisionOf(outcome, review.Question{}).Spend, err
 }
 
 // Standing gives the day's spend and bar.
-func (d Desk) Standing(ctx context.Context) (buddhi.Standing, error) {
+func (d Decider) Standing(ctx context.Context) (buddhi.Standing, error) {
 	controller, err := d.controller(nil, nil)
 	if err != nil {
 		return buddhi.Standing{}, err

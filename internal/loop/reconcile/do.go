@@ -11,7 +11,7 @@ import (
 
 // do carries out a plan's action. All but an act touch only the store.
 func (s *Session) do(ctx context.Context, next plan.Plan) error {
-	person, key := s.loop.Desk.Person, s.lease.Ref.Key()
+	person, key := s.loop.Decider.Person, s.lease.Ref.Key()
 	switch action := next.Do.(type) {
 	case plan.Act:
 		return s.act(ctx, action, next.Status)
@@ -25,20 +25,20 @@ func (s *Session) do(ctx context.Context, next plan.Plan) error {
 		return err
 	case plan.CloseQuestions:
 		return s.db.CloseQuestions(ctx, action.Questions, "it no longer applies", s.now())
-	case plan.TakeHold:
+	case plan.Reserve:
 		if action.Everyone {
-			return s.db.Block(ctx, person, action.Key, action.Until)
+			return s.db.ReserveForNobody(ctx, person, action.Key, action.Until)
 		}
-		_, err := s.db.Take(ctx, person, action.Key, key, s.now(), action.Until) // the next plan sees who has it
+		_, err := s.db.TakeReservation(ctx, person, action.Key, key, s.now(), action.Until) // the next plan sees who has it
 		return err
-	case plan.DropHold:
-		return s.db.Drop(ctx, person, action.Key, key)
+	case plan.Release:
+		return s.db.DropReservation(ctx, person, action.Key, key)
 	}
 	return nil
 }
 
 func (s *Session) decide(ctx context.Context, action plan.Decide) error {
-	decisions, err := s.loop.Desk.Decide(ctx, action.Docket)
+	decisions, err := s.loop.Decider.Decide(ctx, action.DecideRequest)
 	if err != nil {
 		return err
 	}

@@ -1,16 +1,16 @@
 // Package fix has an agent change a pull request, and lets through only what holds: a change must be accounted for
 // by a task, pass the tripwire and the tests, undo no earlier fix and, where asked, satisfy a verifier.
 //
-// A Workshop does that on real git. The policy itself is Bench, which starts no process and touches no disk.
+// A Workspace does that on real git. The policy itself is Runner, which starts no process and touches no disk.
 // To run it in memory, as a simulator does:
 //
 //	tree := memtree.New()                              // or any other Tree
 //	head := tree.Add("", map[string]string{"a.go": …}) // a commit; tree.Files(sha) reads one back
-//	bench := fix.Bench{Tree: tree, Agent: script, Tests: tests}
-//	report, err := bench.Fix(ctx, review.FixRequest{From: head, Tasks: tasks, Tests: review.TestsRun})
+//	runner := fix.Runner{Tree: tree, Agent: script, Tests: tests}
+//	report, err := runner.Fix(ctx, review.FixRequest{From: head, Tasks: tasks, Tests: review.TestsRun})
 //
 // The scripted Fixer edits with tree.Write and returns its claims. Tests is a function from a commit to a
-// testgate.Result, or nil. Bench.Update takes a Merge, in which the caller stands in for git's own merge.
+// testgate.Result, or nil. Runner.Update takes a Merge, in which the caller stands in for git's own merge.
 package fix
 
 import (
@@ -66,8 +66,8 @@ type Floor struct {
 
 func (f Floor) lines(tasks int) int { return cmp.Or(f.LinesPerTask, 40) * tasks }
 
-// Bench is the policy for fixes, over any Tree.
-type Bench struct {
+// Runner is the policy for fixes, over any Tree.
+type Runner struct {
 	Floor
 	Tree  Tree
 	Agent Fixer

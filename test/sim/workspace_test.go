@@ -15,8 +15,8 @@ import (
 	"github.com/buddhi/buddhi/internal/work/testgate"
 )
 
-// A workshop stands in for git alone. Fixes go through the real safety floor, fix.Bench.
-type workshop struct {
+// A workspace stands in for git alone. Fixes go through the real safety floor, fix.Runner.
+type workspace struct {
 	*world
 	// made holds the commits in the clone, and pushed those that the loop put on the branch.
 	made, pushed map[string]bool
@@ -24,24 +24,24 @@ type workshop struct {
 	prompts      []string
 }
 
-func newWorkshop(w *world) *workshop {
-	return &workshop{world: w, made: map[string]bool{}, pushed: map[string]bool{}}
+func newWorkspace(w *world) *workspace {
+	return &workspace{world: w, made: map[string]bool{}, pushed: map[string]bool{}}
 }
 
 // afterKill may lose the clone, as when the next run is on another machine.
-func (s *workshop) afterKill() {
+func (s *workspace) afterKill() {
 	if s.killRate > 0 && s.dice.chance(0.3) {
 		clear(s.made)
 	}
 }
 
-func (s *workshop) has(commit review.SHA) bool {
+func (s *workspace) has(commit review.SHA) bool {
 	return s.made[string(commit)] || s.origin.IsAncestor(string(commit), s.pr.Head())
 }
 
-func (s *workshop) filesOf(commit review.SHA) hub.Files { return s.origin.Files(string(commit)) }
+func (s *workspace) filesOf(commit review.SHA) hub.Files { return s.origin.Files(string(commit)) }
 
-func (s *workshop) parent(commit review.SHA) review.SHA {
+func (s *workspace) parent(commit review.SHA) review.SHA {
 	c, err := s.origin.ReadCommit(string(commit))
 	if err != nil || len(c.Parents) == 0 {
 		return ""
@@ -59,13 +59,13 @@ func changes(before, after hub.Files) hub.Files {
 	return changed
 }
 
-func (s *workshop) commit(files hub.Files, parents ...string) review.SHA {
+func (s *workspace) commit(files hub.Files, parents ...string) review.SHA {
 	sha := s.origin.NewCommit(user, "Fix", changes(s.origin.Files(parents[0]), files), parents...)
 	s.made[sha] = true
 	return review.SHA(sha)
 }
 
-func (s *workshop) Survey(_ context.Context, pr review.PullRequest, findings []review.Finding, own []review.SHA) (review.Survey, error) {
+func (s *workspace) Survey(_ context.Context, pr review.PullRequest, findings []review.Finding, own []review.SHA) (review.Survey, error) {
 	survey := review.Survey{Excerpts: map[review.FindingID]review.Excerpt{}}
 	for _, finding := range findings {
 		excerpt := review.Excerpt{Code: s.filesOf(pr.Head)[finding.Path]}
@@ -81,9 +81,9 @@ func (s *workshop) Survey(_ context.Context, pr review.PullRequest, findings []r
 	return survey, nil
 }
 
-func (s *workshop) bench() fix.Bench {
+func (s *workspace) runner() fix.Runner {
 	tree := &tree{Tree: memtree.New(), shop: s}
-	return fix.Bench{Tree: tree, Agent: fixer{s, tree}, Tests: func(_ context.Context, commit review.SHA) (testgate.Result, error) {
+	return fix.Runner{Tree: tree, Agent: fixer{s, tree}, Tests: func(_ context.Context, commit review.SHA) (testgate.Result, error) {
 		if holds(s.filesOf(commit), breakage) {
 			return testgate.Result{Status: testgate.Failed, Failing: []string{"TestAll"}, Output: "TestAll failed"}, nil
 		}
@@ -91,17 +91,17 @@ func (s *workshop) bench() fix.Bench {
 	}}
 }
 
-func (s *workshop) Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error) {
+func (s *workspace) Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error) {
 	if req.From != req.PR.Head && !s.has(req.From) {
 		return review.FixReport{}, review.ErrCommitGone
 	}
-	return s.bench().Fix(ctx, req)
+	return s.runner().Fix(ctx, req)
 }
 
-func (s *workshop) Update(ctx context.Context, req review.UpdateRequest) (review.FixReport, error) {
+func (s *workspace) Update(ctx context.Context, req review.UpdateRequest) (review.FixReport, error) {
 	head, base := string(req.PR.Head), s.origin.Tip("main")
 	if s.origin.IsAncestor(base, head) {
-		return review.FixReport{Tip: req.PR.Head, Results: []review.FixResult{{Outcome: review.FixDissolved, Commit: req.PR.Head}}}, nil
+		return review.FixReport{Tip: req.PR.Head, Results: []review.FixResult{{Outcome: review.FixAlready, Commit: req.PR.Head}}}, nil
 	}
 	merge := fix.Merge{Base: review.SHA(base), Join: func(_ context.Context, files review.SHA) (review.SHA, error) {
 		return s.commit(s.filesOf(files), head, base), nil
@@ -113,10 +113,10 @@ func (s *workshop) Update(ctx context.Context, req review.UpdateRequest) (review
 		draft = s.origin.NewCommit(user, "Draft", merge.Conflicts, head)
 	}
 	merge.Draft = review.SHA(draft)
-	return s.bench().Update(ctx, req, merge)
+	return s.runner().Update(ctx, req, merge)
 }
 
-func (s *workshop) Push(_ context.Context, pr review.PullRequest, from, to review.SHA) (review.PushResult, error) {
+func (s *workspace) Push(_ context.Context, pr review.PullRequest, from, to review.SHA) (review.PushResult, error) {
 	s.mayDie()
 	s.mayInterfere()
 	switch tip := s.origin.Tip(pr.HeadBranch); {
@@ -145,7 +145,7 @@ func (s *workshop) Push(_ context.Context, pr review.PullRequest, from, to revie
 	return review.PushLanded, nil
 }
 
-func (s *workshop) Vanished(_ context.Context, pr review.PullRequest, before review.SHA, fixes []review.Landed) ([]review.Vanished, error) {
+func (s *workspace) Vanished(_ context.Context, pr review.PullRequest, before review.SHA, fixes []review.Landed) ([]review.Vanished, error) {
 	var vanished []review.Vanished
 	had, now := s.filesOf(before), s.filesOf(pr.Head)
 	for _, landed := range fixes {
@@ -160,7 +160,7 @@ func (s *workshop) Vanished(_ context.Context, pr review.PullRequest, before rev
 	return vanished, nil
 }
 
-func (s *workshop) Review(_ context.Context, pr review.PullRequest, _ string, _ review.Spend) ([]review.Remark, review.Usage, error) {
+func (s *workspace) Review(_ context.Context, pr review.PullRequest, _ string, _ review.Spend) ([]review.Remark, review.Usage, error) {
 	var remarks []review.Remark
 	files := s.filesOf(pr.Head)
 	for _, path := range gitstore.Paths(files) {
@@ -178,7 +178,7 @@ func (s *workshop) Review(_ context.Context, pr review.PullRequest, _ string, _ 
 // A tree is a working tree in memory whose commits are the stand-in GitHub's.
 type tree struct {
 	*memtree.Tree
-	shop *workshop
+	shop *workspace
 	base review.SHA
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/buddhi/buddhi/internal/work/testgate"
 )
 
-// Config is what a Workshop works with.
+// Config is what a Workspace works with.
 type Config struct {
 	Floor
 	Git *git.Cache
@@ -29,21 +29,21 @@ type Reviewer interface {
 	Review(context.Context, agent.ReviewCall) ([]review.Remark, review.Usage, error)
 }
 
-// Workshop does all of the loop's work on a repository's files. It is safe for concurrent use.
-type Workshop struct{ config Config }
+// Workspace does all of the loop's work on a repository's files. It is safe for concurrent use.
+type Workspace struct{ config Config }
 
 // New touches nothing until it is used.
-func New(config Config) *Workshop { return &Workshop{config} }
+func New(config Config) *Workspace { return &Workspace{config} }
 
 // Fix makes a round's fixes, and pushes nothing. The report is good even beside an error.
-func (w *Workshop) Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error) {
+func (w *Workspace) Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error) {
 	untouched := review.FixReport{Tip: req.From}
 	clone, err := w.open(ctx, req.PR, req.From, req.PR.Base)
 	if err != nil {
 		return untouched, err
 	}
 	defer clone.Close()
-	return w.onBench(ctx, clone, req.PR, req.From, untouched, func(b Bench) (review.FixReport, error) {
+	return w.withRunner(ctx, clone, req.PR, req.From, untouched, func(b Runner) (review.FixReport, error) {
 		b.Moved = func(task review.Task) bool {
 			changed, err := clone.Changed(ctx, task.Since, req.PR.Head)
 			return err == nil && changed[task.Path] // in doubt, a person is asked
@@ -53,7 +53,7 @@ func (w *Workshop) Fix(ctx context.Context, req review.FixRequest) (review.FixRe
 }
 
 // Update merges the base branch's tip into the head, and pushes nothing. Its one result has no Point.
-func (w *Workshop) Update(ctx context.Context, req review.UpdateRequest) (review.FixReport, error) {
+func (w *Workspace) Update(ctx context.Context, req review.UpdateRequest) (review.FixReport, error) {
 	pr := req.PR
 	untouched := review.FixReport{Tip: pr.Head}
 	clone, err := w.open(ctx, pr, pr.Head)
@@ -67,14 +67,14 @@ func (w *Workshop) Update(ctx context.Context, req review.UpdateRequest) (review
 	if current, err := clone.Contains(ctx, pr.Head, pr.Base); err != nil {
 		return untouched, err
 	} else if current {
-		untouched.Results = []review.FixResult{{Outcome: review.FixDissolved, Commit: pr.Head, Detail: "The branch is up to date already."}}
+		untouched.Results = []review.FixResult{{Outcome: review.FixAlready, Commit: pr.Head, Detail: "The branch is up to date already."}}
 		return untouched, nil
 	}
 	merge, err := draftMerge(ctx, clone, pr)
 	if err != nil {
 		return untouched, err
 	}
-	return w.onBench(ctx, clone, pr, pr.Head, untouched, func(b Bench) (review.FixReport, error) { return b.Update(ctx, req, merge) })
+	return w.withRunner(ctx, clone, pr, pr.Head, untouched, func(b Runner) (review.FixReport, error) { return b.Update(ctx, req, merge) })
 }
 
 func draftMerge(ctx context.Context, clone *git.Clone, pr review.PullRequest) (Merge, error) {
@@ -94,7 +94,7 @@ func draftMerge(ctx context.Context, clone *git.Clone, pr review.PullRequest) (M
 }
 
 // Push moves the head branch forward, if it is still at from. A refusal by the remote is a *review.RefusedError.
-func (w *Workshop) Push(ctx context.Context, pr review.PullRequest, from, to review.SHA) (review.PushResult, error) {
+func (w *Workspace) Push(ctx context.Context, pr review.PullRequest, from, to review.SHA) (review.PushResult, error) {
 	clone, err := w.open(ctx, pr)
 	if err != nil {
 		return "", err
@@ -104,7 +104,7 @@ func (w *Workshop) Push(ctx context.Context, pr review.PullRequest, from, to rev
 }
 
 // Review has a local reviewer read the head, in a folder that is thrown away.
-func (w *Workshop) Review(ctx context.Context, pr review.PullRequest, agentName string, spend review.Spend) ([]review.Remark, review.Usage, error) {
+func (w *Workspace) Review(ctx context.Context, pr review.PullRequest, agentName string, spend review.Spend) ([]review.Remark, review.Usage, error) {
 	reviewer, known := w.config.Reviewers[agentName]
 	if !known {
 		return nil, review.Usage{}, &review.RefusedError{Problem: fmt.Sprintf("there is no agent called %q", agentName), Cure: "check the local reviewer's settings"}
@@ -136,7 +136,7 @@ func (w *Workshop) Review(ctx context.Context, pr review.PullRequest, agentName 
 }
 
 // open gives the clone, with some commits in it.
-func (w *Workshop) open(ctx context.Context, pr review.PullRequest, need ...review.SHA) (*git.Clone, error) {
+func (w *Workspace) open(ctx context.Context, pr review.PullRequest, need ...review.SHA) (*git.Clone, error) {
 	clone, err := w.config.Git.Open(ctx, pr)
 	if err != nil {
 		return nil, err
@@ -148,18 +148,18 @@ func (w *Workshop) open(ctx context.Context, pr review.PullRequest, need ...revi
 	return clone, nil
 }
 
-// onBench gives work two fresh folders. The tests have their own, so nothing that they write can be committed.
+// withRunner gives work two fresh folders. The tests have their own, so nothing that they write can be committed.
 // The test command is chosen before the agent starts, so that no fix can change it.
-func (w *Workshop) onBench(ctx context.Context, clone *git.Clone, pr review.PullRequest, from review.SHA,
-	untouched review.FixReport, work func(Bench) (review.FixReport, error),
+func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, pr review.PullRequest, from review.SHA,
+	untouched review.FixReport, work func(Runner) (review.FixReport, error),
 ) (review.FixReport, error) {
 	folder, err := clone.NewFolder()
 	if err != nil {
 		return untouched, err
 	}
 	defer folder.Close()
-	bench := Bench{Floor: w.config.Floor, Agent: w.config.Agent, Tree: gitTree{folder, clone}}
-	if bench.Conventions, err = conventions(ctx, clone, pr.Base); err != nil {
+	runner := Runner{Floor: w.config.Floor, Agent: w.config.Agent, Tree: gitTree{folder, clone}}
+	if runner.Conventions, err = conventions(ctx, clone, pr.Base); err != nil {
 		return untouched, err
 	}
 	suite, note, err := w.suite(ctx, folder, from)
@@ -172,21 +172,21 @@ func (w *Workshop) onBench(ctx context.Context, clone *git.Clone, pr review.Pull
 			return untouched, err
 		}
 		defer stage.Close()
-		bench.Tests = func(ctx context.Context, commit review.SHA) (testgate.Result, error) {
+		runner.Tests = func(ctx context.Context, commit review.SHA) (testgate.Result, error) {
 			if err := stage.Stage(ctx, commit); err != nil {
 				return testgate.Result{}, err
 			}
 			return w.config.Tests.Run(ctx, suite, stage.Dir())
 		}
 	}
-	report, err := work(bench)
+	report, err := work(runner)
 	if note != "" && report.Tip != untouched.Tip {
 		report.Notes = append(report.Notes, note)
 	}
 	return report, err
 }
 
-func (w *Workshop) suite(ctx context.Context, folder *git.Folder, commit review.SHA) (suite testgate.Suite, note string, err error) {
+func (w *Workspace) suite(ctx context.Context, folder *git.Folder, commit review.SHA) (suite testgate.Suite, note string, err error) {
 	if err := folder.Reset(ctx, commit); err != nil {
 		return suite, "", err
 	}
