@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/bots"
 	"github.com/buddhi/buddhi/internal/forge/detect"
 	"github.com/buddhi/buddhi/internal/forge/github"
@@ -29,7 +30,7 @@ func (a *App) GitHub(ctx context.Context, o github.Options) (*github.Client, err
 
 // Review reads the settings that hold for pull requests against a base branch, and seats the panel.
 // Where no reviewers are named it detects them, and the panel may then be empty.
-func (a *App) Review(ctx context.Context, client *github.Client, repo review.Repo, base string, flags config.Layer) (Review, error) {
+func (a *App) Review(ctx context.Context, client forge.Repos, repo review.Repo, base string, flags config.Layer) (Review, error) {
 	source, err := a.Source()
 	if err != nil {
 		return Review{}, err

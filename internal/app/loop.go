@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/bots"
 	"github.com/buddhi/buddhi/internal/forge/detect"
 	"github.com/buddhi/buddhi/internal/loop/reconcile"
@@ -14,12 +15,6 @@ import (
 	"github.com/buddhi/buddhi/internal/work/git"
 	"github.com/buddhi/buddhi/internal/work/testgate"
 )
-
-// Forge is GitHub as a loop needs it: its API, and the token that git uses.
-type Forge interface {
-	reconcile.Forge
-	Token(ctx context.Context, repo review.Repo) (string, error)
-}
 
 // Review is the settings of one base branch, with what follows from them.
 type Review struct {
@@ -34,7 +29,7 @@ type Review struct {
 }
 
 // Loop assembles a loop. It starts no program and sends no request. The caller adds what shows its progress.
-func (a *App) Loop(ctx context.Context, forge Forge, person string, r Review) (reconcile.Loop, error) {
+func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Review) (reconcile.Loop, error) {
 	s := r.Settings
 	decider, err := a.Decider(ctx, person, s)
 	if err != nil {
@@ -44,7 +39,7 @@ func (a *App) Loop(ctx context.Context, forge Forge, person string, r Review) (r
 	if err != nil {
 		return reconcile.Loop{}, err
 	}
-	clones, err := a.Clones(forge)
+	clones, err := a.Clones(client)
 	if err != nil {
 		return reconcile.Loop{}, err
 	}
@@ -63,15 +58,15 @@ func (a *App) Loop(ctx context.Context, forge Forge, person string, r Review) (r
 		},
 	})
 	return reconcile.Loop{
-		Forge: forge, Workspace: workspace, Classifier: classifier, Reader: r.Catalog, Decider: decider,
+		Forge: client, Workspace: workspace, Classifier: classifier, Reader: r.Catalog, Decider: decider,
 		Policy: s.Policy(r.Panel), Base: r.Base,
 	}, nil
 }
 
 // Clones gives Buddhi's own clones.
-func (a *App) Clones(forge Forge) (*git.Cache, error) {
+func (a *App) Clones(client forge.Forge) (*git.Cache, error) {
 	folders, err := a.Folders()
-	return git.NewCache(git.Config{Dir: folders.Cache, Token: forge.Token, Environ: a.Environ()}), err
+	return git.NewCache(git.Config{Dir: folders.Cache, Token: client.Token, Environ: a.Environ()}), err
 }
 
 // CheckAgents says which agent program is missing or logged out, and how to cure that. It calls no model.

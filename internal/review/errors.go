@@ -12,6 +12,9 @@ var ErrNeedsConsent = errors.New("the tests are the author's code, and need the 
 // ErrHeadMoved says that a write named a head that is no longer the pull request's.
 var ErrHeadMoved = errors.New("the head has moved")
 
+// ErrBehind says that a merge was refused because the branch rules want the head up to date with the base.
+var ErrBehind = errors.New("the branch is behind its base")
+
 // ErrCommitGone says that a commit is neither in the clone nor to be fetched.
 var ErrCommitGone = errors.New("not in the repository any more")
 

@@ -8,6 +8,7 @@ type Snapshot struct {
 	Gaps []string
 	// Viewer is the login that Buddhi posts as.
 	Viewer    string
+	Forge     Forge
 	PR        PullRequest
 	Rules     Rules
 	Threads   []Thread
@@ -18,6 +19,17 @@ type Snapshot struct {
 	Checks    []Check // of PR.Head; only the newest run of each
 	// Queued names the workflow runs on PR.Head that are unfinished, whether or not they list jobs yet.
 	Queued []string
+}
+
+// Forge is what the service that hosts the pull request can do.
+type Forge struct {
+	// Name is for messages. No rule may depend on it.
+	Name string
+	// ResolvesThreads is false where only a person in a browser can resolve a thread.
+	ResolvesThreads bool
+	QueuesMerges    bool
+	GivesLogs       bool
+	RerunsChecks    bool
 }
 
 // PullRequest is the pull request's own state.
@@ -43,7 +55,10 @@ type PullRequest struct {
 	CanPush    bool // the viewer may push to HeadBranch
 	CanMerge   bool // the viewer may write to the base repository
 
-	MergeState  MergeState
+	MergeState MergeState
+	// LacksBase is true when the head lacks the base's tip, on a forge that does not say whether its rules mind.
+	// Such a forge tells only by refusing the merge with ErrBehind.
+	LacksBase   bool
 	Decision    ReviewDecision
 	AutoMerge   bool // GitHub's own auto-merge is armed
 	InQueue     bool
@@ -109,9 +124,12 @@ type Rules struct {
 	RequiredChecks   []string
 	ThreadResolution bool
 	MergeQueue       bool
-	CopilotOnOpen    bool
-	CopilotOnPush    bool
+	// AutoReviews holds the reviewers that a rule has review unasked, by their summons.
+	AutoReviews map[Summons]AutoReview
 }
+
+// AutoReview says when a reviewer starts by itself.
+type AutoReview struct{ OnOpen, OnPush bool }
 
 // Actor is an account. A bot's login has no "[bot]" suffix. A deleted account has an empty login.
 type Actor struct {

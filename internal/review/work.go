@@ -154,6 +154,9 @@ type Remark struct {
 	Text     string   `json:"text"`
 }
 
+// HasLine reports whether the remark could open a thread.
+func (r Remark) HasLine() bool { return r.Path != "" && r.Line > 0 }
+
 // ThreadWrite is a reply, a resolution or both.
 type ThreadWrite struct {
 	Thread  string

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/oauth2"
 
 	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -38,10 +39,10 @@ type Team struct {
 	Transport http.RoundTripper
 }
 
-// Permissions is the part of a *github.Client that a Team needs.
+// Permissions is the part of a forge.Forge that a Team needs.
 type Permissions interface {
 	Host() string
-	Permission(ctx context.Context, repo review.Repo, login string) (github.Permission, error)
+	Permission(ctx context.Context, repo review.Repo, login string) (forge.Permission, error)
 }
 
 func (t Team) check() error {

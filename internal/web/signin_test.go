@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi/internal/fake/hub"
-	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 	"github.com/buddhi/buddhi/internal/store/dbtest"
@@ -227,12 +227,12 @@ type together struct {
 	both chan struct{}
 }
 
-func (p together) Permission(ctx context.Context, repo review.Repo, login string) (github.Permission, error) {
+func (p together) Permission(ctx context.Context, repo review.Repo, login string) (forge.Permission, error) {
 	select {
 	case p.both <- struct{}{}:
 	case <-p.both:
 	case <-time.After(time.Minute):
-		return github.PermissionNone, errors.New("asked alone")
+		return forge.PermissionNone, errors.New("asked alone")
 	}
 	return p.Permissions.Permission(ctx, repo, login)
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/claudecode/skills"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/bots"
 	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/work/agent"
@@ -90,7 +91,7 @@ func (e *examiner) git(ctx context.Context) {
 
 const cureReach = "check the network and GitHub's status, then try again"
 
-func (e *examiner) github(ctx context.Context) *github.Client {
+func (e *examiner) github(ctx context.Context) forge.Forge {
 	client, err := e.app.GitHub(ctx, github.Options{Host: e.place.Repo.Host})
 	if err != nil {
 		e.fail(GitHub, err, "check GH_HOST and BUDDHI_GITHUB_API_URL")

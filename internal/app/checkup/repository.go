@@ -9,13 +9,13 @@ import (
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/detect"
-	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/testgate"
 )
 
-func (e *examiner) repository(ctx context.Context, client *github.Client) {
+func (e *examiner) repository(ctx context.Context, client forge.Forge) {
 	repo := e.place.Repo
 	if repo.Name == "" {
 		e.note(Repository, Warning, "this folder has no remote on GitHub", "run this in a clone, or name one with --repo")

@@ -11,6 +11,7 @@ import (
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/ui"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/publish"
@@ -23,10 +24,10 @@ type command struct {
 	checkout publish.Checkout
 	prompter *ui.Prompter
 
-	client *github.Client
+	client forge.Forge
 	// repo gets the pull request, and pushed the branch. They differ for a fork.
 	repo, pushed review.Repo
-	link         github.Link
+	link         forge.Link
 	result       result
 }
 
@@ -49,7 +50,7 @@ func (c *command) open(ctx context.Context) error {
 		return err
 	}
 	if c.result.Plan = &plan; plan.NewBranch {
-		c.link = github.Link{}
+		c.link = forge.Link{}
 	}
 	c.show(plan, state)
 	if c.dryRun {
@@ -174,7 +175,7 @@ func (c *command) show(plan publish.Plan, state publish.State) {
 
 func (c *command) create(ctx context.Context, plan publish.Plan) error {
 	head := c.head(plan.Branch)
-	link, err := c.client.CreatePR(ctx, c.repo, github.NewPR{Title: c.request.Title, Body: c.body, Head: head, Base: plan.Base, Draft: c.draft})
+	link, err := c.client.CreatePR(ctx, c.repo, forge.NewPR{Title: c.request.Title, Body: c.body, Head: head, Base: plan.Base, Draft: c.draft})
 	if err != nil {
 		// Only the reply may have been lost.
 		var found bool

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/work/publish"
 )
@@ -33,7 +34,7 @@ func (c *command) withoutRemote(ctx context.Context, state publish.State) (publi
 	}
 	if c.repo = here.Repo; c.repo.Name == "" {
 		name := strings.Join(strings.Fields(filepath.Base(state.Root)), "-")
-		if c.repo, err = github.ParseRepo(viewer.Login+"/"+name, here.Repo.Host); err != nil {
+		if c.repo, err = forge.ParseRepo(viewer.Login+"/"+name, here.Repo.Host); err != nil {
 			return state, cmdutil.Usagef("the folder's name cannot be a repository's: name one with --repo")
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/cli/go-gh/v2/pkg/ssh"
 
 	"github.com/buddhi/buddhi/internal/base/proc"
-	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -67,7 +67,7 @@ func parseRemote(address, host string) []review.Repo {
 	if !strings.Contains(address, ":") {
 		return nil // a folder
 	}
-	repo, err := github.ParseRepo(address, host)
+	repo, err := forge.ParseRepo(address, host)
 	if err != nil {
 		return nil
 	}

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
-	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -14,7 +14,7 @@ func Filter(named string) (func(review.Repo) bool, error) {
 		return func(review.Repo) bool { return true }, nil
 	}
 	const anyHost = "any.invalid"
-	wanted, err := github.ParseRepo(named, anyHost)
+	wanted, err := forge.ParseRepo(named, anyHost)
 	if err != nil {
 		return nil, cmdutil.Usagef("%w", err)
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -45,7 +46,7 @@ func Arg(args []string) string {
 type PR struct {
 	Ref review.Ref
 	// Client is signed in to the pull request's host.
-	Client *github.Client
+	Client forge.Forge
 	// Checkout is the user's checkout of that repository, or empty.
 	Checkout string
 }
@@ -121,7 +122,7 @@ func (f Flags) look(ctx context.Context, a *app.App) (place, error) {
 		here.repo = here.checkout.remotes[0].repo
 	}
 	if named := cmp.Or(f.Repo, a.Env("GH_REPO")); named != "" {
-		if here.repo, err = github.ParseRepo(named, here.repo.Host); err != nil {
+		if here.repo, err = forge.ParseRepo(named, here.repo.Host); err != nil {
 			return place{}, cmdutil.Usagef("%w", err)
 		}
 	}
@@ -136,14 +137,14 @@ func (p place) repository() (review.Repo, error) {
 }
 
 func (p place) parse(arg string) (review.Ref, error) {
-	ref, err := github.ParseRef(arg, p.repo)
+	ref, err := forge.ParseRef(arg, p.repo)
 	if err != nil {
 		return ref, cmdutil.Usagef("%w", err)
 	}
 	return ref, nil
 }
 
-func (p place) ofBranch(ctx context.Context, client *github.Client) (review.Ref, error) {
+func (p place) ofBranch(ctx context.Context, client forge.Forge) (review.Ref, error) {
 	c := p.checkout
 	if c.branch == "" || !c.has(p.repo) {
 		return review.Ref{}, cmdutil.Usagef("no branch of %s is checked out here: name the pull request by its number", p.repo)

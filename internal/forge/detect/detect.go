@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/bots"
-	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -39,7 +39,7 @@ func (r Report) Of(name string) (reviewer Reviewer, answers bool) {
 }
 
 // Look reads a repository's last pull requests, its workflows and the rules of one base branch.
-func Look(ctx context.Context, client *github.Client, catalog *bots.Catalog, repo review.Repo, base string, now time.Time) (Report, error) {
+func Look(ctx context.Context, client forge.Repos, catalog *bots.Catalog, repo review.Repo, base string, now time.Time) (Report, error) {
 	survey, err := client.Recent(ctx, repo)
 	if err != nil {
 		return Report{}, err
@@ -54,13 +54,13 @@ func Look(ctx context.Context, client *github.Client, catalog *bots.Catalog, rep
 // past is everything that a judgement rests on.
 type past struct {
 	catalog   *bots.Catalog
-	prs       []github.RecentPR
+	prs       []forge.RecentPR
 	workflows []workflow
 	rules     review.Rules
 	now       time.Time
 }
 
-func judge(catalog *bots.Catalog, survey github.Survey, rules review.Rules, now time.Time) Report {
+func judge(catalog *bots.Catalog, survey forge.Survey, rules review.Rules, now time.Time) Report {
 	p := past{catalog, survey.PRs, readWorkflows(survey.Workflows), rules, now}
 	report := Report{Reviewers: []Reviewer{}, Lapsed: []Reviewer{}, CI: p.ci()}
 	for _, name := range catalog.Names() {
@@ -74,7 +74,7 @@ func judge(catalog *bots.Catalog, survey github.Survey, rules review.Rules, now 
 	return report
 }
 
-func snapshot(pr github.RecentPR) review.Snapshot {
+func snapshot(pr forge.RecentPR) review.Snapshot {
 	return review.Snapshot{
 		PR:      review.PullRequest{Head: pr.Head},
 		Reviews: pr.Reviews, Comments: pr.Comments, Reactions: pr.Reactions, Requests: pr.Requests, Checks: pr.Checks,

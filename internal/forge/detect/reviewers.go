@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -35,11 +35,10 @@ func (p past) reviewer(name string) (found Reviewer, answers bool) {
 	found.Unasked = slices.ContainsFunc(answered[:min(len(answered), visitsForUnasked)], func(v visit) bool { return v.unasked })
 	found.Evidence, answers = recount(visits)
 
+	if known, _ := p.catalog.Reviewer(name); p.rules.AutoReviews[known.Summons].OnOpen {
+		return Reviewer{name, "a branch rule asks it", true}, true
+	}
 	switch name {
-	case "copilot":
-		if p.rules.CopilotOnOpen {
-			return Reviewer{name, "a branch rule asks it", true}, true
-		}
 	case "gemini":
 		if answers && answered[0].at.Before(geminiSunset()) && p.now.After(geminiSunset()) {
 			found.Evidence, answers = "it has not reviewed since its consumer version ended", false
@@ -103,7 +102,7 @@ func (p past) visits(name string) []visit {
 // The survey holds this many of a pull request's comments, and of its reviews. An answer may lie beyond them.
 const sampled = 30
 
-func (p past) visit(pr github.RecentPR, name string) (visit, bool) {
+func (p past) visit(pr forge.RecentPR, name string) (visit, bool) {
 	reviewer, _ := p.catalog.Reviewer(name)
 	seen := p.catalog.Observe(snapshot(pr), []review.Reviewer{reviewer})
 	summonedBy := func(at time.Time) bool { return len(seen.Calls) > 0 && !seen.Calls[0].At.After(at) }
@@ -139,7 +138,7 @@ func (p past) postsAs(name string, author review.Actor) bool {
 
 // cameUnasked goes by the bot's first message if it wrote one, since a signal is dated by its last edit.
 // People summon in their own words, so any mention counts as asking.
-func (p past) cameUnasked(pr github.RecentPR, reviewer review.Reviewer, bySignals bool) bool {
+func (p past) cameUnasked(pr forge.RecentPR, reviewer review.Reviewer, bySignals bool) bool {
 	mention := reviewer.Summons
 	mention.Comment, _, _ = strings.Cut(mention.Comment, " ")
 	spec, _ := p.catalog.Spec(reviewer.Name)

@@ -8,7 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/buddhi/buddhi/internal/base/text"
-	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/forge"
 )
 
 type workflow struct {
@@ -59,7 +59,7 @@ func (t triggers) has(event string) bool {
 }
 
 // readWorkflows leaves out files that do not parse, which GitHub does not run either.
-func readWorkflows(files []github.Workflow) []workflow {
+func readWorkflows(files []forge.Workflow) []workflow {
 	var all []workflow
 	for _, file := range files {
 		w := workflow{file: text.Line(file.Name, longestName)}

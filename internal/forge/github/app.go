@@ -11,6 +11,7 @@ import (
 
 	"github.com/golang-jwt/jwt/v5"
 
+	"github.com/buddhi/buddhi/internal/base/cache"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -30,7 +31,7 @@ type appSource struct {
 	client *Client
 	id     string
 	key    *rsa.PrivateKey
-	tokens *cache[credential]
+	tokens *cache.Cache[credential]
 }
 
 func newAppSource(c *Client, app App) (*appSource, error) {
@@ -42,18 +43,18 @@ func newAppSource(c *Client, app App) (*appSource, error) {
 	if err != nil {
 		return nil, &review.RefusedError{Problem: "the GitHub App's key is not an RSA private key in PEM form", Cure: "generate one on the App's settings page"}
 	}
-	return &appSource{client: c, id: id, key: key, tokens: newCache[credential](c.clock, installationTokenLife)}, nil
+	return &appSource{client: c, id: id, key: key, tokens: cache.New[credential](c.clock, installationTokenLife)}, nil
 }
 
 func (a *appSource) credential(ctx context.Context, repo review.Repo) (credential, error) {
 	if repo.Owner == "" {
 		return credential{}, &review.RefusedError{Problem: "a GitHub App cannot do this", Cure: "use a user's token"}
 	}
-	return a.tokens.load(ctx, strings.ToLower(repo.Owner), func() (credential, error) { return a.mint(ctx, repo) })
+	return a.tokens.Load(ctx, strings.ToLower(repo.Owner), func() (credential, error) { return a.mint(ctx, repo) })
 }
 
 // forget drops a token that GitHub no longer accepts.
-func (a *appSource) forget(repo review.Repo) { a.tokens.drop(strings.ToLower(repo.Owner)) }
+func (a *appSource) forget(repo review.Repo) { a.tokens.Drop(strings.ToLower(repo.Owner)) }
 
 func (a *appSource) mint(ctx context.Context, repo review.Repo) (credential, error) {
 	path := "/users/" + url.PathEscape(repo.Owner) + "/installation"

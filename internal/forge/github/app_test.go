@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi/internal/fake/hub"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -59,7 +60,7 @@ func TestAReadOnlyInstallationCannotPushOrMerge(t *testing.T) {
 	w.client = w.connect(github.Options{App: w.install()})
 	w.rewrite(strings.NewReplacer(`"token":`, `"permissions":{"contents":"read"},"token":`).Replace)
 	pr := w.snapshot().PR
-	w.equal("rights", []any{pr.CanPush, pr.CanMerge, must(w.client.Repository(w.Context(), shop)).Permission}, []any{false, false, github.PermissionRead})
+	w.equal("rights", []any{pr.CanPush, pr.CanMerge, must(w.client.Repository(w.Context(), shop)).Permission}, []any{false, false, forge.PermissionRead})
 }
 
 func TestOnlySummonsUseTheTokenForSummons(t *testing.T) {

@@ -1,7 +1,4 @@
 // Package github reads and writes pull requests through GitHub's GraphQL and REST APIs.
-//
-// A *review.RefusedError is a definite no, and a *review.LimitError says when to come back.
-// After any other error, a write may or may not have happened.
 package github
 
 import (
@@ -15,7 +12,9 @@ import (
 
 	"github.com/cli/go-gh/v2/pkg/auth"
 
+	"github.com/buddhi/buddhi/internal/base/cache"
 	"github.com/buddhi/buddhi/internal/base/clock"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -64,10 +63,10 @@ type Client struct {
 	summoner   tokenSource
 	app        *appSource // nil for a user
 
-	rulesets    *cache[[]branchRule]
-	permissions *cache[Permission]
-	etags       *cache[string]
-	branches    *cache[string] // each pull request's head branch
+	rulesets    *cache.Cache[[]branchRule]
+	permissions *cache.Cache[forge.Permission]
+	etags       *cache.Cache[string]
+	branches    *cache.Cache[string] // each pull request's head branch
 }
 
 // New makes a client. It sends no request.
@@ -85,10 +84,10 @@ func New(o Options) (*Client, error) {
 		direct:      &http.Client{Transport: o.Transport, Timeout: requestTimeout, CheckRedirect: never},
 		clock:       o.Clock,
 		pacer:       &pacer{limits: o.Limits, clock: o.Clock, unpaced: o.Unpaced},
-		rulesets:    newCache[[]branchRule](o.Clock, settingsLife),
-		permissions: newCache[Permission](o.Clock, settingsLife),
-		etags:       newCache[string](o.Clock, hintLife),
-		branches:    newCache[string](o.Clock, hintLife),
+		rulesets:    cache.New[[]branchRule](o.Clock, settingsLife),
+		permissions: cache.New[forge.Permission](o.Clock, settingsLife),
+		etags:       cache.New[string](o.Clock, hintLife),
+		branches:    cache.New[string](o.Clock, hintLife),
 	}
 	var err error
 	if c.restURL, c.graphURL, err = endpoints(c.host, o.APIURL); err != nil {
@@ -110,6 +109,14 @@ func New(o Options) (*Client, error) {
 	return c, nil
 }
 
+var _ forge.Forge = (*Client)(nil)
+
+// abilities is the same on every GitHub host.
+var abilities = review.Forge{Name: "GitHub", ResolvesThreads: true, QueuesMerges: true, GivesLogs: true, RerunsChecks: true}
+
+// Name implements forge.Account.
+func (c *Client) Name() string { return abilities.Name }
+
 // Host is the host that the client talks to.
 func (c *Client) Host() string { return c.host }
 
@@ -121,7 +128,7 @@ func endpoints(host, override string) (rest, graph string, err error) {
 		if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || strings.ContainsAny(rest, "?#") {
 			return "", "", &review.RefusedError{Problem: "GitHub's API address is not a plain URL", Cure: "write it as https://HOST/api/v3"}
 		}
-	case !validHost(host):
+	case !forge.ValidHost(host):
 		return "", "", &review.RefusedError{Problem: fmt.Sprintf("%q is not a host name", host), Cure: "write it as github.com, with no scheme or path"}
 	case auth.IsEnterprise(host):
 		rest = "https://" + host + "/api/v3"

@@ -3,7 +3,9 @@ package github
 import (
 	"context"
 	"net/http"
+	"slices"
 
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -23,6 +25,28 @@ func (c *Client) Summon(ctx context.Context, pr review.PullRequest, s review.Sum
 	r.cure = "check that the reviewer has access to the repository, and that the token's user may ask it"
 	r.body = map[string][]string{"reviewers": {s.Request}}
 	return c.rest(ctx, r, nil)
+}
+
+// PostReview implements forge.Pulls. GitHub refuses a whole review for one line outside the diff,
+// so after a refusal every remark goes in the body.
+func (c *Client) PostReview(ctx context.Context, pr review.PullRequest, commit review.SHA, body string, remarks []review.Remark) error {
+	post := func(canPlace func(review.Remark) bool) error {
+		body, inline := forge.PlaceRemarks(body, remarks, canPlace)
+		comments := []variables{}
+		for _, remark := range inline {
+			comments = append(comments, variables{"path": remark.Path, "line": remark.Line, "body": remark.Text})
+		}
+		return c.rest(ctx, request{
+			what: "post a review on " + pr.Ref.String(), repo: pr.Ref.Repo, write: true, content: 1,
+			method: http.MethodPost, path: pullPath(pr.Ref) + "/reviews",
+			body: variables{"commit_id": commit, "event": "COMMENT", "body": body, "comments": comments},
+		}, nil)
+	}
+	err := post(review.Remark.HasLine)
+	if statusOf(err) == http.StatusUnprocessableEntity && slices.ContainsFunc(remarks, review.Remark.HasLine) {
+		return post(func(review.Remark) bool { return false })
+	}
+	return err
 }
 
 // PostComment replaces the body of a top-level comment, or adds one if commentID is empty.

@@ -9,6 +9,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/fake/contract"
 	"github.com/buddhi/buddhi/internal/fake/hub"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -94,7 +95,7 @@ func listManyPRs(w *world) {
 		w.equal(head, []any{link.Ref.Number, found, err}, []any{number, number != 0, nil})
 	}
 	w.repo.Commit("author", "topic", "Start", hub.Files{"c": "d"})
-	link := must(w.client.CreatePR(ctx, shop, github.NewPR{Title: "Topic", Head: "topic", Base: "main", Draft: true}))
+	link := must(w.client.CreatePR(ctx, shop, forge.NewPR{Title: "Topic", Head: "topic", Base: "main", Draft: true}))
 	created := w.repo.PR(link.Ref.Number)
 	w.equal("created", []any{link.URL, created.View().Title, created.View().Draft}, []any{created.URL(), "Topic", true})
 }
@@ -109,14 +110,14 @@ func visitRepositories(w *world) {
 	ctx := w.Context()
 	w.equal("viewer", must(w.client.Viewer(ctx)), review.Actor{Login: "author"})
 	w.equal("repository", must(w.client.Repository(ctx, shop)),
-		github.Repository{Repo: shop, URL: "https://github.example/acme/shop", DefaultBranch: "main", Permission: github.PermissionWrite})
-	w.equal("permission", must(w.client.Permission(ctx, shop, "stranger")), github.PermissionRead)
+		forge.Repository{Repo: shop, URL: "https://github.example/acme/shop", DefaultBranch: "main", Permission: forge.PermissionWrite})
+	w.equal("permission", must(w.client.Permission(ctx, shop, "stranger")), forge.PermissionRead)
 	w.equal("methods", must(w.client.Rules(ctx, shop, "fix/cart")).Methods, []review.MergeMethod{review.Squash, review.MergeCommit, review.Rebase})
 	for _, file := range [][3]string{{"", "a b/c.txt", "text"}, {"fix/cart", "cart.go", "one\nBUG\n"}, {"main", "cart.go", ""}} {
 		content, found, err := w.client.FileAt(ctx, shop, file[0], file[1])
 		w.equal(file[1], []any{string(content), found, err}, []any{file[2], file[2] != "", nil})
 	}
-	w.equal("workflows", must(w.client.Recent(ctx, shop)).Workflows, []github.Workflow{{Name: "ci.yml", Text: "on: push"}})
+	w.equal("workflows", must(w.client.Recent(ctx, shop)).Workflows, []forge.Workflow{{Name: "ci.yml", Text: "on: push"}})
 	w.addRepos(crowded)
 	w.equal("repositories", len(must(w.client.Repositories(ctx, "acme"))), crowded+1)
 	w.refused(errOf(w.client.Repositories(ctx, "nobody")), "check the name")
@@ -186,7 +187,7 @@ func actAsAnApp(w *world) {
 	w.equal("repositories", len(must(w.connect(options).Repositories(ctx, "acme"))), crowded+1)
 	w.client = w.connect(options)
 	w.equal("viewer", must(w.client.Viewer(ctx)), review.Actor{Login: "lander", Bot: true})
-	w.equal("permission", must(w.client.Repository(ctx, shop)).Permission, github.PermissionWrite)
+	w.equal("permission", must(w.client.Repository(ctx, shop)).Permission, forge.PermissionWrite)
 	w.equal("token", strings.HasPrefix(must(w.client.Token(ctx, shop)), "ghs_"), true)
 	s := w.snapshot()
 	w.equal("rights", []any{s.Viewer, s.PR.CanPush, s.PR.CanMerge}, []any{"lander", true, true})

@@ -17,7 +17,8 @@ var queued = hub.RepoConfig{Rules: hub.Rules{MergeQueue: true, QueueDelay: time.
 func TestClassicProtectionAndRulesetsReadAlike(t *testing.T) {
 	want := review.Rules{
 		DefaultBranch: "main", Methods: []review.MergeMethod{review.Squash, review.Rebase}, DeletesBranch: true,
-		RequiredChecks: []string{"lint", "test"}, ThreadResolution: true, MergeQueue: true, CopilotOnOpen: true, CopilotOnPush: true,
+		RequiredChecks: []string{"lint", "test"}, ThreadResolution: true, MergeQueue: true,
+		AutoReviews: map[review.Summons]review.AutoReview{{Request: "copilot-pull-request-reviewer[bot]"}: {OnOpen: true, OnPush: true}},
 	}
 	for _, classic := range []bool{true, false} {
 		w := newWorld(t, hub.RepoConfig{

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -18,33 +19,6 @@ repository(owner: $owner, name: $name) { pullRequests(states: [OPEN], first: 50,
   nodes { number isDraft isCrossRepository headRefOid updatedAt author ` + actorFields + `
     labels(first: 100) { nodes { name } } comments(last: 10) { nodes { ` + messageFields + ` } } } } } }`
 )
-
-// Link names a pull request and its page.
-type Link struct {
-	Ref review.Ref
-	URL string
-}
-
-// NewPR describes a pull request to open.
-type NewPR struct {
-	Title string `json:"title"`
-	Body  string `json:"body"`
-	Head  string `json:"head"` // BRANCH, or OWNER:BRANCH for a fork
-	Base  string `json:"base"`
-	Draft bool   `json:"draft"`
-}
-
-// OpenPR is an open pull request in brief. No Actor in it has Writer set: ask Permission about those who matter.
-type OpenPR struct {
-	Ref       review.Ref
-	Author    review.Actor
-	Labels    []string
-	Draft     bool
-	Fork      bool
-	Head      review.SHA
-	UpdatedAt time.Time
-	Comments  []review.Comment // the last ten, oldest first
-}
 
 type listedPull struct {
 	pullNode
@@ -62,26 +36,26 @@ func (c *Client) listPulls(ctx context.Context, repo review.Repo, document strin
 }
 
 // PRForBranch finds the open pull request whose head is BRANCH, or a fork's OWNER:BRANCH.
-func (c *Client) PRForBranch(ctx context.Context, repo review.Repo, head string) (link Link, found bool, err error) {
+func (c *Client) PRForBranch(ctx context.Context, repo review.Repo, head string) (link forge.Link, found bool, err error) {
 	owner, branch, forked := strings.Cut(head, ":")
 	if !forked {
 		branch = head
 	}
 	nodes, err := c.listPulls(ctx, repo, branchPullsQuery, repoVariables(repo).with("branch", branch))
 	if err != nil {
-		return Link{}, false, err
+		return forge.Link{}, false, err
 	}
 	for _, n := range nodes {
 		// A stranger's fork can have a branch of the same name.
 		if forked && strings.EqualFold(n.HeadRepositoryOwner.Login, owner) || !forked && !n.IsCrossRepository {
-			return Link{review.Ref{Repo: repo, Number: n.Number}, n.URL}, true, nil
+			return forge.Link{Ref: review.Ref{Repo: repo, Number: n.Number}, URL: n.URL}, true, nil
 		}
 	}
-	return Link{}, false, nil
+	return forge.Link{}, false, nil
 }
 
 // CreatePR opens a pull request.
-func (c *Client) CreatePR(ctx context.Context, repo review.Repo, pr NewPR) (Link, error) {
+func (c *Client) CreatePR(ctx context.Context, repo review.Repo, pr forge.NewPR) (forge.Link, error) {
 	var created struct {
 		Number int
 		URL    string `json:"html_url"`
@@ -92,23 +66,23 @@ func (c *Client) CreatePR(ctx context.Context, repo review.Repo, pr NewPR) (Link
 		cure: "check that both branches are pushed and differ, and that no pull request is open for them",
 	}
 	if err := c.rest(ctx, r, &created); err != nil {
-		return Link{}, err
+		return forge.Link{}, err
 	}
 	if created.Number == 0 {
-		return Link{}, r.unanswered()
+		return forge.Link{}, r.unanswered()
 	}
-	return Link{review.Ref{Repo: repo, Number: created.Number}, created.URL}, nil
+	return forge.Link{Ref: review.Ref{Repo: repo, Number: created.Number}, URL: created.URL}, nil
 }
 
 // OpenPRs lists all of a repository's open pull requests, at one point for each fifty.
-func (c *Client) OpenPRs(ctx context.Context, repo review.Repo) ([]OpenPR, error) {
+func (c *Client) OpenPRs(ctx context.Context, repo review.Repo) ([]forge.OpenPR, error) {
 	nodes, err := c.listPulls(ctx, repo, openPullsQuery, repoVariables(repo))
 	if err != nil {
 		return nil, err
 	}
-	var open []OpenPR
+	var open []forge.OpenPR
 	for _, n := range nodes {
-		pr := OpenPR{
+		pr := forge.OpenPR{
 			Ref: review.Ref{Repo: repo, Number: n.Number}, Author: n.Author.actor(), Labels: names(n.Labels.present()),
 			Draft: n.IsDraft, Fork: n.IsCrossRepository, Head: n.HeadRefOid, UpdatedAt: n.UpdatedAt,
 		}

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -20,15 +21,6 @@ repository(owner: $owner, name: $name) { url isPrivate viewerPermission defaultB
 	ownerReposQuery = `query OwnerRepositories($owner: String!, $after: String) {
 repositoryOwner(login: $owner) { repositories(first: 100, after: $after, ownerAffiliations: [OWNER]) { ` + pageFields + ` nodes { name isArchived } } } }`
 )
-
-// Repository is what the commands need to know of a repository.
-type Repository struct {
-	Repo          review.Repo
-	URL           string // of its page; with ".git", of its remote
-	DefaultBranch string // empty until it has a commit
-	Private       bool
-	Permission    Permission // the viewer's
-}
 
 // Viewer gives the account that the client acts as: a user, or an App's bot.
 func (c *Client) Viewer(ctx context.Context) (review.Actor, error) {
@@ -47,31 +39,31 @@ func (c *Client) Viewer(ctx context.Context) (review.Actor, error) {
 }
 
 // Repository reads a repository.
-func (c *Client) Repository(ctx context.Context, repo review.Repo) (Repository, error) {
+func (c *Client) Repository(ctx context.Context, repo review.Repo) (forge.Repository, error) {
 	var reply struct {
 		Repository struct {
 			URL              string
 			IsPrivate        bool
-			ViewerPermission Permission
+			ViewerPermission forge.Permission
 			DefaultBranchRef nameNode
 		}
 	}
 	r := request{what: "read " + repo.String(), repo: repo}
 	if err := c.graph(ctx, r, repoQuery, repoVariables(repo), &reply); err != nil {
-		return Repository{}, err
+		return forge.Repository{}, err
 	}
 	n := reply.Repository
 	if n.URL == "" {
-		return Repository{}, r.unanswered()
+		return forge.Repository{}, r.unanswered()
 	}
-	info := Repository{Repo: repo, URL: n.URL, DefaultBranch: n.DefaultBranchRef.Name, Private: n.IsPrivate, Permission: n.ViewerPermission}
+	info := forge.Repository{Repo: repo, URL: n.URL, DefaultBranch: n.DefaultBranchRef.Name, Private: n.IsPrivate, Permission: n.ViewerPermission}
 	writes, err := c.viewerWrites(ctx, repo, n.ViewerPermission)
 	switch {
 	case info.Permission != "":
 	case writes:
-		info.Permission = PermissionWrite
+		info.Permission = forge.PermissionWrite
 	default:
-		info.Permission = PermissionRead
+		info.Permission = forge.PermissionRead
 	}
 	return info, err
 }
@@ -101,10 +93,10 @@ func (c *Client) FileAt(ctx context.Context, repo review.Repo, ref, path string)
 }
 
 // CreateRepo makes an empty repository for the viewer, or for an organisation if repo.Owner names another account.
-func (c *Client) CreateRepo(ctx context.Context, repo review.Repo, private bool) (Repository, error) {
+func (c *Client) CreateRepo(ctx context.Context, repo review.Repo, private bool) (forge.Repository, error) {
 	viewer, err := c.Viewer(ctx)
 	if err != nil {
-		return Repository{}, err
+		return forge.Repository{}, err
 	}
 	r := request{
 		what: "create " + repo.String(), repo: repo, write: true, content: 1, method: http.MethodPost,
@@ -119,9 +111,9 @@ func (c *Client) CreateRepo(ctx context.Context, repo review.Repo, private bool)
 		Private bool
 	}
 	if err := c.rest(ctx, r, &created); err != nil {
-		return Repository{}, err
+		return forge.Repository{}, err
 	}
-	return Repository{Repo: repo, URL: created.URL, Private: created.Private, Permission: PermissionAdmin}, nil
+	return forge.Repository{Repo: repo, URL: created.URL, Private: created.Private, Permission: forge.PermissionAdmin}, nil
 }
 
 // Repositories lists an owner's repositories that are not archived. For an App, these are its installation's.

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/buddhi/buddhi/internal/fake/hub"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -55,7 +56,7 @@ func TestAWriteThatMayHaveLandedIsNotSentAgain(t *testing.T) {
 			"re-run":   func() error { return w.client.Rerun(ctx, s.PR, s.Checks[0]) },
 			"merge":    func() error { return w.client.Merge(ctx, s.PR, review.Squash) },
 			"enqueue":  func() error { return w.client.Enqueue(ctx, s.PR) },
-			"open":     func() error { return errOf(w.client.CreatePR(ctx, shop, github.NewPR{Head: "a", Base: "main"})) },
+			"open":     func() error { return errOf(w.client.CreatePR(ctx, shop, forge.NewPR{Head: "a", Base: "main"})) },
 			"reply": func() error {
 				return w.client.WriteThreads(ctx, s.PR, []review.ThreadWrite{{Thread: thread, Body: "Fixed.", Resolve: true}})[0].Err
 			},
@@ -80,7 +81,7 @@ func TestRepliesThatAreNoAnswer(t *testing.T) {
 		w.unsure(body, errOf(w.client.OpenPRs(w.Context(), shop)))
 		w.unsure(body, errOf(w.client.Rules(w.Context(), shop, "main")))
 		w.unsure(body, errOf(w.client.Permission(w.Context(), shop, "colleague")))
-		w.unsure(body, errOf(w.client.CreatePR(w.Context(), shop, github.NewPR{})))
+		w.unsure(body, errOf(w.client.CreatePR(w.Context(), shop, forge.NewPR{})))
 	}
 }
 
@@ -121,7 +122,7 @@ func TestEachRefusalNamesItsCure(t *testing.T) {
 		{w.client.Enqueue(ctx, s.PR), "what the base branch's rules still need"},
 		{w.client.Summon(ctx, s.PR, review.Summons{Request: "nobody"}), "has access to the repository"},
 		{w.client.PostComment(ctx, s.PR, "", strings.Repeat("x", 70_000)), "put that right"},
-		{errOf(w.client.CreatePR(ctx, shop, github.NewPR{Head: "unpushed", Base: "main"})), "both branches"},
+		{errOf(w.client.CreatePR(ctx, shop, forge.NewPR{Head: "unpushed", Base: "main"})), "both branches"},
 		{errOf(w.client.CreateRepo(ctx, shop, true)), "another name"},
 		{func() error { _, _, err := w.client.FileAt(ctx, shop, "", "docs"); return err }(), "plain file"},
 	} {
@@ -196,6 +197,6 @@ func TestAPathStaysInsideItsRepository(t *testing.T) {
 	w.equal("odd characters", []any{string(content), err}, []any{"text", nil})
 	_, _, err = w.client.FileAt(w.Context(), shop, "", "../../other/contents/a")
 	w.equal("climbing out", err != nil, true)
-	w.equal("no login", must(w.client.Permission(w.Context(), shop, "..")), github.PermissionNone)
+	w.equal("no login", must(w.client.Permission(w.Context(), shop, "..")), forge.PermissionNone)
 	w.equal("requests", w.hub.Usage().Requests, 1)
 }

@@ -72,7 +72,7 @@ func (c *Client) Rules(ctx context.Context, repo review.Repo, branch string) (re
 }
 
 func (c *Client) branchRules(ctx context.Context, repo review.Repo, branch string) ([]branchRule, error) {
-	return c.rulesets.load(ctx, repo.Key()+":"+branch, func() ([]branchRule, error) {
+	return c.rulesets.Load(ctx, repo.Key()+":"+branch, func() ([]branchRule, error) {
 		r := request{what: "read the rulesets of " + repo.String(), repo: repo, path: repoPath(repo, "rules", "branches", branch)}
 		pages, err := restPages[[]branchRule](ctx, c, r)
 		if status := statusOf(err); status == http.StatusForbidden || status == http.StatusNotFound {
@@ -81,6 +81,9 @@ func (c *Client) branchRules(ctx context.Context, repo review.Repo, branch strin
 		return slices.Concat(pages...), err
 	})
 }
+
+// copilot is the one reviewer that a ruleset can ask for.
+var copilot = review.Summons{Request: "copilot-pull-request-reviewer[bot]"}
 
 func combineRules(settings settingsNode, protection protectionNode, rulesets []branchRule) review.Rules {
 	rules := review.Rules{DefaultBranch: settings.DefaultBranchRef.Name, DeletesBranch: settings.DeleteBranchOnMerge}
@@ -108,7 +111,8 @@ func combineRules(settings settingsNode, protection protectionNode, rulesets []b
 		case "merge_queue":
 			rules.MergeQueue = true
 		case "copilot_code_review":
-			rules.CopilotOnOpen, rules.CopilotOnPush = true, rules.CopilotOnPush || p.ReviewOnPush
+			onPush := rules.AutoReviews[copilot].OnPush || p.ReviewOnPush
+			rules.AutoReviews = map[review.Summons]review.AutoReview{copilot: {OnOpen: true, OnPush: onPush}}
 		}
 	}
 	slices.Sort(rules.RequiredChecks)

@@ -23,7 +23,7 @@ func (c *Client) Snapshot(ctx context.Context, ref review.Ref) (review.Snapshot,
 	r := &reading{ctx: ctx, client: c, ref: ref, writers: map[string]bool{}}
 	snapshot, err := r.snapshot()
 	if err != nil || len(snapshot.Gaps) > 0 {
-		c.etags.drop(ref.Key()) // whatever Changed saw is still unread
+		c.etags.Drop(ref.Key()) // whatever Changed saw is still unread
 	}
 	return snapshot, err
 }
@@ -31,7 +31,7 @@ func (c *Client) Snapshot(ctx context.Context, ref review.Ref) (review.Snapshot,
 // Changed reports whether a pull request may have changed since the last call, at no cost in rate limit when it has not.
 // It does not notice reactions, checks or edited comments, so it cannot replace Snapshot altogether.
 func (c *Client) Changed(ctx context.Context, ref review.Ref) (bool, error) {
-	etag, _ := c.etags.get(ref.Key())
+	etag, _ := c.etags.Get(ref.Key())
 	res, err := c.send(ctx, request{what: "read " + ref.String(), repo: ref.Repo, path: pullPath(ref), etag: etag})
 	if err != nil {
 		return false, err
@@ -40,7 +40,7 @@ func (c *Client) Changed(ctx context.Context, ref review.Ref) (bool, error) {
 	if changed {
 		etag = res.header.Get("ETag")
 	}
-	c.etags.put(ref.Key(), etag)
+	c.etags.Put(ref.Key(), etag)
 	return changed, nil
 }
 
@@ -59,7 +59,7 @@ type reading struct {
 
 func (r *reading) snapshot() (review.Snapshot, error) {
 	vars := refVariables(r.ref)
-	branch, known := r.client.branches.get(r.ref.Key())
+	branch, known := r.client.branches.Get(r.ref.Key())
 	if known {
 		vars["head"] = branch
 	}
@@ -77,9 +77,9 @@ func (r *reading) snapshot() (review.Snapshot, error) {
 	for _, problem := range problems {
 		r.note(r.client.graphFailure(req, problem))
 	}
-	r.client.branches.put(r.ref.Key(), r.pull.HeadRefName)
+	r.client.branches.Put(r.ref.Key(), r.pull.HeadRefName)
 
-	s := review.Snapshot{Viewer: reply.Viewer.actor().Login}
+	s := review.Snapshot{Forge: abilities, Viewer: reply.Viewer.actor().Login}
 	s.PR = r.pullRequest(&reply)
 	s.PR.Above = r.above(branch)
 	s.Threads = r.threads()

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -15,7 +16,7 @@ type snapshotReply struct {
 	Repository struct {
 		settingsNode
 		URL              string
-		ViewerPermission Permission
+		ViewerPermission forge.Permission
 		PullRequest      *pullNode
 	}
 }
@@ -44,7 +45,7 @@ type pullNode struct {
 	HeadRef                  *struct{}
 	HeadRepository           struct {
 		URL              string
-		ViewerPermission Permission
+		ViewerPermission forge.Permission
 		PullRequests     *page[struct{ BaseRefName string }]
 	}
 	BaseRef struct {

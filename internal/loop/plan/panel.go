@@ -143,12 +143,12 @@ func (p *planner) reviewsUnasked(s seat) bool {
 	if s.pass.Awaited || s.reviewer.Local() || p.pr.Draft {
 		return false
 	}
-	byRule := strings.HasPrefix(s.reviewer.Summons.Request, "copilot")
+	byRule := p.Snapshot.Rules.AutoReviews[s.reviewer.Summons]
 	if p.st.Before != "" {
-		return s.reviewer.OnPush || byRule && p.Snapshot.Rules.CopilotOnPush
+		return s.reviewer.OnPush || byRule.OnPush
 	}
 	justOpened := p.Now.Sub(p.pr.CreatedAt) < unaskedGrace
-	return justOpened && (s.reviewer.OnOpen || byRule && p.Snapshot.Rules.CopilotOnOpen)
+	return justOpened && (s.reviewer.OnOpen || byRule.OnOpen)
 }
 
 func (p *planner) summon() *step {

@@ -6,26 +6,11 @@ import (
 	"context"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/loop/triage"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )
-
-// Forge is GitHub. A *review.RefusedError means that nothing happened; after any other error a write may have.
-type Forge interface {
-	Snapshot(ctx context.Context, ref review.Ref) (review.Snapshot, error)
-	Changed(ctx context.Context, ref review.Ref) (bool, error)
-	Summon(ctx context.Context, pr review.PullRequest, s review.Summons) error
-	WriteThreads(ctx context.Context, pr review.PullRequest, writes []review.ThreadWrite) []review.ThreadWritten
-	PostComment(ctx context.Context, pr review.PullRequest, commentID, body string) error
-	SetDescription(ctx context.Context, pr review.PullRequest, body string) error
-	DisarmAutoMerge(ctx context.Context, pr review.PullRequest) error
-	Merge(ctx context.Context, pr review.PullRequest, method review.MergeMethod) error
-	Enqueue(ctx context.Context, pr review.PullRequest) error
-	DeleteBranch(ctx context.Context, pr review.PullRequest) error
-	CheckLog(ctx context.Context, pr review.PullRequest, c review.Check) (string, error)
-	Rerun(ctx context.Context, pr review.PullRequest, c review.Check) error
-}
 
 // Workspace is Buddhi's own clone, and the agents that work in it.
 type Workspace interface {
@@ -49,7 +34,7 @@ type Reader interface {
 
 // Loop is everything that a pull request is reviewed with.
 type Loop struct {
-	Forge      Forge
+	Forge      forge.Pulls
 	Workspace  Workspace
 	Classifier Classifier
 	Reader     Reader

@@ -10,7 +10,7 @@ import (
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/ask/notify"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/webhook"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
@@ -30,7 +30,7 @@ type Fleet struct {
 
 	app      *app.App
 	db       *store.Store
-	github   *github.Client
+	github   forge.Forge
 	settings config.Settings
 	rhythm   Rhythm
 	log      *slog.Logger

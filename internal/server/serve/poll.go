@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )
@@ -105,11 +105,11 @@ func (f *Fleet) pollRepo(ctx context.Context, repo review.Repo) (listed int, err
 }
 
 // changedSinceStep is false for a pull request whose first step is still to come.
-func changedSinceStep(pr store.PR, seen github.OpenPR) bool {
+func changedSinceStep(pr store.PR, seen forge.OpenPR) bool {
 	return !pr.LeaseSince.IsZero() && seen.UpdatedAt.After(pr.LeaseSince.Add(-clockSlack))
 }
 
-func (f *Fleet) considerListed(ctx context.Context, seen github.OpenPR) error {
+func (f *Fleet) considerListed(ctx context.Context, seen forge.OpenPR) error {
 	c := candidate{seen.Ref.Repo, seen.Author, seen.Labels, seen.Draft, seen.Fork, slices.DeleteFunc(seen.Comments, func(c review.Comment) bool { return !isCommand(c) })}
 	if !judge(f.settings.Serve, c.hopeful()).adopted() {
 		return nil

@@ -6,9 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/base/text"
-	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/loop/plan"
 	"github.com/buddhi/buddhi/internal/loop/reconcile"
 	"github.com/buddhi/buddhi/internal/review"
@@ -63,13 +62,13 @@ func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.
 	if why := forbidden(f.settings.Serve, pr.Ref.Repo, first.PR.Fork); why != "" && first.PR.State == review.PROpen {
 		return plan.Plan{}, errors.New(why)
 	}
-	forge := &primed{Forge: f.github, first: &first}
+	client := &primed{Forge: f.github, first: &first}
 	loopFor := func(ctx context.Context, base string) (reconcile.Loop, error) {
 		policy, err := f.policies.get(ctx, pr.Ref.Repo, base)
 		if err != nil {
 			return reconcile.Loop{}, err
 		}
-		return f.app.Loop(ctx, forge, pr.Person, policy)
+		return f.app.Loop(ctx, client, pr.Person, policy)
 	}
 	loop, err := loopFor(ctx, first.PR.BaseBranch)
 	if err != nil {
@@ -94,7 +93,7 @@ func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.
 
 // renamed reads the address, since GitHub answers to a repository's old name too.
 func renamed(pr review.PullRequest) (review.Repo, bool) {
-	now, err := github.ParseRef(pr.URL, pr.Ref.Repo)
+	now, err := forge.ParseRef(pr.URL, pr.Ref.Repo)
 	now.Host = pr.Ref.Host
 	return now.Repo, err == nil && now.Repo.Key() != pr.Ref.Repo.Key()
 }
@@ -135,7 +134,7 @@ func isFailure(s review.Status) bool { return s.Stale && strings.HasPrefix(s.Why
 
 // primed hands a step the snapshot that chose its policy.
 type primed struct {
-	app.Forge
+	forge.Forge
 	first *review.Snapshot
 }
 

@@ -1,4 +1,4 @@
-package github_test
+package forge_test
 
 import (
 	"fmt"
@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -45,17 +45,17 @@ func checkParse(t *testing.T, typed, got, want string, err error) {
 
 func TestParseRepo(t *testing.T) {
 	for typed, want := range repoSpellings {
-		repo, err := github.ParseRepo(typed, "github.com")
+		repo, err := forge.ParseRepo(typed, "github.com")
 		checkParse(t, typed, fullName(repo), want, err)
 	}
 }
 
 func TestParseRef(t *testing.T) {
 	for typed, want := range refSpellings {
-		ref, err := github.ParseRef(typed, shop)
+		ref, err := forge.ParseRef(typed, shop)
 		checkParse(t, typed, fmt.Sprint(fullName(ref.Repo), " ", ref.Number), want, err)
 	}
-	if _, err := github.ParseRef("12", review.Repo{Host: "github.com"}); err == nil || !strings.Contains(err.Error(), "--repo") {
+	if _, err := forge.ParseRef("12", review.Repo{Host: "github.com"}); err == nil || !strings.Contains(err.Error(), "--repo") {
 		t.Errorf("a bare number with no repository gives %v", err)
 	}
 }
@@ -75,12 +75,12 @@ func FuzzParseRepo(f *testing.F) {
 		f.Add(typed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
-		repo, err := github.ParseRepo(typed, "github.com")
+		repo, err := forge.ParseRepo(typed, "github.com")
 		if err != nil {
 			return
 		}
 		checkPlain(t, repo)
-		if again, err := github.ParseRepo(fullName(repo), "other.example"); again != repo {
+		if again, err := forge.ParseRepo(fullName(repo), "other.example"); again != repo {
 			t.Errorf("%+v reads back as %+v, %v", repo, again, err)
 		}
 	})
@@ -91,13 +91,22 @@ func FuzzParseRef(f *testing.F) {
 		f.Add(typed)
 	}
 	f.Fuzz(func(t *testing.T, typed string) {
-		ref, err := github.ParseRef(typed, shop)
+		ref, err := forge.ParseRef(typed, shop)
 		if err != nil {
 			return
 		}
 		checkPlain(t, ref.Repo)
-		if again, err := github.ParseRef(fmt.Sprintf("%s#%d", fullName(ref.Repo), ref.Number), review.Repo{}); again != ref || ref.Number < 1 {
+		if again, err := forge.ParseRef(fmt.Sprintf("%s#%d", fullName(ref.Repo), ref.Number), review.Repo{}); again != ref || ref.Number < 1 {
 			t.Errorf("%+v reads back as %+v, %v", ref, again, err)
 		}
 	})
+}
+
+var shop = review.Repo{Host: "github.com", Owner: "acme", Name: "shop"}
+
+func equal[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
 }

@@ -1,4 +1,5 @@
-package github
+// Package cache remembers answers for a time, and shares one fetch among the callers that want the same answer.
+package cache
 
 import (
 	"context"
@@ -11,8 +12,8 @@ import (
 // A cache keeps at least its newest cacheGeneration entries, and at most twice as many.
 const cacheGeneration = 10_000
 
-// cache holds values for a time. When the young generation is full, the old one is dropped whole.
-type cache[V any] struct {
+// Cache holds values for a time. When the young generation is full, the old one is dropped whole.
+type Cache[V any] struct {
 	clock clock.Clock
 	life  time.Duration
 
@@ -26,11 +27,13 @@ type cached[V any] struct {
 	until time.Time
 }
 
-func newCache[V any](c clock.Clock, life time.Duration) *cache[V] {
-	return &cache[V]{clock: c, life: life, young: map[string]cached[V]{}, loading: map[string]chan struct{}{}}
+// New makes a cache whose entries last for life.
+func New[V any](c clock.Clock, life time.Duration) *Cache[V] {
+	return &Cache[V]{clock: c, life: life, young: map[string]cached[V]{}, loading: map[string]chan struct{}{}}
 }
 
-func (c *cache[V]) get(key string) (value V, ok bool) {
+// Get gives the value, unless it is missing or too old.
+func (c *Cache[V]) Get(key string) (value V, ok bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	entry, ok := c.young[key]
@@ -43,7 +46,8 @@ func (c *cache[V]) get(key string) (value V, ok bool) {
 	return entry.value, true
 }
 
-func (c *cache[V]) put(key string, value V) {
+// Put remembers a value.
+func (c *Cache[V]) Put(key string, value V) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if len(c.young) >= cacheGeneration {
@@ -52,31 +56,32 @@ func (c *cache[V]) put(key string, value V) {
 	c.young[key] = cached[V]{value, c.clock.Now().Add(c.life)}
 }
 
-func (c *cache[V]) drop(key string) {
+// Drop forgets a value.
+func (c *Cache[V]) Drop(key string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	delete(c.young, key)
 	delete(c.old, key)
 }
 
-// load gives the cached value, or fetches it. Callers take turns, so that a crowd costs one request
+// Load gives the cached value, or fetches it. Callers take turns, so that a crowd costs one request
 // and no caller's cancellation becomes another's error.
-func (c *cache[V]) load(ctx context.Context, key string, fetch func() (V, error)) (value V, err error) {
+func (c *Cache[V]) Load(ctx context.Context, key string, fetch func() (V, error)) (value V, err error) {
 	done, err := c.turn(ctx, key)
 	if err != nil {
 		return value, err
 	}
 	defer done()
-	if value, ok := c.get(key); ok {
+	if value, ok := c.Get(key); ok {
 		return value, nil
 	}
 	if value, err = fetch(); err == nil {
-		c.put(key, value)
+		c.Put(key, value)
 	}
 	return value, err
 }
 
-func (c *cache[V]) turn(ctx context.Context, key string) (done func(), err error) {
+func (c *Cache[V]) turn(ctx context.Context, key string) (done func(), err error) {
 	for {
 		c.mu.Lock()
 		finished, busy := c.loading[key]

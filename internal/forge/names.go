@@ -1,4 +1,4 @@
-package github
+package forge
 
 import (
 	"fmt"
@@ -89,13 +89,14 @@ func startsWithPort(path string) bool {
 
 func newRepo(host, owner, name string) (review.Repo, bool) {
 	repo := review.Repo{Host: auth.NormalizeHostname(host), Owner: owner, Name: name}
-	return repo, validHost(host) && validHost(repo.Host) && validName(owner, "-_") && owner[0] != '-' &&
-		validName(name, "-_.") && strings.Trim(name, ".") != "" && !strings.HasSuffix(strings.ToLower(name), ".git")
+	return repo, ValidHost(host) && ValidHost(repo.Host) && ValidName(owner, "-_") && owner[0] != '-' &&
+		ValidName(name, "-_.") && strings.Trim(name, ".") != "" && !strings.HasSuffix(strings.ToLower(name), ".git")
 }
 
-func validHost(host string) bool {
+// ValidHost reports whether host is a plain name, perhaps with a port.
+func ValidHost(host string) bool {
 	name, port, hasPort := strings.Cut(host, ":")
-	return validName(name, "-.") && name[0] != '-' && name[0] != '.' && !strings.Contains(name, "..") && (!hasPort || validPort(port))
+	return ValidName(name, "-.") && name[0] != '-' && name[0] != '.' && !strings.Contains(name, "..") && (!hasPort || validPort(port))
 }
 
 func validPort(port string) bool {
@@ -105,7 +106,8 @@ func validPort(port string) bool {
 
 const maxNameBytes = 100
 
-func validName(s, punctuation string) bool {
+// ValidName reports whether s is short, and has only ASCII letters, digits and the given punctuation.
+func ValidName(s, punctuation string) bool {
 	return s != "" && len(s) <= maxNameBytes && !strings.ContainsFunc(s, func(r rune) bool {
 		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune(punctuation, r)
 	})

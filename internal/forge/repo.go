@@ -1,0 +1,61 @@
+package forge
+
+import (
+	"time"
+
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// Repository is what the commands need to know of a repository.
+type Repository struct {
+	Repo          review.Repo
+	URL           string // of its page; with ".git", of its remote
+	DefaultBranch string // empty until it has a commit
+	Private       bool
+	Permission    Permission // the viewer's
+}
+
+// Permission is an account's access to a repository.
+type Permission string
+
+// The permissions, from least to most.
+const (
+	PermissionNone     Permission = "NONE"
+	PermissionRead     Permission = "READ"
+	PermissionTriage   Permission = "TRIAGE"
+	PermissionWrite    Permission = "WRITE"
+	PermissionMaintain Permission = "MAINTAIN"
+	PermissionAdmin    Permission = "ADMIN"
+)
+
+// Writes reports whether the account may push and merge.
+func (p Permission) Writes() bool {
+	return p == PermissionWrite || p == PermissionMaintain || p == PermissionAdmin
+}
+
+// Link names a pull request and its page.
+type Link struct {
+	Ref review.Ref
+	URL string
+}
+
+// NewPR describes a pull request to open.
+type NewPR struct {
+	Title string `json:"title"`
+	Body  string `json:"body"`
+	Head  string `json:"head"` // BRANCH, or OWNER:BRANCH for a fork
+	Base  string `json:"base"`
+	Draft bool   `json:"draft"`
+}
+
+// OpenPR is an open pull request in brief. No Actor in it has Writer set: ask Permission about those who matter.
+type OpenPR struct {
+	Ref       review.Ref
+	Author    review.Actor
+	Labels    []string
+	Draft     bool
+	Fork      bool
+	Head      review.SHA
+	UpdatedAt time.Time
+	Comments  []review.Comment // the last ten, oldest first
+}
