@@ -15,7 +15,8 @@ import (
 	"github.com/buddhi/buddhi/internal/config"
 )
 
-func newRoot(streams *cmdutil.Streams, a *app.App) *cobra.Command {
+// NewRoot gives the tree of commands.
+func NewRoot(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "buddhi",
 		Short: "Take a pull request through its review bots to a merge",
@@ -58,7 +59,7 @@ func addCompletion(root *cobra.Command) {
 // Run runs one command line and gives its exit code.
 func Run(ctx context.Context, streams *cmdutil.Streams, a *app.App, args []string) cmdutil.ExitCode {
 	defer a.Close()
-	root := newRoot(streams, a)
+	root := NewRoot(streams, a)
 	root.SetArgs(args)
 	// Whatever fails before a command starts is a mistake in the command line.
 	started := false

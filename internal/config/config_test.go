@@ -116,7 +116,7 @@ func TestEveryFlagReachesItsSetting(t *testing.T) {
 	settable := variablesOf(reflect.TypeFor[Settings](), "")
 	for _, flag := range variablesOf(reflect.TypeFor[Layer](), "") {
 		if !slices.Contains(settable, flag) {
-			t.Errorf("%s is in Layer and not in Settings", flag.key)
+			t.Errorf("%s is in Layer and not in Settings", flag.Key)
 		}
 	}
 }
@@ -305,34 +305,10 @@ func TestFolders(t *testing.T) {
 	fails(t, err, "set HOME")
 }
 
-func TestReferenceListsExactlyTheKeys(t *testing.T) {
-	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "settings.md"))
+func TestTheReferencesExampleLoads(t *testing.T) {
+	page, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "reference", "settings.md"))
 	if err != nil {
 		t.Fatal(err)
-	}
-	listed := map[string]string{}
-	for line := range strings.Lines(string(page)) {
-		if cells := strings.Split(line, "|"); len(cells) == 6 && strings.HasPrefix(line, "| `") {
-			listed[strings.Trim(cells[1], " `")] = strings.TrimSpace(cells[3])
-		}
-	}
-	want := map[string]string{}
-	keys, fields := keysOf(reflect.TypeFor[Settings]())
-	for i, field := range fields {
-		scope := map[string]string{"repo": "any", "": "user", "person": "top"}[field.Tag.Get("scope")]
-		if !isSection(field.Type) {
-			want[keys[i]] = scope
-			continue
-		}
-		for _, v := range variablesOf(field.Type, keys[i]+".") {
-			want[v.key] = scope
-		}
-	}
-	same(t, listed, want)
-	for _, v := range originalVariables {
-		if !strings.Contains(string(page), v.name) {
-			t.Errorf("BUDDHI_%s is not documented", v.name)
-		}
 	}
 	_, example, _ := strings.Cut(string(page), "```yaml\n")
 	example, _, _ = strings.Cut(example, "```")

@@ -76,7 +76,7 @@ func (d *decoder) decode(node *yaml.Node, v reflect.Value, path string, tag refl
 	case v.Kind() == reflect.Pointer:
 		v.Set(reflect.New(v.Type().Elem()))
 		return d.decode(node, v.Elem(), path, tag)
-	case isSection(v.Type()):
+	case IsSection(v.Type()):
 		return d.section(node, v, path)
 	case v.Kind() == reflect.Map:
 		return d.table(node, v, path)
@@ -94,7 +94,8 @@ func (d *decoder) decode(node *yaml.Node, v reflect.Value, path string, tag refl
 	return nil
 }
 
-func isSection(t reflect.Type) bool {
+// IsSection reports whether a setting of this type is a group of keys, and not one value.
+func IsSection(t reflect.Type) bool {
 	return t.Kind() == reflect.Struct && !reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
 }
 

@@ -13,57 +13,95 @@ import (
 	"github.com/buddhi/buddhi/internal/work/fix"
 )
 
-// Settings is the outcome of all layers; docs/settings.md explains each key.
+// Settings is the outcome of all layers. Each key's comment is its entry in docs/reference/settings.md, where a
+// "heading" tag starts a table: after a change, run go generate ./tools/reference.
 //
 // The tags drive the decoder. "oneof" lists a value's choices, and "positive" rules out zero.
 // "scope" is "repo" for a key that a repository's own file may set, and "person" for one that cannot differ by repository.
 type Settings struct {
-	// Reviewers is nil when they are to be detected, and empty when there is to be no hosted one.
-	Reviewers          Names                `yaml:"reviewers" scope:"repo"`
-	AutoOnOpen         map[string]bool      `yaml:"auto_on_open" scope:"repo"`
-	ReviewerRules      map[string]bots.Spec `yaml:"reviewer_rules" scope:"repo"`
-	ReviewerTimeout    time.Duration        `yaml:"reviewer_timeout" scope:"repo" positive:"true"`
-	ReviewerQuiet      time.Duration        `yaml:"reviewer_quiet" scope:"repo" positive:"true"`
-	LocalReviewers     []LocalReviewer      `yaml:"local_reviewers"`
-	MergeOnLocalReview bool                 `yaml:"merge_on_local_review"`
+	// Reviewers are the hosted reviewers to summon, by the names that `buddhi reviewers` lists.
+	// Unset, they are detected; an empty list means none.
+	Reviewers Names `yaml:"reviewers" scope:"repo" heading:"Reviewers"`
+	// AutoOnOpen says, by name, whether a reviewer reviews a new pull request unasked.
+	// Unset, it is detected along with `reviewers`, or else is each reviewer's own.
+	AutoOnOpen map[string]bool `yaml:"auto_on_open" scope:"repo"`
+	// ReviewerRules holds, by name, changes to a built-in reviewer, or a new one.
+	ReviewerRules map[string]bots.Spec `yaml:"reviewer_rules" scope:"repo"`
+	// ReviewerTimeout is how long to wait for a hosted review, unless `reviewer_rules` says. Unset, it is each reviewer's own.
+	ReviewerTimeout time.Duration `yaml:"reviewer_timeout" scope:"repo" positive:"true"`
+	// ReviewerQuiet is the silence that ends a review with no end signal, unless `reviewer_rules` says. Unset, it is each reviewer's own.
+	ReviewerQuiet time.Duration `yaml:"reviewer_quiet" scope:"repo" positive:"true"`
+	// LocalReviewers are agents that review on this machine. Each has an `agent`, and a `when`:
+	// `always`, or `fallback` for when no hosted reviewer finishes.
+	LocalReviewers []LocalReviewer `yaml:"local_reviewers"`
+	// MergeOnLocalReview lets a local review alone stand behind a merge.
+	MergeOnLocalReview bool `yaml:"merge_on_local_review"`
 
-	AutoMerge   bool               `yaml:"auto_merge" scope:"repo"`
+	// AutoMerge merges a pull request once it is ready.
+	AutoMerge bool `yaml:"auto_merge" scope:"repo" heading:"Merging"`
+	// MergeMethod is how to merge. Another is used if the repository forbids it.
 	MergeMethod review.MergeMethod `yaml:"merge_method" scope:"repo" oneof:"squash merge rebase"`
-	KeepBranch  bool               `yaml:"keep_branch" scope:"repo"`
-	HoldLabels  Names              `yaml:"hold_labels" scope:"repo"`
-	CI          CI                 `yaml:"ci" scope:"repo" oneof:"auto none"`
+	// KeepBranch keeps the branch after the merge.
+	KeepBranch bool `yaml:"keep_branch" scope:"repo"`
+	// HoldLabels are the labels that block the merge.
+	HoldLabels Names `yaml:"hold_labels" scope:"repo"`
+	// CI declares, with `none`, that the repository has no CI.
+	CI CI `yaml:"ci" scope:"repo" oneof:"auto none"`
 
-	MaxRounds     int           `yaml:"max_rounds" scope:"repo" positive:"true"`
-	MaxCost       float64       `yaml:"max_cost" scope:"repo"`
-	MaxTime       time.Duration `yaml:"max_time" scope:"repo"`
+	// MaxRounds is the rounds of fixes for one pull request. The last round's fixes are still reviewed.
+	MaxRounds int `yaml:"max_rounds" scope:"repo" positive:"true" heading:"Limits"`
+	// MaxCost is the US dollars of model use for one pull request; 0 is no limit.
+	MaxCost float64 `yaml:"max_cost" scope:"repo"`
+	// MaxTime is the time that agents and tests may run for one pull request; 0 is no limit.
+	MaxTime time.Duration `yaml:"max_time" scope:"repo"`
+	// AnswerTimeout is how long a loop waits for an answer; with 0 it does not wait. The question then stays in the inbox.
 	AnswerTimeout time.Duration `yaml:"answer_timeout"`
 
-	VerifyFixes   fix.VerifyMode `yaml:"verify_fixes" scope:"repo" oneof:"off auto on"`
-	Tests         bool           `yaml:"tests" scope:"repo"`
-	TestCommand   string         `yaml:"test_command" scope:"repo"`
-	TestSetup     string         `yaml:"test_setup" scope:"repo"`
-	TestTimeout   time.Duration  `yaml:"test_timeout" scope:"repo" positive:"true"`
-	TestUntrusted bool           `yaml:"test_untrusted"`
-	TripwireLines int            `yaml:"tripwire_lines" scope:"repo" positive:"true"`
-	Sandbox       []string       `yaml:"sandbox"`
+	// VerifyFixes says when a second model call checks a fix; `auto` is for risky ones.
+	VerifyFixes fix.VerifyMode `yaml:"verify_fixes" scope:"repo" oneof:"off auto on" heading:"Fixes and tests"`
+	// Tests runs the tests before each push. `--test-failure-mode` sets it, and there `escalate` is on.
+	Tests bool `yaml:"tests" scope:"repo"`
+	// TestCommand is a line of shell that runs the tests. Unset, it is detected.
+	TestCommand string `yaml:"test_command" scope:"repo"`
+	// TestSetup is a line of shell to run before each run of the tests, such as `npm ci`.
+	TestSetup string `yaml:"test_setup" scope:"repo"`
+	// TestTimeout is the deadline of the set-up, and again of the tests.
+	TestTimeout time.Duration `yaml:"test_timeout" scope:"repo" positive:"true"`
+	// TestUntrusted runs the tests of an author without write access, unasked.
+	TestUntrusted bool `yaml:"test_untrusted"`
+	// TripwireLines is the lines that a fix may remove and add, for each finding, before it needs your approval.
+	TripwireLines int `yaml:"tripwire_lines" scope:"repo" positive:"true"`
+	// Sandbox is a command put before agents and tests, split as a shell would. `{dir}` is the working folder.
+	Sandbox []string `yaml:"sandbox"`
 
-	// Classifier and Fixer are Agent unless they are set.
-	Agent           agent.Kind    `yaml:"agent" oneof:"claude codex gemini command"`
-	Classifier      agent.Kind    `yaml:"classifier" oneof:"claude codex gemini command"`
-	Fixer           agent.Kind    `yaml:"fixer" oneof:"claude codex gemini command"`
-	AgentCommand    []string      `yaml:"agent_command"`
+	// Agent is the program that does the model's work.
+	Agent agent.Kind `yaml:"agent" oneof:"claude codex gemini command" heading:"Agents"`
+	// Classifier is the agent that reads findings, if not `agent`.
+	Classifier agent.Kind `yaml:"classifier" oneof:"claude codex gemini command"`
+	// Fixer is the agent that changes code, if not `agent`.
+	Fixer agent.Kind `yaml:"fixer" oneof:"claude codex gemini command"`
+	// AgentCommand is the program for `command`. If nothing uses `command`: where `agent`'s program is, and further arguments.
+	AgentCommand []string `yaml:"agent_command"`
+	// ClassifyTimeout is the deadline for classifying one batch of findings.
 	ClassifyTimeout time.Duration `yaml:"classify_timeout" positive:"true"`
-	Plan            Plan          `yaml:"plan" oneof:"pro max max-5x max-20x api"`
+	// Plan is your Claude plan. With `pro`, sonnet stands in for opus.
+	Plan Plan `yaml:"plan" oneof:"pro max max-5x max-20x api"`
 	// Models already allows for Plan.
 	Models Models `yaml:"models"`
 
-	Budget     int           `yaml:"budget" scope:"person" positive:"true"`
-	Pacing     buddhi.Pacing `yaml:"pacing" scope:"person" oneof:"adaptive linear"`
-	HardCap    bool          `yaml:"hard_cap" scope:"person"`
-	Timezone   Zone          `yaml:"timezone" scope:"person"`
+	// Budget is the pings that you take in a day, across all your loops and agents.
+	Budget int `yaml:"budget" scope:"person" positive:"true" heading:"Pings"`
+	// Pacing is how the bar moves: by recent days, or in a line as the budget is spent.
+	Pacing buddhi.Pacing `yaml:"pacing" scope:"person" oneof:"adaptive linear"`
+	// HardCap stops pings at the budget, however high the stakes.
+	HardCap bool `yaml:"hard_cap" scope:"person"`
+	// Timezone is where your day ends, such as `Europe/Berlin`. Unset, it is the system's.
+	Timezone Zone `yaml:"timezone" scope:"person"`
+	// QuietHours is a part of each day in which pings wait, such as `22:00-07:30`, or `off`.
 	QuietHours Hours         `yaml:"quiet_hours" scope:"person"`
 	Notify     notify.Config `yaml:"notify" scope:"person"`
-	Serve      Serve         `yaml:"serve" scope:"person"`
+	// Serve is read by `buddhi serve` alone.
+	Serve Serve `yaml:"serve" scope:"person" heading:"The team server"`
 
 	// Notices tells the user of settings that were passed over or lowered.
 	Notices []string `yaml:"-"`
@@ -78,23 +116,34 @@ type LocalReviewer struct {
 
 // Models names the model for each effort.
 type Models struct {
-	Low    string `yaml:"low"`
+	// Low is the model for low effort.
+	Low string `yaml:"low"`
+	// Medium is the model for medium effort.
 	Medium string `yaml:"medium"`
-	High   string `yaml:"high"`
+	// High is the model for high effort.
+	High string `yaml:"high"`
 }
 
 // Serve is the team server's settings.
 type Serve struct {
-	// Repos is the allow-list: OWNER/REPO, where * stands for any part of either.
-	Repos            Names  `yaml:"repos"`
-	Labels           Names  `yaml:"labels"`
-	Authors          Names  `yaml:"authors"`
-	Forks            bool   `yaml:"forks"`
-	Owner            string `yaml:"owner"`
-	Listen           string `yaml:"listen"`
-	PublicURL        string `yaml:"public_url"`
-	Fixers           int    `yaml:"fixers" positive:"true"`
-	UnsandboxedTests bool   `yaml:"unsandboxed_tests"`
+	// Repos are the repositories that it may work on, as `OWNER/REPO`, with `*` for any text.
+	Repos Names `yaml:"repos"`
+	// Labels adopts the pull requests that have one of these labels.
+	Labels Names `yaml:"labels"`
+	// Authors adopts the pull requests by these logins.
+	Authors Names `yaml:"authors"`
+	// Forks also adopts pull requests from forks.
+	Forks bool `yaml:"forks"`
+	// Owner is the login that gets all questions. Unset, each author gets their own.
+	Owner string `yaml:"owner"`
+	// Listen is the address to listen on.
+	Listen string `yaml:"listen"`
+	// PublicURL is the address at which people reach the server.
+	PublicURL string `yaml:"public_url"`
+	// Fixers is how many agents run at once in one copy, classifiers included.
+	Fixers int `yaml:"fixers" positive:"true"`
+	// UnsandboxedTests runs tests even without `sandbox`.
+	UnsandboxedTests bool `yaml:"unsandboxed_tests"`
 }
 
 // Defaults gives the settings of a user who has set nothing.

@@ -6,52 +6,54 @@ import (
 	"strings"
 )
 
-type variable struct {
-	name string // without BUDDHI_
-	key  string
-}
+// Variable is an environment variable, and the key that it sets.
+type Variable struct{ Name, Key string }
 
 // The Python tool's variables that go by another name here.
-var originalVariables = []variable{
-	{"BOT_QUIESCENCE_SECS", "reviewer_quiet"},
-	{"MAX_WAIT_TOTAL", "reviewer_timeout"},
-	{"BIZQ_ANSWER_TIMEOUT", "answer_timeout"},
-	{"FIX_TRIPWIRE_OUTSIDE_LINES", "tripwire_lines"},
-	{"TEST_FAILURE_MODE", "tests"},
-	{"LOOP_PLAN", "plan"},
-	{"TRIGGER_COPILOT", "reviewer_rules.copilot.summons.request"},
-	{"TRIGGER_CLAUDE", "reviewer_rules.claude.summons.comment"},
-	{"TRIGGER_CODEX", "reviewer_rules.codex.summons.comment"},
-	{"TRIGGER_GEMINI", "reviewer_rules.gemini.summons.comment"},
+var originalVariables = []Variable{
+	{"BUDDHI_BOT_QUIESCENCE_SECS", "reviewer_quiet"},
+	{"BUDDHI_MAX_WAIT_TOTAL", "reviewer_timeout"},
+	{"BUDDHI_BIZQ_ANSWER_TIMEOUT", "answer_timeout"},
+	{"BUDDHI_FIX_TRIPWIRE_OUTSIDE_LINES", "tripwire_lines"},
+	{"BUDDHI_TEST_FAILURE_MODE", "tests"},
+	{"BUDDHI_LOOP_PLAN", "plan"},
+	{"BUDDHI_TRIGGER_COPILOT", "reviewer_rules.copilot.summons.request"},
+	{"BUDDHI_TRIGGER_CLAUDE", "reviewer_rules.claude.summons.comment"},
+	{"BUDDHI_TRIGGER_CODEX", "reviewer_rules.codex.summons.comment"},
+	{"BUDDHI_TRIGGER_GEMINI", "reviewer_rules.gemini.summons.comment"},
 }
 
 // variablesOf names a variable for each key of a section, tables apart.
-func variablesOf(section reflect.Type, prefix string) []variable {
-	var all []variable
+func variablesOf(section reflect.Type, prefix string) []Variable {
+	var all []Variable
 	keys, fields := keysOf(section)
 	for i, field := range fields {
 		key := prefix + keys[i]
-		if isSection(field.Type) {
+		if IsSection(field.Type) {
 			all = append(all, variablesOf(field.Type, key+".")...)
 		} else if field.Type.Kind() != reflect.Map {
-			all = append(all, variable{strings.ToUpper(strings.ReplaceAll(key, ".", "_")), key})
+			all = append(all, Variable{"BUDDHI_" + strings.ToUpper(strings.ReplaceAll(key, ".", "_")), key})
 		}
 	}
 	return all
 }
 
+// Variables lists those that set a key. Of two for one key, the later wins.
+func Variables() []Variable {
+	return slices.Concat(originalVariables, variablesOf(reflect.TypeFor[Settings](), ""))
+}
+
 func (s *Settings) applyVariables(env Env) error {
-	for _, v := range slices.Concat(originalVariables, variablesOf(reflect.TypeFor[Settings](), "")) {
-		name := "BUDDHI_" + v.name
-		value := strings.TrimSpace(env(name))
+	for _, v := range Variables() {
+		value := strings.TrimSpace(env(v.Name))
 		if value == "" {
 			continue
 		}
-		if v.key == "tests" && strings.EqualFold(value, "escalate") {
+		if v.Key == "tests" && strings.EqualFold(value, "escalate") {
 			value = "on"
 		}
-		d := decoder{source: fromVariable, name: name, env: env, into: s}
-		if err := d.apply(nest(scalar(value), strings.Split(v.key, ".")...)); err != nil {
+		d := decoder{source: fromVariable, name: v.Name, env: env, into: s}
+		if err := d.apply(nest(scalar(value), strings.Split(v.Key, ".")...)); err != nil {
 			return err
 		}
 	}

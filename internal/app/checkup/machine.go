@@ -17,7 +17,7 @@ import (
 	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
-const cureSettings = "correct what is named here; docs/settings.md lists the keys"
+const cureSettings = "correct what is named here; docs/reference/settings.md lists the keys"
 
 func (e *examiner) settings() {
 	source, err := e.app.Source()

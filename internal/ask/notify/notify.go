@@ -24,10 +24,11 @@ type Notifier interface {
 
 // Config chooses the channels. The zero value has none.
 type Config struct {
+	// Desktop shows the first three questions with `notify-send` on Linux, `osascript` on macOS or PowerShell on Windows.
 	Desktop bool    `yaml:"desktop,omitempty"`
 	Slack   Slack   `yaml:"slack,omitempty"`
 	Webhook Webhook `yaml:"webhook,omitempty"`
-	// Command is a program and its arguments. It gets the webhook's JSON on standard input.
+	// Command is a program and its arguments, run with no shell. It gets the webhook's JSON on standard input.
 	Command []string `yaml:"command,omitempty"`
 	// InboxURL is the address of the web inbox, for notifications to link to.
 	InboxURL string `yaml:"inbox_url,omitempty"`
@@ -35,12 +36,15 @@ type Config struct {
 
 // Slack configures an incoming webhook.
 type Slack struct {
+	// URL is a Slack incoming webhook. It gets the first ten questions, as plain text that cannot mention anyone.
 	URL string `yaml:"url,omitempty"`
 }
 
 // Webhook configures a POST of JSON, which is signed if there is a secret.
 type Webhook struct {
-	URL    string `yaml:"url,omitempty"`
+	// URL is an address to POST JSON to. A user and password in it are sent as basic authentication.
+	URL string `yaml:"url,omitempty"`
+	// Secret is the key that signs the JSON: `X-Buddhi-Signature-256: sha256=HEX` is the HMAC-SHA256 of the body.
 	Secret string `yaml:"secret,omitempty"`
 }
 

@@ -1,5 +1,5 @@
 // Package shape holds the JSON that several commands print, so that it is the same in each.
-// It is a public format, described in docs/commands.md: add to it, but change nothing.
+// It is a public format, described in docs/reference/json.md: add to it, but change nothing.
 package shape
 
 import (
