@@ -1,8 +1,10 @@
 // Package testenv finds what tests need from outside the module. A test that lacks
-// something skips with the reason, unless BUDDHI_TEST_STRICT is set, as in CI: then it fails.
+// a program skips with the reason, unless BUDDHI_TEST_STRICT is set, as in CI: then it fails.
 package testenv
 
 import (
+	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -41,13 +43,26 @@ func Setting(tb testing.TB, name string) string {
 // NodeModule gives the path of a file in an installed npm package.
 func NodeModule(tb testing.TB, path string) string {
 	tb.Helper()
-	return existing(tb, filepath.Join(Setting(tb, "BUDDHI_TEST_NODE_MODULES"), path))
+	path = filepath.Join(Setting(tb, "BUDDHI_TEST_NODE_MODULES"), path)
+	if _, err := os.Stat(path); err != nil {
+		Missing(tb, err.Error())
+	}
+	return path
 }
 
-// Shared gives the path of a file in the shared folder beside the checkout.
+// Shared gives the path of a file in the shared folder beside the checkout. A contributor has no such folder,
+// so without it the test skips, even in CI. Where the folder lacks the file, the test fails, even outside CI.
 func Shared(tb testing.TB, path string) string {
 	tb.Helper()
-	return existing(tb, filepath.Join(Root(tb), "..", "shared", path))
+	shared := filepath.Join(Root(tb), "..", "shared")
+	if _, err := os.Stat(shared); errors.Is(err, fs.ErrNotExist) {
+		tb.Skip("this test reads ../shared/" + path + ", which is not part of the repository")
+	}
+	path = filepath.Join(shared, path)
+	if _, err := os.Stat(path); err != nil {
+		tb.Fatal(err)
+	}
+	return path
 }
 
 // Root gives the module's folder.
@@ -62,12 +77,4 @@ func Root(tb testing.TB) string {
 	}
 	tb.Fatalf("no go.mod above the test's folder (%v)", err)
 	return ""
-}
-
-func existing(tb testing.TB, path string) string {
-	tb.Helper()
-	if _, err := os.Stat(path); err != nil {
-		Missing(tb, err.Error())
-	}
-	return path
 }
