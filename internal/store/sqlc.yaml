@@ -1,6 +1,6 @@
 version: "2"
 sql:
-  # SQLite runs the same statements. docs/storage.md says which SQL both accept.
+  # SQLite runs the same statements. migrations/README.md says which SQL both accept.
   - engine: postgresql
     schema: migrations
     queries: queries

@@ -4,7 +4,12 @@
 //
 //	{"pr": "…", "findings": [{"id": "…", "author": "…", "path": "…", "line": 1, "body": "…", "group": "…"}]}
 //
-// It runs Buddhi's own classifier on each, with the groups hidden, and prints pairwise precision and recall.
+// It runs Buddhi's own classifier on each, shuffled and with the groups hidden, and prints precision and recall
+// over the pairs within each pull request. "path" and "line" are optional.
+//
+//	go run ./tools/grouping -agent claude -model sonnet -v findings.jsonl
+//	go run ./tools/grouping -prompts trial findings.jsonl   # for any other model: writes trial/NAME.txt
+//	go run ./tools/grouping -replies trial findings.jsonl   # scores the replies saved as trial/NAME.json
 package main
 
 import (

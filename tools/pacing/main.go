@@ -1,5 +1,5 @@
 // Command pacing plays synthetic days through the kernel. It prints the pacing table of
-// docs/kernel.md and draws that page's plot:
+// docs/figures.md and draws that page's plot:
 //
 //	go run ./tools/pacing -plot docs/pacing.svg
 package main

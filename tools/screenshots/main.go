@@ -27,7 +27,7 @@ var pages = map[string]string{
 }
 
 func main() {
-	inbox := flag.String("inbox", "", "write the README's picture to this `file`")
+	inbox := flag.String("inbox", "", "write the guide's picture to this `file`")
 	all := flag.String("all", "", "write every page, on every screen, to this `folder`")
 	flag.Parse()
 	if *inbox == "" && *all == "" {

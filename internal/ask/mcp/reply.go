@@ -19,7 +19,7 @@ const (
 	dropIt       next = "drop_it"
 )
 
-// reply is a public format, described in docs/mcp.md: add to it, but change nothing.
+// reply is a public format, described in docs/reference/mcp.md: add to it, but change nothing.
 type reply struct {
 	Next   next    `json:"next" jsonschema:"go_ahead, wait, do_other_work, follow_answer or drop_it"`
 	Advice string  `json:"advice" jsonschema:"What to do now."`

@@ -40,7 +40,7 @@ func summary(questions []store.Question, most int, inbox string) string {
 	return b.String() + "Answer at " + inbox
 }
 
-// payload is a public format, described in docs/notifiers.md: add to it, but change nothing.
+// payload is a public format, described in docs/reference/notifiers.md: add to it, but change nothing.
 type payload struct {
 	Person    string            `json:"person"`
 	InboxURL  string            `json:"inbox_url,omitempty"`

@@ -10,7 +10,7 @@ import (
 	"github.com/buddhi/buddhi/internal/fake/hub"
 )
 
-// This is docs/getting-started.md, typed into the built binary, with the real claude on a scripted model.
+// This is the start of docs/guide.md, typed into the built binary, with the real claude on a scripted model.
 func TestFromAnEmptyHomeToAMergedPullRequest(t *testing.T) {
 	t.Parallel()
 	repo := clitest.Shop()

@@ -10,7 +10,7 @@ import (
 )
 
 // Spec describes one reviewer. The built-in files and the user's reviewer_rules share this shape;
-// docs/reviewers.md explains each key.
+// docs/reference/reviewers.md explains each key.
 type Spec struct {
 	// Logins are accounts of type Bot, and Users are ordinary accounts that a reviewer posts from.
 	Logins  List        `yaml:"logins,omitempty"`

@@ -18,7 +18,7 @@ func newCommand(c Config) command {
 	return command{newLauncher(c, filepath.Base(c.Command[0]), "correct the agent's command line")}
 }
 
-// commandRequest is documented in docs/agents.md.
+// commandRequest is documented in docs/reference/agents.md.
 type commandRequest struct {
 	Version int             `json:"version"`
 	Role    Role            `json:"role"`

@@ -96,7 +96,7 @@ const (
 	Claude Kind = "claude"
 	Codex  Kind = "codex"
 	Gemini Kind = "gemini"
-	// Command is any program that speaks the protocol of docs/agents.md.
+	// Command is any program that speaks the protocol of docs/reference/agents.md.
 	Command Kind = "command"
 )
 

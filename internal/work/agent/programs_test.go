@@ -132,7 +132,7 @@ func TestCommandGetsTheDocumentedRequestInAnEmptyFolder(t *testing.T) {
 	if err := json.Unmarshal([]byte(readFile(t, home, "request")), &request); err != nil {
 		t.Fatal(err)
 	}
-	manual := readFile(t, testenv.Root(t), "docs/agents.md")
+	manual := readFile(t, testenv.Root(t), "docs/reference/agents.md")
 	for key := range request {
 		if !strings.Contains(manual, "`"+key+"`") {
 			t.Errorf("the key %s is not documented", key)

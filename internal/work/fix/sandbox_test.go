@@ -21,7 +21,7 @@ func documentedSandbox(t *testing.T) []string {
 		t.Skip("bubblewrap is for Linux")
 	}
 	testenv.Program(t, "bwrap")
-	manual, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "fixes.md"))
+	manual, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "guide.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/buddhi/buddhi/internal/fake/hub"
 )
 
-// Violation is a broken promise. Promise is its number in docs/promises.md, or 0 for a run that did not end.
+// Violation is a broken promise. Promise is its number in docs/guide.md, or 0 for a run that did not end.
 type Violation struct {
 	Promise int
 	What    string
