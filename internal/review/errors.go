@@ -18,7 +18,7 @@ var ErrBehind = errors.New("the branch is behind its base")
 // ErrCommitGone says that a commit is neither in the clone nor to be fetched.
 var ErrCommitGone = errors.New("not in the repository any more")
 
-// LimitError says that GitHub or the model will do no more work until a known time.
+// LimitError says that the forge or the model will do no more work until a known time.
 type LimitError struct {
 	What  string // such as "GitHub's rate limit"
 	Until time.Time

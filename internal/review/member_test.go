@@ -60,7 +60,7 @@ func TestAQuotaNoticeInWordsOutranksAStatus(t *testing.T) {
 	status, notice := Heard{Signal{Kind: KindQuota, Commit: headA, Terse: true}}, Heard{Signal{Kind: KindQuota, RetryAt: reset}}
 	for _, order := range [][]Event{{status, notice}, {notice, status}} {
 		st := fold(append([]Event{HeadSeen{headA}, Called{Head: headA}}, order...)...)
-		if got := st.Members["bot"].Exclusion; got == nil || !got.Until.Equal(reset) {
+		if got := st.Panel.Members["bot"].Exclusion; got == nil || !got.Until.Equal(reset) {
 			t.Errorf("the exclusion is %+v", got)
 		}
 	}

@@ -43,7 +43,7 @@ type Observation struct {
 	Ignored []string
 }
 
-// Call is one summons that GitHub shows.
+// Call is one summons that the forge shows.
 type Call struct {
 	Reviewer string
 	ID       string // of the comment or the review request
@@ -79,7 +79,7 @@ type Signal struct {
 	Reviewer string    `json:"reviewer"`
 	Kind     Kind      `json:"kind"`
 	At       time.Time `json:"at"`
-	// Commit is what the signal is about, where the reviewer or GitHub says so.
+	// Commit is what the signal is about, where the reviewer or the forge says so.
 	Commit SHA `json:"commit,omitempty"`
 	// Call is the summons that it answers, for a reaction on one.
 	Call string `json:"call,omitempty"`
@@ -117,6 +117,9 @@ type Finding struct {
 	Prose bool      `json:"prose,omitempty"`
 	At    time.Time `json:"at"`
 }
+
+// LocalPrefix begins the ID of each finding by a local reviewer.
+const LocalPrefix = "local:"
 
 // OpensThread reports whether the finding is the first comment of a thread.
 func (f Finding) OpensThread() bool { return f.Thread != "" && !f.Reply }

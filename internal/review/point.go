@@ -7,12 +7,12 @@ type Tracked struct {
 	Finding
 	// Seq is the journal entry in which it was first seen.
 	Seq int64
-	// head is the place in State.heads of the commit that it is about, or -1 for an older one.
+	// head is the place in State.Branch.heads of the commit that it is about, or -1 for an older one.
 	head    int
 	Reading Reading
 	// Resolved is true when it was dismissed because its thread was resolved.
 	Resolved bool
-	// Reactivated is true once the change that had settled it is lost, which no earlier resolution covers.
+	// Reactivated is true once the change that had settled it is lost. Its thread's resolution then no longer counts.
 	Reactivated bool
 	// Repeats is its label, if it joined a point that was open.
 	Repeats Label
@@ -60,6 +60,7 @@ type Point struct {
 	// Reverted is true when someone took its fix out again.
 	Reverted bool
 	// Reactivated is true once a person has asked for its fix, or a fix of it has been lost.
+	// The resolution of its threads then no longer settles it.
 	Reactivated bool
 	// Ruling is the user's word on it, given here or on the same point before.
 	Ruling *Option
@@ -103,76 +104,3 @@ func (p *Point) Decision() Decision {
 	}
 	return p.Decisions[len(p.Decisions)-1]
 }
-
-// Case is something put before the kernel: a point, or a block on the whole pull request.
-type Case struct {
-	Point      PointID
-	Label      Label
-	Severity   Severity
-	Confidence float64
-	// Ruled is the effect of an earlier answer that covers the point.
-	Ruled Effect
-	// Binding is true when a person or a check asks for it. Only the bots' nits converge.
-	Binding bool
-	// NeedsPerson is true when the loop cannot go on alone, whatever the label says.
-	NeedsPerson bool
-	// Settled is true when someone has dealt with it outside the loop.
-	Settled bool
-	// Question is what will be asked, should the kernel want a person.
-	Question Question
-}
-
-// DecideRequest is a round's cases.
-type DecideRequest struct {
-	Ref   Ref
-	Cases []Case
-	// History says, for each earlier change of the pull request, whether it was cosmetic alone.
-	History []bool
-	// Busy is true when a fix that is not cosmetic is pending already.
-	Busy       bool
-	RoundsLeft int
-}
-
-// Decision is the kernel's call on a case.
-type Decision struct {
-	Point PointID `json:"point,omitempty"`
-	// Disposition is the kernel's own word, and Action what the loop makes of it.
-	Disposition string  `json:"disposition"`
-	Action      Action  `json:"action"`
-	Spend       Spend   `json:"spend,omitzero"`
-	Bar         float64 `json:"bar,omitempty"`
-	Reason      string  `json:"reason"`
-	// Question is set when the action leaves one open.
-	Question *Question `json:"question,omitempty"`
-}
-
-// Action is what the loop does with a disposition.
-type Action string
-
-// The actions.
-const (
-	ActionFix      Action = "fix"
-	ActionSkip     Action = "skip"
-	ActionEscalate Action = "escalate"
-	ActionDefer    Action = "defer"
-)
-
-// The dispositions whose skips need a reason of their own.
-const (
-	dispositionConverged = "CONVERGED"
-	dispositionResolved  = "RESOLVED_OOB"
-)
-
-// AskedQuestion is a question as the journal knows it.
-type AskedQuestion struct {
-	Question
-	Point *Point // nil for a block
-	// Block names what stands in the way, for a question about the whole pull request.
-	Block     string
-	Seq       int64
-	Answer    *Answer
-	Withdrawn bool
-}
-
-// Open reports whether the question still wants an answer.
-func (a *AskedQuestion) Open() bool { return a.Answer == nil && !a.Withdrawn }

@@ -133,7 +133,7 @@ type Ruling struct {
 	Answer   Answer   `json:"answer"`
 }
 
-// Reservation reserves something that a user's loops share, such as a reviewer that is out of quota,
+// Reservation is a claim on something that a user's loops share, such as a reviewer that is out of quota,
 // or the turn to update a branch.
 type Reservation struct {
 	Owner string // a pull request's key; empty when nobody may have it

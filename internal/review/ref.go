@@ -1,4 +1,4 @@
-// Package review holds the vocabulary of the review loop: what GitHub shows,
+// Package review holds the vocabulary of the review loop: what the forge shows,
 // what the journal records, and the state that the journal folds into.
 // Nothing here reads a clock, the environment, a file or the network.
 package review
@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// Repo names a repository on one GitHub host.
+// Repo names a repository on one the forge host.
 type Repo struct {
 	Host  string `json:"host"`
 	Owner string `json:"owner"`
@@ -21,7 +21,7 @@ type Repo struct {
 // String gives OWNER/NAME.
 func (r Repo) String() string { return r.Owner + "/" + r.Name }
 
-// Key is the same for every spelling of one repository, since GitHub ignores letter case.
+// Key is the same for every spelling of one repository, since the forge ignores letter case.
 func (r Repo) Key() string { return strings.ToLower(r.Host + "/" + r.String()) }
 
 // Ref names a pull request.

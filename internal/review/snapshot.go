@@ -2,7 +2,7 @@ package review
 
 import "time"
 
-// Snapshot is what GitHub says about a pull request now. It is never modified.
+// Snapshot is what the forge says about a pull request now. It is never modified.
 type Snapshot struct {
 	// Gaps says what could not be read. A snapshot with gaps supports no decision.
 	Gaps []string
@@ -76,7 +76,7 @@ type PullRequest struct {
 // PRState says whether a pull request is open.
 type PRState string
 
-// The states, spelled as GitHub does.
+// The states, spelled as the forge does.
 const (
 	PROpen   PRState = "OPEN"
 	PRClosed PRState = "CLOSED"

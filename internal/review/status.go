@@ -1,6 +1,10 @@
 package review
 
-import "time"
+import (
+	"slices"
+	"strings"
+	"time"
+)
 
 // Status is where a pull request stands, as the planner last saw it.
 type Status struct {
@@ -12,13 +16,20 @@ type Status struct {
 	Head      SHA              `json:"head,omitempty"`
 	Round     int              `json:"round"`
 	Reviewers []ReviewerStatus `json:"reviewers,omitempty"`
+	// Blockers is everything that stands in the way of a merge.
+	Blockers []Blocker `json:"blockers,omitempty"`
 	// Open counts the findings that are not settled, and Questions the open questions.
 	Open      int `json:"open_findings"`
 	Questions int `json:"open_questions"`
 	// Since is when the last thing happened.
 	Since time.Time `json:"since,omitzero"`
-	// Stale is true when GitHub cannot be read, so that the rest may be out of date.
+	// Stale is true when the forge cannot be read, so that the rest may be out of date.
 	Stale bool `json:"stale,omitempty"`
+}
+
+// OtherBlockers lists the blockers that Why does not name.
+func (s Status) OtherBlockers() []Blocker {
+	return slices.DeleteFunc(slices.Clone(s.Blockers), func(b Blocker) bool { return strings.Contains(s.Why, b.Problem) })
 }
 
 // Phase is what a pull request waits for.
@@ -30,7 +41,7 @@ const (
 	PhaseWorking   Phase = "working" // classifying, fixing, pushing or replying
 	PhaseChecking  Phase = "checking"
 	PhaseMerging   Phase = "merging"
-	// PhasePaused: a limit, a hold or a failure will pass by itself.
+	// PhasePaused: a limit, a reservation or a failure will pass by itself.
 	PhasePaused Phase = "paused"
 	// PhaseWaiting: a question about the work is open.
 	PhaseWaiting Phase = "waiting"

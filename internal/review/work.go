@@ -162,7 +162,7 @@ type ThreadWrite struct {
 	Thread  string
 	Body    string // empty for no reply
 	Resolve bool
-	// Fixed tells GitHub why the thread was resolved.
+	// Fixed tells the forge why the thread was resolved.
 	Fixed bool
 }
 

@@ -44,7 +44,7 @@ func (b *Inbox) move(ctx context.Context, ref review.Ref) (loop background.Loop,
 		return loop, "", err
 	case pr.Status.Phase.Final():
 		return loop, fmt.Sprintf("%s is %s already.", ref, pr.Status.Phase), nil
-	case state.Stopped:
+	case state.Questions.Stopped:
 		// Starting a loop would lift the stop, and could merge what the user has taken over.
 		return loop, fmt.Sprintf("%s is stopped at your word. `buddhi review-pr %[1]s` goes on.", ref), nil
 	case allTaken(answers, state):
@@ -71,7 +71,7 @@ func (b *Inbox) history(ctx context.Context, ref review.Ref) (map[review.Questio
 
 func allTaken(answers map[review.QuestionID]review.Answer, state *review.State) bool {
 	for id := range answers {
-		if asking := state.Questions[id]; asking == nil || asking.Open() {
+		if asking := state.Questions.ByID[id]; asking == nil || asking.Open() {
 			return false
 		}
 	}
@@ -95,7 +95,7 @@ func (b *Inbox) stalled(ctx context.Context) ([]review.Ref, error) {
 			return nil, err
 		}
 		for id := range answers {
-			if asking := state.Questions[id]; asking != nil && asking.Open() && !state.Stopped {
+			if asking := state.Questions.ByID[id]; asking != nil && asking.Open() && !state.Questions.Stopped {
 				stalled = append(stalled, pr.Ref)
 				break
 			}

@@ -13,7 +13,6 @@ import (
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/reviewpr"
-	"github.com/buddhi/buddhi/internal/cli/shape"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/loop/plan"
@@ -36,7 +35,7 @@ type Result struct {
 	URL   string `json:"url"`
 	// State is open, closed or merged.
 	State string `json:"state"`
-	shape.Readiness
+	plan.Readiness
 	// Findings is the open ones.
 	Findings []report.Finding `json:"findings"`
 
@@ -113,10 +112,16 @@ func judge(ctx context.Context, a *app.App, o options, arg string) (Result, erro
 		return Result{}, err
 	}
 	readiness := plan.Check(in)
+	var open []review.Finding
+	for _, finding := range in.State.Findings.All {
+		if !finding.Settled() && snapshot.PR.State == review.PROpen {
+			open = append(open, finding.Finding)
+		}
+	}
 	settled := func(f report.Finding) bool { return f.State != report.Open }
 	return Result{
 		PR: pr.Ref.String(), Title: text.Clean(snapshot.PR.Title), URL: snapshot.PR.URL, State: strings.ToLower(string(snapshot.PR.State)),
-		Readiness: shape.ReadinessOf(readiness), Findings: slices.DeleteFunc(report.Of(pr.Ref, in.State, review.Status{}).Findings, settled),
-		merged: snapshot.PR.State == review.PRMerged, open: readiness.Open,
+		Readiness: readiness, Findings: slices.DeleteFunc(report.Of(pr.Ref, in.State, review.Status{}).Findings, settled),
+		merged: snapshot.PR.State == review.PRMerged, open: open,
 	}, nil
 }

@@ -21,13 +21,7 @@ func layout(s ui.Screen, r Result, now time.Time) string {
 	if r.Ready {
 		return out + s.Paragraph(ui.Good, "Ready: "+r.Head.Short()+" is reviewed, and nothing stands in the way of a merge.")
 	}
-	out += s.Paragraph(ui.Bad, "Not ready")
-	for _, reason := range r.Reasons {
-		out += s.Hang("  - ", ui.Plain, reason.Problem)
-		if reason.Cure != "" {
-			out += s.Hang("    ", ui.Faint, reason.Cure)
-		}
-	}
+	out += s.Paragraph(ui.Bad, "Not ready") + loopview.Blockers(s, r.Blockers)
 	if len(r.open) == 0 {
 		return out
 	}

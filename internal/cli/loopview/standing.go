@@ -81,3 +81,14 @@ func Exit(phase review.Phase) error {
 		return cmdutil.ExitNotReady
 	}
 }
+
+// Blockers lists what stands in the way of a merge, and who can clear it.
+func Blockers(s ui.Screen, blockers []review.Blocker) (out string) {
+	for _, blocker := range blockers {
+		out += s.Hang("  - ", ui.Plain, blocker.Problem)
+		if blocker.Cure != "" {
+			out += s.Hang("    ", ui.Faint, blocker.Cure)
+		}
+	}
+	return out
+}

@@ -27,7 +27,7 @@ type Rehearsal struct {
 	Summon    []string         `json:"summon"`
 	Questions []shape.Question `json:"questions"`
 	AutoMerge bool             `json:"auto_merge"`
-	shape.Readiness
+	plan.Readiness
 	Launches int     `json:"launches"`
 	CostUSD  float64 `json:"cost_usd"`
 
@@ -49,7 +49,7 @@ func (c command) dryRun(ctx context.Context) error {
 		return err
 	}
 	r := Rehearsal{
-		PR: c.pr.Ref.String(), DryRun: true, AutoMerge: job.Settings.AutoMerge, Readiness: shape.ReadinessOf(plan.Check(in)),
+		PR: c.pr.Ref.String(), DryRun: true, AutoMerge: job.Settings.AutoMerge, Readiness: plan.Check(in),
 		Findings: report.Of(c.pr.Ref, in.State, review.Status{}).Findings,
 		Summon:   []string{}, Launches: spent.Launches, CostUSD: spent.USD,
 	}
@@ -83,11 +83,8 @@ func (r Rehearsal) layout(s ui.Screen) string {
 	for _, step := range r.steps() {
 		out += s.Hang("  - ", ui.Plain, step)
 	}
-	if len(r.Reasons) > 0 {
-		out += s.Paragraph(ui.Bold, "It is not ready now")
-	}
-	for _, reason := range r.Reasons {
-		out += s.Hang("  - ", ui.Plain, reason.Problem)
+	if len(r.Blockers) > 0 {
+		out += s.Paragraph(ui.Bold, "It is not ready now") + loopview.Blockers(s, r.Blockers)
 	}
 	cost := loopview.Cost(report.Report{Launches: r.Launches, CostUSD: r.CostUSD})
 	return out + "\n" + s.Paragraph(ui.Faint, "Dry run: nothing was posted, pushed or saved. It took "+cost+".")

@@ -229,7 +229,7 @@ func (r *run) tidy(ctx context.Context, st *review.State) {
 	}
 	long := r.app.Clock.Now().Add(-keepUnused)
 	clones, err := r.app.Clones(r.pr.Client)
-	if err == nil && st.Unpushed == nil {
+	if err == nil && st.Branch.Unpushed == nil {
 		err = clones.Forget(ctx, r.pr.Ref)
 	}
 	if err == nil {

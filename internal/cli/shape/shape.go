@@ -5,7 +5,6 @@ package shape
 import (
 	"time"
 
-	"github.com/buddhi/buddhi/internal/loop/plan"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )
@@ -74,17 +73,4 @@ func question(q store.Question) Question {
 		out.Option, out.Answer = q.Answer.Option, q.Chosen(q.Answer).Label
 	}
 	return out
-}
-
-// Readiness is whether a pull request could be merged now.
-type Readiness struct {
-	Ready     bool                    `json:"ready"`
-	Head      review.SHA              `json:"head"`
-	Reviewers []review.ReviewerStatus `json:"reviewers"`
-	Reasons   []plan.Reason           `json:"reasons"`
-}
-
-// ReadinessOf leaves out the findings, which each command lists in the form of a report.
-func ReadinessOf(r plan.Readiness) Readiness {
-	return Readiness{r.Ready, r.Head, r.Reviewers, r.Reasons}
 }

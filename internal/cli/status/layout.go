@@ -43,6 +43,9 @@ func detail(s ui.Screen, e Entry, now time.Time) string {
 	status := e.Status
 	status.Why = e.verdict()
 	out += "\n" + loopview.Standing(s, "·", status, now) + "\n"
+	if blockers := e.OtherBlockers(); len(blockers) > 0 {
+		out += s.Paragraph(ui.Bold, "In the way of a merge") + loopview.Blockers(s, blockers) + "\n"
+	}
 	switch {
 	case e.Running:
 		out += fmt.Sprintf("Process %d is at work on it.\n", e.PID)

@@ -69,7 +69,7 @@ type ReadLogs struct{ Checks []review.Check }
 // Rerun starts the failed jobs of one workflow run again.
 type Rerun struct{ Checks []review.Check }
 
-// Disarm turns GitHub's own auto-merge off, and takes the pull request out of the merge queue.
+// Disarm turns the forge's own auto-merge off, and takes the pull request out of the merge queue.
 type Disarm struct{}
 
 // Merge merges the reviewed head, or puts it in the merge queue.
@@ -81,10 +81,10 @@ type Merge struct {
 // DeleteBranch deletes the branch, if it is still at the merged head.
 type DeleteBranch struct{}
 
-// Decide puts a request before the kernel. An ask is charged once, however often this is repeated.
+// Decide puts cases before the kernel. An ask is charged once, however often this is repeated.
 type Decide struct {
 	review.DecideRequest
-	Block string // set when the one case is about the whole pull request
+	Blocker review.BlockerKey // set when the one case is about a blocker
 }
 
 // TakeAnswer saves an answer that was given on a thread.

@@ -4,8 +4,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -13,7 +15,7 @@ import (
 func (p *planner) journalAnswers() *step {
 	var events []review.Event
 	for _, id := range slices.Sorted(maps.Keys(p.Answers)) {
-		if asking := p.st.Questions[id]; asking != nil && asking.Open() {
+		if asking := p.st.Questions.ByID[id]; asking != nil && asking.Open() {
 			events = append(events, p.answered(asking, p.Answers[id])...)
 		}
 	}
@@ -58,7 +60,7 @@ func (p *planner) repliesTo(asking *review.AskedQuestion) []*review.Tracked {
 	}
 	var replies []*review.Tracked
 	for _, finding := range p.findingsOf(asking.Point) {
-		if finding.OpensThread() || p.st.Findings[finding.ID].Seq < asking.Seq {
+		if finding.OpensThread() || p.st.Findings.ByID[finding.ID].Seq < asking.Seq {
 			replies = append(replies, p.repliesOn(finding.Thread, asking)...)
 		}
 	}
@@ -90,7 +92,7 @@ func answerIn(asking *review.AskedQuestion, reply *review.Tracked) (review.Answe
 func (p *planner) closeQuestions() *step {
 	var withdrawn []review.QuestionID
 	for _, id := range slices.Sorted(maps.Keys(p.Inbox)) {
-		if asking := p.st.Questions[id]; asking != nil && asking.Withdrawn {
+		if asking := p.st.Questions.ByID[id]; asking != nil && asking.Withdrawn {
 			withdrawn = append(withdrawn, id)
 		}
 	}
@@ -98,4 +100,17 @@ func (p *planner) closeQuestions() *step {
 		return nil
 	}
 	return updateStore(CloseQuestions{withdrawn})
+}
+
+func (p *planner) openFindings() *blocker {
+	open := p.st.OpenFindings()
+	if open == 0 {
+		return nil
+	}
+	return found("", text.Count(open, "finding")+" not settled")
+}
+
+// awaitAnswers is reached once every open finding has its question.
+func (p *planner) awaitAnswers(*blocker) *step {
+	return wait(review.PhaseWaiting, "waiting for an answer to "+text.Count(len(p.st.At(review.StageAsking)), "question"), time.Time{})
 }

@@ -17,7 +17,7 @@ func (p *planner) classify() *step {
 		return nil
 	}
 	var unread []review.Finding
-	for _, finding := range p.st.Tracked {
+	for _, finding := range p.st.Findings.All {
 		if finding.Reading == review.Unread {
 			unread = append(unread, p.inContext(finding.Finding))
 		}
@@ -28,7 +28,7 @@ func (p *planner) classify() *step {
 	if over := p.overBudget(); over != nil {
 		return p.afterFinishedWork(over)
 	}
-	return p.act(Classify{unread, p.Rulings}, "classify "+text.Count(len(unread), "finding"), "the reviews of "+p.st.Head.Short()+" are in")
+	return p.act(Classify{unread, p.Rulings}, "classify "+text.Count(len(unread), "finding"), "the reviews of "+p.st.Branch.Head.Short()+" are in")
 }
 
 // inContext adds to a reply what it replies to, if that is a finding: a stranger's opening stays unread.
@@ -50,7 +50,7 @@ func (p *planner) inContext(finding review.Finding) review.Finding {
 func (p *planner) byThread() map[string][]*review.Tracked {
 	if p.threadFindings == nil {
 		p.threadFindings = map[string][]*review.Tracked{}
-		for _, finding := range p.st.Tracked {
+		for _, finding := range p.st.Findings.All {
 			if finding.Thread != "" {
 				p.threadFindings[finding.Thread] = append(p.threadFindings[finding.Thread], finding)
 			}
@@ -74,14 +74,14 @@ func Precedents(batch []review.Finding, st *review.State, rulings []review.Rulin
 		paths[finding.Path] = true
 	}
 	var precedents []review.Precedent
-	for _, point := range nearest(st.Points, func(pt *review.Point) bool { return paths[pt.Path] }) {
+	for _, point := range nearest(st.Findings.Points, func(pt *review.Point) bool { return paths[pt.Path] }) {
 		precedents = append(precedents, review.Precedent{
 			ID: string(point.ID), Title: point.Title, Path: point.Path, Line: point.Line,
 			Text: text.Cut(point.Reason, reasonLimit), Status: precedentStatus(point),
 		})
 	}
 	foreign := slices.DeleteFunc(slices.Clone(rulings), func(r review.Ruling) bool {
-		return r.Question.Kind != review.AskFinding && r.Question.Kind != review.AskReversal || st.Questions[r.Question.ID] != nil
+		return r.Question.Kind != review.AskFinding && r.Question.Kind != review.AskReversal || st.Questions.ByID[r.Question.ID] != nil
 	})
 	for _, ruling := range nearest(foreign, func(r review.Ruling) bool { return paths[r.Question.Path] }) {
 		q := ruling.Question

@@ -3,35 +3,37 @@ package plan
 import (
 	"fmt"
 
-	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
+// consent says whether the pull request's own code may run here. A yes lapses when someone else pushes.
 func (p *planner) consent() review.TestConsent {
-	switch {
-	case p.pr.Author.Writer || p.Policy.TestUntrusted:
+	switch given := p.st.Questions; {
+	case p.pr.Author.Writer, p.Policy.TestUntrusted, given.Tests == review.TestsRun && given.TestsAsked > p.st.Branch.TheirPush:
 		return review.TestsRun
-	case p.st.Tests != "":
-		return p.st.Tests
+	case given.Tests == review.TestsSkip:
+		return review.TestsSkip
 	default:
 		return review.TestsAsk
 	}
 }
 
-func (p *planner) needConsent() *step {
-	if !p.st.ConsentNeeded || p.consent() != review.TestsAsk {
+func (p *planner) needsConsent() *blocker {
+	if !p.st.Questions.ConsentNeeded || p.consent() != review.TestsAsk || !p.needsFix() && !p.needsUpdate() {
 		return nil
 	}
-	author := text.Line(p.pr.Author.Login, titleLimit)
-	return ask(review.PhaseWaiting, "waiting for your word on running "+author+"'s tests", &block{
-		key: fmt.Sprint("tests/", p.st.TheirPush),
-		Question: review.Question{
-			Kind: review.AskTests, Title: "Run the tests of a pull request by " + author + "?",
-			Detail: author + " has no write access, and the tests are their code: they would run on this machine. " +
-				"A yes holds until someone else pushes.",
-			Choices: choices("It runs none of their code here, and CI still has to pass.",
-				review.Option{Label: "Push fixes without running the tests", Effect: review.EffectSkipTests},
-				review.Option{Label: "Run them here", Effect: review.EffectRunTests}, stopOption),
-		},
+	b := found(p.pr.Author.Login, "waiting for your word on running "+p.pr.Author.Login+"'s tests")
+	b.instance = fmt.Sprint(p.st.Branch.TheirPush)
+	return b
+}
+
+func (p *planner) askForConsent(b *blocker) *step {
+	return ask(review.PhaseWaiting, b, review.Question{
+		Kind: review.AskTests, Title: "Run the tests of a pull request by " + b.Subject + "?",
+		Detail: b.Subject + " has no write access, and the tests are their code: they would run on this machine. " +
+			"A yes holds until someone else pushes.",
+		Choices: choices("It runs none of their code here, and CI still has to pass.",
+			review.Option{Label: "Push fixes without running the tests", Effect: review.EffectSkipTests},
+			review.Option{Label: "Run them here", Effect: review.EffectRunTests}, stopOption),
 	})
 }

@@ -11,7 +11,7 @@ import (
 // that someone may have settled elsewhere.
 func (p *planner) decide() *step {
 	var cases []review.Case
-	for _, point := range p.st.Points {
+	for _, point := range p.st.Findings.Points {
 		if point.Stage == review.StageUndecided || (point.Stage == review.StageAsking || point.Stage == review.StageToFix) && p.settled(point) {
 			cases = append(cases, p.caseOf(point))
 		}
@@ -24,8 +24,8 @@ func (p *planner) decide() *step {
 
 func (p *planner) decideRequest(cases ...review.Case) review.DecideRequest {
 	return review.DecideRequest{
-		Ref: p.pr.Ref, Cases: cases, History: p.st.History, RoundsLeft: p.roundsLeft(),
-		Busy: slices.ContainsFunc(p.st.Points, func(pt *review.Point) bool {
+		Ref: p.pr.Ref, Cases: cases, History: p.st.Branch.History, RoundsLeft: p.roundsLeft(),
+		Busy: slices.ContainsFunc(p.st.Findings.Points, func(pt *review.Point) bool {
 			return pt.Label != review.Cosmetic && (pt.Stage == review.StageToFix || pt.Stage == review.StageUnpushed)
 		}),
 	}
@@ -48,7 +48,7 @@ func (p *planner) caseOf(point *review.Point) review.Case {
 			c.Severity = finding.Severity
 		}
 		// A person whose own thread does not hold the merge up is not overruled by a model, or by an older answer.
-		dismissed := point.Label == review.Invalid || point.Label == review.Outdated && !finding.At.Before(p.st.HeadSince)
+		dismissed := point.Label == review.Invalid || point.Label == review.Outdated && !finding.At.Before(p.st.Branch.HeadSince)
 		overruled := c.Ruled == review.EffectSkip || c.Ruled == "" && dismissed
 		if overruled && finding.Origin == review.FromPerson && !finding.OpensThread() {
 			c.NeedsPerson = true
@@ -60,7 +60,7 @@ func (p *planner) caseOf(point *review.Point) review.Case {
 func (p *planner) findingsOf(point *review.Point) []review.Finding {
 	var findings []review.Finding
 	for _, id := range point.Findings {
-		if finding := p.st.Findings[id]; finding != nil {
+		if finding := p.st.Findings.ByID[id]; finding != nil {
 			findings = append(findings, finding.Finding)
 		}
 	}
@@ -71,7 +71,7 @@ func (p *planner) findingsOf(point *review.Point) []review.Finding {
 func (p *planner) questionID(subject string) review.QuestionID {
 	for n := 0; ; n++ {
 		id := review.QuestionID("q" + review.Digest(p.pr.Ref.Key(), subject, strconv.Itoa(n)))
-		if p.st.Questions[id] == nil {
+		if p.st.Questions.ByID[id] == nil {
 			return id
 		}
 	}

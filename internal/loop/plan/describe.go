@@ -39,7 +39,7 @@ func withoutNewMentions(draft, original string) string {
 	return b.String()
 }
 
-// sameText allows for GitHub's handling of line ends.
+// sameText allows for the forge's handling of line ends.
 func sameText(a, b string) bool {
 	tidy := func(s string) string { return strings.TrimSpace(strings.ReplaceAll(s, "\r\n", "\n")) }
 	return tidy(a) == tidy(b)

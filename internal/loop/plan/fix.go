@@ -8,15 +8,15 @@ import (
 // fix waits for the whole panel, since a push would waste the slower reviews.
 func (p *planner) fix() *step {
 	points := p.st.At(review.StageToFix)
-	if len(points) == 0 || !p.panelDone() || p.st.Unpushed != nil && p.st.Unpushed.Update {
+	if len(points) == 0 || !p.panelDone() || p.st.Branch.Unpushed != nil && p.st.Branch.Unpushed.Update {
 		return nil
 	}
-	if stop := first(p.overBudget, p.outOfRounds, p.trend, p.needConsent); stop != nil {
+	if stop := p.respond(p.firstIn(limit)); stop != nil {
 		return p.afterFinishedWork(stop)
 	}
-	request := review.FixRequest{PR: p.pr, From: p.st.Head, Earlier: p.st.Commits, Tests: p.consent(), Allowance: p.allowance()}
-	if p.st.Unpushed != nil {
-		request.From = p.st.Unpushed.Tip
+	request := review.FixRequest{PR: p.pr, From: p.st.Branch.Head, Earlier: p.st.Branch.Commits, Tests: p.consent(), Allowance: p.allowance()}
+	if p.st.Branch.Unpushed != nil {
+		request.From = p.st.Branch.Unpushed.Tip
 	}
 	for _, point := range points {
 		task := review.Task{
@@ -32,7 +32,7 @@ func (p *planner) fix() *step {
 		request.Tasks = append(request.Tasks, task)
 	}
 	s := p.act(Fix{request}, "fix "+text.Count(len(points), "defect"), "they were left to the model, or you chose a fix")
-	if s.block != nil {
+	if s.blocker != nil {
 		return p.afterFinishedWork(s)
 	}
 	return s
@@ -47,7 +47,7 @@ func (p *planner) afterFinishedWork(stop *step) *step {
 }
 
 func (p *planner) push() *step {
-	work := p.st.Unpushed
+	work := p.st.Branch.Unpushed
 	if work == nil {
 		return nil
 	}

@@ -9,22 +9,22 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-// disarm keeps GitHub from merging a head behind the loop's back. A user who arms it again for the same head is obeyed.
+// disarm keeps the forge from merging a head behind the loop's back. A user who arms it again for the same head is obeyed.
 func (p *planner) disarm() *step {
 	const dequeue = "take the pull request out of the merge queue"
 	// Asking for a place in the queue may itself show as auto-merge.
-	ours := p.st.Merge.Tried == p.st.Head
+	ours := p.st.Merge.Tried == p.st.Branch.Head
 	queued := p.pr.InQueue || ours && p.pr.AutoMerge
 	switch {
-	case p.st.Disarmed && !ours:
-	case queued && slices.ContainsFunc(p.st.Tracked, p.blocksQueue):
+	case p.st.Merge.Disarmed && !ours:
+	case queued && slices.ContainsFunc(p.st.Findings.All, p.blocksQueue):
 		return p.act(Disarm{}, dequeue, "a finding is open")
 	case queued && ours:
-		if s := p.objection(); s != nil && s.block != nil {
-			return p.act(Disarm{}, dequeue, s.why)
+		if b := p.firstIn(objection); b != nil && b.meanwhile == nil {
+			return p.act(Disarm{}, dequeue, b.Problem)
 		}
 	case p.pr.AutoMerge:
-		return p.act(Disarm{}, "turn off GitHub's auto-merge", "it would merge before the findings are settled")
+		return p.act(Disarm{}, "turn off "+p.forge()+"'s auto-merge", "it would merge before the findings are settled")
 	}
 	return nil
 }
@@ -32,28 +32,65 @@ func (p *planner) disarm() *step {
 // blocksQueue lets a person's remark, which may be mere thanks, be read first, provided that it can be read at once.
 func (p *planner) blocksQueue(f *review.Tracked) bool {
 	readNext := f.Reading == review.Unread && f.Origin == review.FromPerson && p.panelDone() &&
-		p.st.Tries[review.ActClassify].Failure == nil && p.overBudget() == nil && !p.st.Stopped
+		p.st.Tries[review.ActClassify].Failure == nil && p.overBudget() == nil && !p.st.Questions.Stopped
 	return !f.Settled() && !readNext
 }
 
+// unexplained applies when the forge will not merge, and no blocker above accounts for that.
+func (p *planner) unexplained() *blocker {
+	state, quiet := p.pr.MergeState, p.Now.Sub(p.st.LastAt)
+	if len(p.blockers) > 0 || p.pr.InQueue || state != review.MergeUnknown && state != review.MergeBlocked {
+		return nil
+	}
+	b := found("", p.forge()+" does not allow the merge, and does not say why")
+	switch {
+	case state == review.MergeUnknown && quiet < checksEndWithin:
+		b.meanwhile = p.awaitForge("work out whether it can be merged")
+		b.Problem = b.meanwhile.why
+	case state == review.MergeBlocked && quiet < forgeLag && p.st.Questions.OnBlockers[review.BranchRules.Key("")] == nil:
+		b.meanwhile = p.awaitForge("apply the branch rules")
+	}
+	return b
+}
+
+// ready stops short of a merge that the loop may not make.
+func (p *planner) ready() *step {
+	why := p.st.Branch.Head.Short() + " is reviewed and ready to merge"
+	hosted := slices.ContainsFunc(p.seats, func(s seat) bool { return s.Standing == review.Finished && !s.reviewer.Local() })
+	switch {
+	case !p.Policy.AutoMerge && p.blockedBy(review.Behind) != nil:
+		why += ", once its branch is updated"
+	case !p.Policy.AutoMerge:
+	case !p.pr.CanMerge:
+		why += ", by someone with write access"
+	case !hosted && !p.Policy.MergeOnLocalReview:
+		why += "; a local review alone merges only with merge_on_local_review"
+	default:
+		return nil
+	}
+	return wait(review.PhaseReady, why, time.Time{})
+}
+
+func (p *planner) queues() bool { return p.Snapshot.Forge.QueuesMerges && p.Snapshot.Rules.MergeQueue }
+
 func (p *planner) merge() *step {
-	head, asked := p.st.Head.Short(), p.st.Merge.At
+	head, asked := p.st.Branch.Head.Short(), p.st.Merge.At
 	switch {
 	case p.pr.InQueue:
 		return wait(review.PhaseMerging, head+" is in the merge queue", time.Time{})
-	case !asked.IsZero() && p.Now.Before(asked.Add(githubLag)):
-		return p.soon(review.PhaseMerging, "waiting for GitHub to show the merge")
+	case !asked.IsZero() && p.Now.Before(asked.Add(forgeLag)):
+		return p.soon(review.PhaseMerging, "waiting for "+p.forge()+" to show the merge")
 	case !asked.IsZero():
-		problem := "GitHub accepted the merge, but the pull request is still open"
-		if p.Snapshot.Rules.MergeQueue {
+		problem := p.forge() + " accepted the merge, but the pull request is still open"
+		if p.queues() {
 			problem = "the merge queue dropped the pull request"
 		}
-		return ask(review.PhaseNotReady, "not merged, since "+problem, &block{key: "unmerged/" + string(p.st.Head), Question: review.Question{
+		return ask(review.PhaseNotReady, met(review.MergeDropped, string(p.st.Branch.Head), "not merged, since "+problem), review.Question{
 			Kind: review.AskBlocked, Title: "Not merged: " + problem, Detail: "Its timeline says why. The branch is kept.",
 			Choices: retryOrStop("Ask for the merge again", "The head is still reviewed and green."),
-		}})
+		})
 	}
-	work := Merge{Method: p.method(), Queue: p.Snapshot.Rules.MergeQueue}
+	work := Merge{Method: p.method(), Queue: p.queues()}
 	what := fmt.Sprintf("merge %s (%s)", head, work.Method)
 	if work.Queue {
 		what = "put " + head + " in the merge queue"
@@ -70,16 +107,16 @@ func (p *planner) method() review.MergeMethod {
 	return review.Squash
 }
 
-// finished tidies up after a merge or a close, as read from GitHub.
+// finished tidies up after a merge or a close, as read from the forge.
 func (p *planner) finished() *step {
 	if p.pr.State == review.PROpen {
 		return nil
 	}
-	if s := p.reply(); s != nil && s.block == nil {
+	if s := p.reply(); s != nil && s.blocker == nil {
 		return s
 	}
 	ours := p.pr.State == review.PRMerged && p.st.Merge.Tried == p.pr.Head
-	if ours && !p.st.BranchSettled {
+	if ours && !p.st.Merge.BranchSettled {
 		if s := p.deleteBranch(); s != nil {
 			return s
 		}
@@ -94,8 +131,8 @@ func (p *planner) finished() *step {
 	if open := p.st.OpenFindings(); open > 0 {
 		why += "; " + text.Count(open, "finding") + " did not land"
 	}
-	if p.st.Unpushed != nil {
-		why += "; the fixes are kept as " + p.st.Unpushed.Tip.Short() + " in Buddhi's clone"
+	if p.st.Branch.Unpushed != nil {
+		why += "; the fixes are kept as " + p.st.Branch.Unpushed.Tip.Short() + " in Buddhi's clone"
 	}
 	return wait(phase, why, time.Time{})
 }

@@ -12,30 +12,51 @@ import (
 // unreadableFor outlasts a rate limit, which lifts within the hour.
 const unreadableFor = 90 * time.Minute
 
+func (p *planner) unreadable() *blocker {
+	if len(p.Snapshot.Gaps) == 0 {
+		return nil
+	}
+	return found("", text.Redact("could not read all of the pull request: "+strings.Join(p.Snapshot.Gaps, "; ")))
+}
+
+func (p *planner) notOpen() *blocker {
+	if p.pr.State == review.PROpen {
+		return nil
+	}
+	return found("", "it is "+strings.ToLower(string(p.pr.State)))
+}
+
+func (p *planner) headNotShown() *blocker {
+	if p.pr.Head == p.st.Branch.Head {
+		return nil
+	}
+	return found("", p.forge()+" does not show the latest push yet")
+}
+
 // incomplete keeps every other rule from a snapshot that may lack the one comment that matters.
 func (p *planner) incomplete() *step {
-	since := p.st.UnreadableSince
-	if len(p.Snapshot.Gaps) == 0 {
+	since := p.st.PR.UnreadableSince
+	b := p.blockedBy(review.NotReadable)
+	if b == nil {
 		if since.IsZero() {
 			return nil
 		}
 		return record(review.Unreadable{})
 	}
-	why := text.Line(text.Redact("could not read all of the pull request: "+strings.Join(p.Snapshot.Gaps, "; ")), reasonLimit)
 	if since.IsZero() {
-		return record(review.Unreadable{Why: why})
+		return record(review.Unreadable{Why: b.Problem})
 	}
 	if s := p.journalAnswers(); s != nil {
 		return s
 	}
-	if p.st.Stopped {
+	if p.st.Questions.Stopped {
 		return wait(review.PhaseNotReady, stoppedWhy, time.Time{})
 	}
-	next := pause(why, p.Now.Add(max(p.Now.Sub(since)/2, quickPoll)))
+	next := pause(b.Problem, p.Now.Add(max(p.Now.Sub(since)/2, quickPoll)))
 	if p.Now.Sub(since) >= unreadableFor {
-		stuck := p.blocked("unreadable", why, "Check the network, the token and GitHub's status page.")
-		next.phase, next.block = stuck.phase, stuck.block
-		if s := p.syncBlock(next); s != nil {
+		stuck := p.respond(b)
+		next.phase, next.blocker, next.question = stuck.phase, b, stuck.question
+		if s := p.syncQuestions(next); s != nil {
 			return s
 		}
 	}
@@ -45,11 +66,11 @@ func (p *planner) incomplete() *step {
 // seeCalls runs before seeHead: a summons that arrives with a new head may have been for the old one.
 func (p *planner) seeCalls() *step {
 	var events []review.Event
-	if p.st.Head == "" {
+	if p.st.Branch.Head == "" {
 		events = append(events, review.HeadSeen{Head: p.pr.Head})
 	}
 	for _, call := range p.Observation.Calls {
-		if _, known := p.st.Calls[call.ID]; !known {
+		if _, known := p.st.Panel.Calls[call.ID]; !known {
 			events = append(events, review.Called{Reviewer: call.Reviewer, ID: call.ID, At: call.At, Head: p.headOf(call)})
 		}
 	}
@@ -57,18 +78,18 @@ func (p *planner) seeCalls() *step {
 }
 
 // headOf is the head that a new summons was for, if that is known. A reviewer that joins the panel brings its old ones along.
-// The loop's own is not judged by its time, which is by another clock.
+// The loop's own summons is not judged by its time, since the forge's clock may differ from ours.
 func (p *planner) headOf(call review.Call) review.SHA {
-	ours := p.st.Tries[review.ActSummon].Count > 0 || !p.st.Members[call.Reviewer].Pass(p.st.Head).AskedAt.IsZero()
-	if !ours && call.At.Before(p.st.HeadSince) {
+	ours := p.st.Tries[review.ActSummon].Count > 0 || !p.st.Panel.Members[call.Reviewer].Pass(p.st.Branch.Head).AskedAt.IsZero()
+	if !ours && call.At.Before(p.st.Branch.HeadSince) {
 		return ""
 	}
-	return p.st.Head
+	return p.st.Branch.Head
 }
 
 // settlePush finds out what became of a push that began, before a new head can be taken for someone else's.
 func (p *planner) settlePush() *step {
-	work := p.st.Unpushed
+	work := p.st.Branch.Unpushed
 	switch {
 	case work == nil || p.st.Tries[review.ActPush].Count == 0 || p.pr.Head == work.From:
 		return nil
@@ -77,26 +98,26 @@ func (p *planner) settlePush() *step {
 	case p.pr.State != review.PROpen:
 		return nil
 	}
-	if s := p.push(); s.block == nil {
+	if s := p.push(); s.blocker == nil {
 		return s
 	}
 	return nil
 }
 
 func (p *planner) seeState() *step {
-	if p.pr.State == p.st.PRState {
+	if p.pr.State == p.st.PR.State {
 		return nil
 	}
-	return record(review.StateSeen{State: p.pr.State, Commit: p.pr.MergeCommit})
+	return record(review.StateSeen{State: p.pr.State, Commit: p.pr.MergeCommit, Forge: p.Snapshot.Forge.Name})
 }
 
 func (p *planner) seeHead() *step {
-	lagging := p.pr.Head == p.st.Before && p.st.OwnHead && p.Now.Before(p.st.HeadSince.Add(githubLag)) ||
-		p.pr.Head == p.st.Head && p.Now.Before(p.st.Overtaken.Add(githubLag))
+	lagging := p.pr.Head == p.st.Branch.Before && p.st.Branch.OwnHead && p.Now.Before(p.st.Branch.HeadSince.Add(forgeLag)) ||
+		p.pr.Head == p.st.Branch.Head && p.Now.Before(p.st.Branch.Overtaken.Add(forgeLag))
 	switch {
 	case lagging && p.pr.State == review.PROpen:
-		return p.soon(review.PhaseChecking, "waiting for GitHub to show the new head")
-	case p.pr.Head != p.st.Head:
+		return p.awaitForge("show the new head")
+	case p.pr.Head != p.st.Branch.Head:
 		return record(review.HeadSeen{Head: p.pr.Head})
 	}
 	return nil
@@ -105,9 +126,9 @@ func (p *planner) seeHead() *step {
 // seeTarget runs after seeMessages: a verdict that arrives with a new base may have been about the old one.
 func (p *planner) seeTarget() *step {
 	switch {
-	case p.pr.BaseBranch != p.st.Base:
+	case p.pr.BaseBranch != p.st.PR.Base:
 		return record(review.BaseSeen{Branch: p.pr.BaseBranch})
-	case p.pr.Draft != p.st.Draft:
+	case p.pr.Draft != p.st.PR.Draft:
 		return record(review.DraftSeen{Draft: p.pr.Draft})
 	}
 	return nil
@@ -118,7 +139,7 @@ func (p *planner) seeMessages() *step {
 	var events []review.Event
 	var findings []review.Finding
 	for _, finding := range p.Observation.Findings {
-		if p.st.Findings[finding.ID] == nil {
+		if p.st.Findings.ByID[finding.ID] == nil {
 			findings = append(findings, finding)
 		}
 	}
@@ -127,16 +148,16 @@ func (p *planner) seeMessages() *step {
 	}
 	for _, signal := range p.Observation.Signals {
 		// A verdict that is edited in place reads the same for the same head, whatever the base.
-		if since := p.st.Retargeted; !since.IsZero() && signal.At.After(since) && signal.Commit != "" && signal.Commit.Names(p.st.Head) {
-			signal.Key += "/" + p.st.Base
+		if since := p.st.PR.Retargeted; !since.IsZero() && signal.At.After(since) && signal.Commit != "" && signal.Commit.Names(p.st.Branch.Head) {
+			signal.Key += "/" + p.st.PR.Base
 		}
-		if !p.st.Signals[signal.Key] {
+		if !p.st.Panel.Signals[signal.Key] {
 			events = append(events, review.Heard{Signal: signal})
 		}
 	}
 	var strangers []string
 	for _, login := range p.Observation.Ignored {
-		if _, known := slices.BinarySearch(p.st.Ignored, login); !known {
+		if _, known := slices.BinarySearch(p.st.PR.Ignored, login); !known {
 			strangers = append(strangers, login)
 		}
 	}
@@ -146,10 +167,17 @@ func (p *planner) seeMessages() *step {
 	return record(events...)
 }
 
-// audit reopens the findings whose fixes a push has taken away.
-func (p *planner) audit() *step {
-	if p.st.AuditFrom == "" {
+func (p *planner) unaudited() *blocker {
+	if p.st.Branch.AuditFrom == "" {
 		return nil
 	}
-	return p.act(Audit{p.st.AuditFrom, p.st.Landed()}, "look for the earlier fixes in "+p.st.Head.Short(), "the branch has changed since")
+	return found("", "someone has pushed since Buddhi's fixes, which have yet to be looked for in the new head")
+}
+
+// audit reopens the findings whose fixes a push has taken away.
+func (p *planner) audit() *step {
+	if p.st.Branch.AuditFrom == "" {
+		return nil
+	}
+	return p.act(Audit{p.st.Branch.AuditFrom, p.st.Landed()}, "look for the earlier fixes in "+p.st.Branch.Head.Short(), "the branch has changed since")
 }

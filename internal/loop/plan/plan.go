@@ -3,6 +3,7 @@
 package plan
 
 import (
+	"slices"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/review"
@@ -42,8 +43,8 @@ type Plan struct {
 func (p Plan) Rests() bool { return len(p.Record) == 0 && p.Do == nil }
 
 const (
-	// githubLag is how long GitHub may take to show a write.
-	githubLag = 2 * time.Minute
+	// forgeLag is how long the forge may take to show a write.
+	forgeLag = 2 * time.Minute
 
 	// The bounds on the time between looks, while something is expected and while nothing is.
 	quickPoll, slowPoll  = 5 * time.Second, time.Minute
@@ -52,10 +53,11 @@ const (
 
 type planner struct {
 	Inputs
-	st      *review.State
-	pr      review.PullRequest
-	threads map[string]*review.Thread
-	seats   []seat
+	st       *review.State
+	pr       review.PullRequest
+	threads  map[string]*review.Thread
+	seats    []seat
+	blockers []*blocker
 	// anyCheck counts the checks that a ruling has taken out of Observation.CI too.
 	anyCheck bool
 	// threadFindings is built on first use; see byThread.
@@ -69,6 +71,7 @@ func newPlanner(in Inputs) *planner {
 	}
 	p.anyCheck = len(in.Observation.CI) > 0
 	p.seats, p.Observation.CI = p.seatPanel(), p.withoutIgnored(in.Observation.CI)
+	p.findBlockers()
 	return p
 }
 
@@ -79,9 +82,11 @@ type step struct {
 	phase  review.Phase
 	why    string
 	// wake is the latest time to look again; zero leaves it to the polling rhythm.
-	wake  time.Time
-	block *block
-	// unsure marks a wait that says nothing about whether an earlier block still stands.
+	wake time.Time
+	// blocker is what question is about; without one, nothing is asked.
+	blocker  *blocker
+	question review.Question
+	// unsure marks a wait that says nothing about whether an earlier blocker still stands.
 	unsure bool
 }
 
@@ -94,10 +99,10 @@ func Next(in Inputs) Plan {
 		p.journalAnswers, p.dismissSettled, p.readThreadAnswers, p.closeQuestions, p.shareQuota,
 	)
 	if next == nil {
-		next = p.account(first(
+		next = p.prepare(first(
 			p.finished, p.stopped, p.disarm, p.audit,
 			p.followPanel, p.readCI, p.classify, p.decide, p.describe, p.fix, p.push, p.reply,
-			p.summon, p.reviewLocally, p.awaitPanel, p.gate,
+			p.summon, p.reviewLocally, p.gate,
 		))
 	}
 	return p.publish(next)
@@ -112,12 +117,12 @@ func first(rules ...func() *step) *step {
 	return nil
 }
 
-// account puts a step's books in order: its question, the turns it holds and, before a rest, the summary.
-func (p *planner) account(next *step) *step {
+// prepare does what must come before a step: its question and, before a rest, the release of reservations and the summary.
+func (p *planner) prepare(next *step) *step {
 	if len(next.record) > 0 {
 		return next
 	}
-	if s := p.syncBlock(next); s != nil {
+	if s := p.syncQuestions(next); s != nil {
 		return s
 	}
 	if next.do != nil {
@@ -156,11 +161,15 @@ func (p *planner) rhythm() time.Duration {
 
 func (p *planner) status(s *step) review.Status {
 	status := review.Status{
-		Phase: s.phase, Why: s.why, Title: p.title(), URL: p.pr.URL, Head: p.st.Head, Round: p.st.Round,
+		Phase: s.phase, Why: s.why, Title: p.title(), URL: p.pr.URL, Head: p.st.Branch.Head, Round: p.st.Branch.Round,
 		Open: p.st.OpenFindings(), Questions: len(p.Inbox), Since: p.st.LastAt, Stale: len(p.Snapshot.Gaps) > 0,
 	}
-	for _, seat := range p.seats {
-		status.Reviewers = append(status.Reviewers, seat.ReviewerStatus)
+	status.Reviewers = p.reviewers()
+	if s.blocker != nil && s.blocker.rule == nil {
+		status.Blockers = append(status.Blockers, s.blocker.Blocker)
+	}
+	if !s.phase.Final() {
+		status.Blockers = append(status.Blockers, p.listBlockers()...)
 	}
 	return status
 }
@@ -185,7 +194,24 @@ func pause(why string, until time.Time) *step {
 	return &step{phase: review.PhasePaused, why: why, wake: until, unsure: true}
 }
 
-// soon is a short wait for GitHub to catch up, which sends no webhook.
+// soon is a short wait for the forge to catch up, which sends no webhook.
 func (p *planner) soon(phase review.Phase, why string) *step {
 	return &step{phase: phase, why: why, wake: p.Now.Add(p.rhythm()), unsure: true}
 }
+
+func (p *planner) awaitForge(to string) *step {
+	return p.soon(review.PhaseChecking, "waiting for "+p.forge()+" to "+to)
+}
+
+// earliest gives the first of the times that lie ahead, or zero.
+func (p *planner) earliest(times ...time.Time) time.Time {
+	var first time.Time
+	for _, t := range times {
+		if t.After(p.Now) && (first.IsZero() || t.Before(first)) {
+			first = t
+		}
+	}
+	return first
+}
+
+func latest(times ...time.Time) time.Time { return slices.MaxFunc(times, time.Time.Compare) }

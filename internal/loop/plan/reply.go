@@ -15,7 +15,7 @@ func (p *planner) reply() *step {
 	var unheard review.Replied
 	for i := range p.Snapshot.Threads {
 		thread := &p.Snapshot.Threads[i]
-		if thread.Resolved && p.st.Closed[thread.ID].IsZero() && len(postedKeys(thread)) > 0 && p.openedByReviewer(thread) &&
+		if thread.Resolved && p.st.Posts.Closed[thread.ID].IsZero() && len(postedKeys(thread)) > 0 && p.openedByReviewer(thread) &&
 			!slices.ContainsFunc(p.byThread()[thread.ID], func(f *review.Tracked) bool { return !f.Settled() }) {
 			unheard.Resolved = append(unheard.Resolved, thread.ID)
 		}
@@ -46,7 +46,7 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 	var parts []string
 	say := func(subject, words string) {
 		key := review.Digest(thread.ID, subject)
-		if words != "" && !p.st.Replies[key] && !posted[key] && !slices.Contains(keys, key) {
+		if words != "" && !p.st.Posts.Sent[key] && !posted[key] && !slices.Contains(keys, key) {
 			keys, parts = append(keys, key), append(parts, words)
 		}
 	}
@@ -66,7 +66,7 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 		write.Body = review.Marked(strings.Join(parts, "\n\n"), strings.Join(keys, ","))
 	}
 	// A person's thread is theirs to resolve, and one that someone has reopened stays open.
-	write.Resolve = settled && p.openedByReviewer(thread) && thread.CanResolve && !thread.Resolved && !p.reopened(thread)
+	write.Resolve = settled && p.openedByReviewer(thread) && p.Snapshot.Forge.ResolvesThreads && thread.CanResolve && !thread.Resolved && !p.reopened(thread)
 	return write, keys
 }
 

@@ -11,7 +11,7 @@ import (
 func (p *planner) dismissSettled() *step {
 	var events []review.Event
 	rewritten := sync.OnceValue(p.rewritten)
-	for _, finding := range p.st.Tracked {
+	for _, finding := range p.st.Findings.All {
 		thread := p.threads[finding.Thread]
 		switch {
 		case finding.Reading == review.ReadDismissed && finding.Resolved && thread != nil && !thread.Resolved:
@@ -19,7 +19,7 @@ func (p *planner) dismissSettled() *step {
 		case finding.Reading != review.Unread || finding.Reactivated:
 		case finding.Origin == review.FromCI && p.passesNow(finding):
 			events = append(events, review.Dismissed{Finding: finding.ID, Why: "The check passes now."})
-		case finding.Origin == review.FromCI && finding.Seq < p.st.TheirPush:
+		case finding.Origin == review.FromCI && finding.Seq < p.st.Branch.TheirPush:
 			events = append(events, review.Dismissed{Finding: finding.ID, Why: "A later push runs the check again."})
 		case p.resolved(finding) && (finding.OpensThread() || finding.At.Before(p.st.FirstAt)):
 			events = append(events, review.Dismissed{Finding: finding.ID, Why: "The thread was resolved by " + thread.ResolvedBy.Login + ".", Resolved: true})
@@ -41,14 +41,14 @@ func (p *planner) passesNow(finding *review.Tracked) bool {
 // resolved reports whether someone with a say has resolved a finding's thread, knowing of the finding.
 func (p *planner) resolved(finding *review.Tracked) bool {
 	thread := p.threads[finding.Thread]
-	if thread == nil || !thread.Resolved || p.st.Resolved[thread.ID] || len(thread.Comments) == 0 {
+	if thread == nil || !thread.Resolved || p.st.Posts.Resolved[thread.ID] || len(thread.Comments) == 0 {
 		return false
 	}
 	// A pull request's author can resolve threads without write access, and has no say.
 	if opener := thread.Comments[0].Author; !thread.ResolvedBy.Writer && (!opener.Bot || thread.ResolvedBy != opener) {
 		return false
 	}
-	// GitHub does not say when a thread was resolved, so a reply after the resolver's last word may be an objection.
+	// the forge does not say when a thread was resolved, so a reply after the resolver's last word may be an objection.
 	at := slices.IndexFunc(thread.Comments, func(c review.Comment) bool { return c.ID == finding.Comment })
 	return at == 0 || at > 0 && slices.ContainsFunc(thread.Comments[at:], func(c review.Comment) bool {
 		_, buddhis := review.MarkerOf(c.Body)
@@ -60,11 +60,11 @@ func (p *planner) resolved(finding *review.Tracked) bool {
 func (p *planner) settled(point *review.Point) bool {
 	settled := false
 	for _, id := range point.Findings {
-		switch finding := p.st.Findings[id]; {
+		switch finding := p.st.Findings.ByID[id]; {
 		case finding == nil, finding.Thread == "" && finding.Origin == review.FromReviewer:
 			continue
 		case finding.Origin == review.FromCI:
-			rerun := point.Stage == review.StageToFix && !point.Reactivated && finding.Seq < p.st.TheirPush
+			rerun := point.Stage == review.StageToFix && !point.Reactivated && finding.Seq < p.st.Branch.TheirPush
 			settled = rerun || p.passesNow(finding)
 		default:
 			// A thread may have been resolved because a fix was ordered, or made. That does not cover its failure, or its loss.
@@ -92,7 +92,7 @@ func (p *planner) rewritten() map[review.FindingID]bool {
 		}
 	}
 	stale := map[review.FindingID]bool{}
-	for _, finding := range p.st.Tracked {
+	for _, finding := range p.st.Findings.All {
 		if comments[finding.Comment] && !current[finding.ID] {
 			stale[finding.ID] = true
 		}

@@ -11,18 +11,18 @@ import (
 
 const (
 	summaryKey = "summary"
-	// summaryLimit leaves room under GitHub's 65,536 characters.
+	// summaryLimit leaves room under the forge's 65,536 characters.
 	summaryLimit = 60_000
 )
 
 // summarize brings the one summary comment up to date, at a rest that is worth a write.
 func (p *planner) summarize(rest *step) *step {
-	news := len(p.st.Points) > 0 || rest.phase.Ended() || rest.block != nil
+	news := len(p.st.Findings.Points) > 0 || rest.phase.Ended() || rest.blocker != nil
 	if rest.unsure || !news {
 		return nil
 	}
 	work := Summarize{Body: review.Marked(p.summary(rest), summaryKey)}
-	if review.Digest(work.Body) == p.st.SummaryDigest {
+	if review.Digest(work.Body) == p.st.Posts.SummaryDigest {
 		return nil
 	}
 	for _, comment := range p.Snapshot.Comments {
@@ -42,19 +42,19 @@ func (p *planner) summary(rest *step) string {
 	switch rest.phase {
 	case review.PhaseReviewing, review.PhaseChecking:
 		// Naming whom it waits for would cost an edit each time that one of them finishes.
-		headline = "Waiting for the reviews and checks of " + p.st.Head.Short() + "."
+		headline = "Waiting for the reviews and checks of " + p.st.Branch.Head.Short() + "."
 	default:
 	}
-	fmt.Fprintf(&b, "### Buddhi, round %d\n\n%s\n", p.st.Round, text.Inert(headline, reasonLimit))
+	fmt.Fprintf(&b, "### Buddhi, round %d\n\n%s\n", p.st.Branch.Round, text.Inert(headline, reasonLimit))
 	if rest.phase != review.PhaseReviewing {
 		fmt.Fprintf(&b, "\n%s\n", p.whoReviewed())
 	}
-	if len(p.st.Ignored) > 0 {
-		fmt.Fprintf(&b, "\nNot read, for lack of write access: %s.\n", text.Inert(list(p.st.Ignored), reasonLimit))
+	if len(p.st.PR.Ignored) > 0 {
+		fmt.Fprintf(&b, "\nNot read, for lack of write access: %s.\n", text.Inert(list(p.st.PR.Ignored), reasonLimit))
 	}
 	// Open points come first, so that a cut never hides one.
 	points := slices.Concat(
-		slices.DeleteFunc(slices.Clone(p.st.Points), func(pt *review.Point) bool { return pt.Stage.Settled() }),
+		slices.DeleteFunc(slices.Clone(p.st.Findings.Points), func(pt *review.Point) bool { return pt.Stage.Settled() }),
 		p.st.At(review.StageSkipped), p.st.At(review.StageFixed))
 	if len(points) > 0 {
 		b.WriteString("\n| Finding | Raised by | Outcome |\n|---|---|---|\n")
@@ -84,9 +84,9 @@ func (p *planner) whoReviewed() string {
 			absent = append(absent, name+": "+s.Detail)
 		}
 	}
-	line := "Nobody has reviewed " + p.st.Head.Short() + "."
+	line := "Nobody has reviewed " + p.st.Branch.Head.Short() + "."
 	if len(reviewed) > 0 {
-		line = p.st.Head.Short() + " was reviewed by " + list(reviewed) + "."
+		line = p.st.Branch.Head.Short() + " was reviewed by " + list(reviewed) + "."
 	}
 	if len(absent) > 0 {
 		line += " Absent: " + strings.Join(absent, "; ") + "."
@@ -98,7 +98,7 @@ func (p *planner) outcome(point *review.Point) string {
 	switch {
 	case point.Stage.Settled():
 		return ending(point)
-	case p.st.PRState != review.PROpen:
+	case p.st.PR.State != review.PROpen:
 		return "**Not landed.**"
 	case point.Stage == review.StageAsking:
 		return "**Open:** it needs a person's decision."

@@ -13,41 +13,60 @@ const (
 	turnFor = time.Hour
 )
 
-// resolveConflict comes before CI, which does not run on a pull request that has a conflict.
-func (p *planner) resolveConflict() *step {
+func (p *planner) conflict() *blocker {
 	if p.pr.MergeState != review.MergeDirty {
 		return nil
 	}
-	// An approval alone does not come first, since the update could void it.
-	if s := p.objection(); s != nil && (s.block == nil || s.block.key != approvalKey) {
-		return s
+	return found(p.base(), "it has a conflict with "+p.base())
+}
+
+func (p *planner) behind() *blocker {
+	behind := p.pr.MergeState == review.MergeBehind || p.pr.LacksBase && p.st.Merge.Behind
+	if !behind || p.queues() {
+		return nil
+	}
+	return found(p.base(), "the branch rules want it up to date with "+p.base())
+}
+
+func (p *planner) needsUpdate() bool {
+	return p.blockedBy(review.Conflict) != nil || p.Policy.AutoMerge && p.blockedBy(review.Behind) != nil
+}
+
+// resolveConflict lets people's objections come first. A missing approval does not, since the update could void it.
+func (p *planner) resolveConflict(*blocker) *step {
+	if b := p.firstIn(objection); b != nil && b.Kind != review.NeedsApproval {
+		return p.respond(b)
 	}
 	return p.update("it has a conflict")
 }
 
-// catchUp runs only when a merge would follow: otherwise the base would soon have moved on again.
-func (p *planner) catchUp() *step {
-	if p.pr.MergeState != review.MergeBehind || p.Snapshot.Rules.MergeQueue || p.ready() != nil {
-		return nil
+// catchUp updates the branch only when a merge would follow: otherwise the base would soon have moved on again.
+func (p *planner) catchUp(*blocker) *step {
+	if s := p.ready(); s != nil {
+		return s
 	}
 	return p.update("the branch rules want it up to date")
 }
 
 func (p *planner) update(why string) *step {
-	state, base := p.st.Update, text.Line(p.pr.BaseBranch, titleLimit)
+	state, base := p.st.Branch.Update, p.base()
 	switch {
 	case state.Trouble != nil:
 		return p.askAboutUpdate(base, *state.Trouble)
-	case p.Now.Before(state.At.Add(githubLag)):
-		return p.soon(review.PhaseChecking, "waiting for GitHub to see that the branch is up to date")
+	case p.Now.Before(state.At.Add(forgeLag)):
+		return p.awaitForge("see that the branch is up to date")
 	case state.Count >= maxUpdates:
-		return ask(review.PhaseWaiting, base+" keeps moving", &block{key: "updates", Question: review.Question{
+		detail := "Each update costs a review and a CI run."
+		if p.Snapshot.Forge.QueuesMerges {
+			detail += " An administrator can turn on a merge queue, which ends the race."
+		}
+		return ask(review.PhaseWaiting, met(review.BaseKeepsMoving, "", base+" keeps moving"), review.Question{
 			Kind: review.AskBlocked, Title: base + " has moved again after " + text.Count(state.Count, "update"),
-			Detail:  "Each update costs a review and a CI run. An administrator can turn on a merge queue, which ends the race.",
+			Detail:  detail,
 			Choices: retryOrStop("Update it again", "Everything else is ready."),
-		}})
+		})
 	}
-	if stop := first(p.overBudget, p.needConsent); stop != nil {
+	if stop := p.respond(p.firstIn(limit)); stop != nil {
 		return stop
 	}
 	// One pull request at a time, or each merge would undo the others' updates.
@@ -73,7 +92,7 @@ func (p *planner) askAboutUpdate(base string, trouble review.FixResult) *step {
 		q.Kind, q.Title, q.Code = review.AskTripwire, "The resolution of the conflict with "+base+" needs your approval", trouble.Pending.Diff
 		q.Options = append(q.Options, review.Option{Label: "Approve exactly this diff", Effect: review.EffectApprove})
 	}
-	return ask(review.PhaseWaiting, "waiting for your word on merging "+base+" in", &block{"update/" + string(p.st.Head), q})
+	return ask(review.PhaseWaiting, met(review.UpdateFailed, string(p.st.Branch.Head), "waiting for your word on merging "+base+" in"), q)
 }
 
 // releaseTurns gives back what other pull requests may be waiting for.

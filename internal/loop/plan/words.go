@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -17,6 +18,10 @@ const (
 )
 
 func (p *planner) title() string { return text.Line(text.Redact(p.pr.Title), titleLimit) }
+
+func (p *planner) base() string { return text.Line(p.pr.BaseBranch, titleLimit) }
+
+func (p *planner) forge() string { return cmp.Or(p.Snapshot.Forge.Name, "the forge") }
 
 // list gives "a", "a and b" or "a, b and c", and cuts a long list short.
 func list(names []string) string {
@@ -36,10 +41,14 @@ func sentence(s string) string {
 	if s = strings.TrimSpace(s); s == "" {
 		return ""
 	}
-	first, size := utf8.DecodeRuneInString(s)
-	s = string(unicode.ToUpper(first)) + s[size:]
+	s = capital(s)
 	if strings.ContainsRune(".!?", rune(s[len(s)-1])) {
 		return s
 	}
 	return s + "."
+}
+
+func capital(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	return string(unicode.ToUpper(first)) + s[size:]
 }

@@ -31,7 +31,7 @@ func (s *Session) act(ctx context.Context, act plan.Act, status review.Status) e
 	}
 	err := s.work(ctx, act.Work)
 	stillOpen := s.snapshot.PR.State == review.PROpen
-	if err != nil || stillOpen && (writesToGitHub(act.Action) || s.now().Sub(s.observedAt) > freshFor) {
+	if err != nil || stillOpen && (writesToForge(act.Action) || s.now().Sub(s.observedAt) > freshFor) {
 		s.observedAt = time.Time{}
 	}
 	switch {
@@ -49,7 +49,7 @@ func runsAgent(kind review.ActionKind) bool {
 	return kind == review.ActFix || kind == review.ActUpdate || kind == review.ActLocalReview || kind == review.ActClassify
 }
 
-func writesToGitHub(kind review.ActionKind) bool {
+func writesToForge(kind review.ActionKind) bool {
 	return !runsAgent(kind) && kind != review.ActAudit && kind != review.ActReadLogs
 }
 

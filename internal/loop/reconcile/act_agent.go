@@ -25,7 +25,7 @@ func (s *Session) classify(ctx context.Context, work plan.Classify) error {
 	if err != nil {
 		return err
 	}
-	survey, err := s.loop.Workspace.Survey(ctx, pr, work.Findings, s.state.Commits)
+	survey, err := s.loop.Workspace.Survey(ctx, pr, work.Findings, s.state.Branch.Commits)
 	if err != nil {
 		return err
 	}
@@ -70,7 +70,7 @@ func classified(result review.Classification, request review.ClassifyRequest, ru
 
 func (s *Session) fix(ctx context.Context, request review.FixRequest) error {
 	report, err := s.loop.Workspace.Fix(ctx, request)
-	if errors.Is(err, review.ErrCommitGone) && s.state.Unpushed != nil {
+	if errors.Is(err, review.ErrCommitGone) && s.state.Branch.Unpushed != nil {
 		return s.append(ctx, review.Pushed{Result: review.PushLost})
 	}
 	var outcome []review.Event
@@ -124,7 +124,7 @@ func (s *Session) reviewLocally(ctx context.Context, reviewer review.Reviewer) e
 	if err := s.spend(ctx, usage); err != nil {
 		return err
 	}
-	key := "local:" + review.Digest(reviewer.Name, string(pr.Head), strconv.FormatInt(s.state.Seq, 10))
+	key := review.LocalPrefix + review.Digest(reviewer.Name, string(pr.Head), strconv.FormatInt(s.state.Seq, 10))
 	signal := review.Signal{Key: key, Reviewer: reviewer.Name, Kind: review.KindClean, At: s.now(), Commit: pr.Head, Final: true}
 	if err != nil {
 		hopeless := refused(err) || s.state.Tries[review.ActLocalReview].Count >= localReviewTries

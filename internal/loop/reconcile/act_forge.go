@@ -29,7 +29,7 @@ func (s *Session) readLogs(ctx context.Context, checks []review.Check) error {
 		if refused(err) {
 			log, err = "Its log could not be read: "+describe(err), nil
 		}
-		if err := s.then(ctx, err, review.LogRead{Check: check.ID, Name: check.Name, Head: s.state.Head, Log: log}); err != nil {
+		if err := s.then(ctx, err, review.LogRead{Check: check.ID, Name: check.Name, Head: s.state.Branch.Head, Log: log}); err != nil {
 			return err
 		}
 	}
@@ -43,7 +43,7 @@ func (s *Session) rerun(ctx context.Context, checks []review.Check) error {
 	}
 	err := s.loop.Forge.Rerun(ctx, s.snapshot.PR, checks[0])
 	if refused(err) {
-		return s.append(ctx, reran, review.Noted{Text: "GitHub would not run the check again: " + describe(err)})
+		return s.append(ctx, reran, review.Noted{Text: s.snapshot.Forge.Name + " would not run the check again: " + describe(err)})
 	}
 	return s.then(ctx, err, reran)
 }
@@ -58,6 +58,9 @@ func (s *Session) merge(ctx context.Context, work plan.Merge) error {
 		err = s.loop.Forge.Enqueue(ctx, s.snapshot.PR)
 	} else {
 		err = s.loop.Forge.Merge(ctx, s.snapshot.PR, work.Method)
+	}
+	if errors.Is(err, review.ErrBehind) {
+		return errors.Join(s.append(ctx, review.RefusedAsBehind{}), review.ErrBehind)
 	}
 	if refused(err) && s.state.Tries[review.ActMerge].Count <= mergeRefusals {
 		err = errors.New(err.Error())

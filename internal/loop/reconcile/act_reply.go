@@ -12,7 +12,7 @@ import (
 // manyThreads is more than one page of a snapshot.
 const manyThreads = 100
 
-// reply writes to threads. GitHub lets only a few hundred replies through in an hour. A small pull request rests until it
+// reply writes to threads. the forge lets only a few hundred replies through in an hour. A small pull request rests until it
 // may go on. A large one waits here, since to read all its threads again after every few replies would cost their square.
 func (s *Session) reply(ctx context.Context, work plan.Reply) error {
 	for told := false; ; told = true {
@@ -34,7 +34,7 @@ func (s *Session) reply(ctx context.Context, work plan.Reply) error {
 	}
 }
 
-// writeThreads journals what GitHub confirmed, and gives what a rate limit kept from being sent.
+// writeThreads journals what the forge confirmed, and gives what a rate limit kept from being sent.
 func (s *Session) writeThreads(ctx context.Context, work plan.Reply) (left plan.Reply, failure error) {
 	var done review.Replied
 	var limit error
@@ -67,7 +67,7 @@ func (s *Session) writeThreads(ctx context.Context, work plan.Reply) (left plan.
 func (s *Session) hasNewAnswer(ctx context.Context) bool {
 	answers, err := s.db.Answers(ctx, s.lease.Ref)
 	for id := range answers {
-		if asking := s.state.Questions[id]; asking != nil && asking.Open() {
+		if asking := s.state.Questions.ByID[id]; asking != nil && asking.Open() {
 			return true
 		}
 	}

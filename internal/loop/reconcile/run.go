@@ -54,7 +54,7 @@ func (s *Session) Run(ctx context.Context, patience Patience) (review.Status, er
 	}
 }
 
-// sleep waits until the plan's time, a wake through the store, or a change on GitHub.
+// sleep waits until the plan's time, a wake through the store, or a change on the forge.
 func (s *Session) sleep(ctx context.Context, rest plan.Plan, wakes int64, tick time.Duration) error {
 	glanceAt := s.now().Add(glanceEvery)
 	for {

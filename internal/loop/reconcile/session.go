@@ -61,7 +61,7 @@ func (s *Session) Resume(ctx context.Context, resummon bool) error {
 			return err
 		}
 	}
-	if !failed && !s.state.Stopped && (!resummon || s.state.Seq == 0) {
+	if !failed && !s.state.Questions.Stopped && (!resummon || s.state.Seq == 0) {
 		return nil
 	}
 	return s.append(ctx, review.Resumed{Resummon: resummon})

@@ -52,7 +52,7 @@ func (s *Session) Step(ctx context.Context) (plan.Plan, error) {
 
 // reoffer gives this pull request's deferred questions, and the person's others, another chance at the bar.
 func (s *Session) reoffer(ctx context.Context) error {
-	if len(s.state.Questions) == 0 {
+	if len(s.state.Questions.ByID) == 0 {
 		return nil
 	}
 	deferred, err := s.db.Questions(ctx, store.QuestionFilter{Ref: s.lease.Ref, State: store.Deferred})
@@ -76,7 +76,7 @@ func (s *Session) plan(ctx context.Context) (plan.Plan, error) {
 	return plan.Next(in), nil
 }
 
-// Inputs gathers what a plan needs from the store. The caller adds what GitHub shows.
+// Inputs gathers what a plan needs from the store. The caller adds what the forge shows.
 func (l Loop) Inputs(ctx context.Context, ref review.Ref, st *review.State) (plan.Inputs, error) {
 	db := l.Decider.Store
 	in := plan.Inputs{State: st, Policy: l.Policy, Now: l.Decider.Clock.Now(), Inbox: map[review.QuestionID]bool{}}

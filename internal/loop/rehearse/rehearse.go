@@ -1,4 +1,4 @@
-// Package rehearse works out what a loop would do, and writes nothing to GitHub or to the store.
+// Package rehearse works out what a loop would do, and writes nothing to the forge or to the store.
 package rehearse
 
 import (
@@ -78,7 +78,7 @@ func (r *rehearsal) classify(ctx context.Context, planned plan.Work) error {
 	if err != nil {
 		return err
 	}
-	survey, err := r.loop.Workspace.Survey(ctx, pr, work.Findings, st.Commits)
+	survey, err := r.loop.Workspace.Survey(ctx, pr, work.Findings, st.Branch.Commits)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -98,21 +99,21 @@ func (t *teller) tellRun(event review.Event) {
 	case review.Ignored:
 		t.say(Skip, "ignored %s: no write access, and not a reviewer", strings.Join(e.Logins, ", "))
 	case review.HeadSeen:
-		if t.st.Before != "" {
+		if t.st.Branch.Before != "" {
 			t.say(Info, "someone pushed %s; it needs a review of its own", e.Head.Short())
 		}
 	case review.BaseSeen:
-		if !t.st.Retargeted.IsZero() {
-			t.say(Info, "the base is now %s, so %s needs a review again", e.Branch, t.st.Head.Short())
+		if !t.st.PR.Retargeted.IsZero() {
+			t.say(Info, "the base is now %s, so %s needs a review again", e.Branch, t.st.Branch.Head.Short())
 		}
 	case review.Pushed:
 		if e.Result == review.PushLanded {
-			t.say(Done, "pushed %s; round %d", t.st.Head.Short(), t.st.Round)
+			t.say(Done, "pushed %s; round %d", t.st.Branch.Head.Short(), t.st.Branch.Round)
 		} else {
 			t.say(Warning, "nothing was pushed (%s); the work will be done again", e.Result)
 		}
 	case review.StateSeen:
-		t.say(Done, "GitHub shows the pull request %s %s", strings.ToLower(string(e.State)), e.Commit.Short())
+		t.say(Done, "%s shows the pull request %s %s", cmp.Or(e.Forge, "GitHub"), strings.ToLower(string(e.State)), e.Commit.Short())
 	case review.BranchSettled:
 		if e.Kept != "" {
 			t.say(Info, "kept the branch: %s", e.Kept)
@@ -176,7 +177,7 @@ func (t *teller) tellPoints(event review.Event) {
 			t.tellDecision(decision)
 		}
 	case review.Answered:
-		if asking := t.st.Questions[e.Question]; asking != nil {
+		if asking := t.st.Questions.ByID[e.Question]; asking != nil {
 			t.say(Done, "answered %q: %s", asking.Title, asking.Chosen(e.Answer).Label)
 		}
 	case review.Withdrawn:
@@ -200,7 +201,7 @@ func (t *teller) tellPoints(event review.Event) {
 
 // tellUnneeded is about a comment that never becomes a point.
 func (t *teller) tellUnneeded(id review.FindingID, why string) {
-	if f := t.st.Findings[id]; f != nil {
+	if f := t.st.Findings.ByID[id]; f != nil {
 		t.say(Skip, "%s's comment %q: %s", f.Author, text.Line(f.Text, quoteLimit), why)
 	}
 }

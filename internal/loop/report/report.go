@@ -76,20 +76,20 @@ const (
 // Of gives the account of a pull request.
 func Of(ref review.Ref, st *review.State, status review.Status) Report {
 	r := Report{
-		PR: ref.String(), URL: status.URL, Outcome: status.Phase, Why: status.Why, Rounds: st.Round, Head: st.Head,
-		ReviewedBy: st.ReviewedBy(), Findings: []Finding{}, Asked: len(st.Questions),
-		Launches: st.Usage.Launches, CostUSD: st.Usage.USD, Ignored: st.Ignored,
+		PR: ref.String(), URL: status.URL, Outcome: status.Phase, Why: status.Why, Rounds: st.Branch.Round, Head: st.Branch.Head,
+		ReviewedBy: st.ReviewedBy(), Findings: []Finding{}, Asked: len(st.Questions.ByID),
+		Launches: st.Limits.Usage.Launches, CostUSD: st.Limits.Usage.USD, Ignored: st.PR.Ignored,
 	}
 	if len(r.ReviewedBy) > 0 {
-		r.ReviewedHead = st.Head
+		r.ReviewedHead = st.Branch.Head
 	}
-	if st.PRState == review.PRMerged {
+	if st.PR.State == review.PRMerged {
 		r.MergeCommit = st.Merge.Commit
 	}
-	for _, point := range st.Points {
+	for _, point := range st.Findings.Points {
 		r.Findings = append(r.Findings, ofPoint(point, st))
 	}
-	for _, tracked := range st.Tracked {
+	for _, tracked := range st.Findings.All {
 		row := Finding{
 			Title: text.Line(tracked.Text, titleLimit), Path: tracked.Path, Line: tracked.Line, URL: tracked.URL,
 			Authors: []string{tracked.Author}, Severity: tracked.Severity, State: Open,
@@ -113,7 +113,7 @@ func ofPoint(point *review.Point, st *review.State) Finding {
 		Action: point.Decision().Action, State: Open,
 	}
 	for _, id := range point.Findings {
-		if finding := st.Findings[id]; finding != nil && !slices.Contains(row.Authors, finding.Author) {
+		if finding := st.Findings.ByID[id]; finding != nil && !slices.Contains(row.Authors, finding.Author) {
 			row.Authors = append(row.Authors, finding.Author)
 			if row.URL == "" {
 				row.URL = finding.URL

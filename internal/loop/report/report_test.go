@@ -164,8 +164,8 @@ func TestNoFindingIsMissingFromAReportAtAnyMoment(t *testing.T) {
 				open += len(f.Authors)
 			}
 		}
-		if raised != len(state.Tracked) || open != state.OpenFindings() {
-			t.Errorf("after %T: %d findings, %d open; the journal has %d, %d open", entries[n].Event, raised, open, len(state.Tracked), state.OpenFindings())
+		if raised != len(state.Findings.All) || open != state.OpenFindings() {
+			t.Errorf("after %T: %d findings, %d open; the journal has %d, %d open", entries[n].Event, raised, open, len(state.Findings.All), state.OpenFindings())
 		}
 		if _, pushed := entries[n].Event.(review.Pushed); pushed && r.ReviewedHead != "" {
 			t.Errorf("a head that was just pushed counts as reviewed: %+v", r)

@@ -44,7 +44,7 @@ func (c *Scorecard) score(name string) *Score {
 
 // Add counts one pull request.
 func (c *Scorecard) Add(st *review.State) {
-	for name, member := range st.Members {
+	for name, member := range st.Panel.Members {
 		score := c.score(name)
 		for _, pass := range member.Passes {
 			if pass.Finished() {
@@ -55,7 +55,7 @@ func (c *Scorecard) Add(st *review.State) {
 			}
 		}
 	}
-	for _, point := range st.Points {
+	for _, point := range st.Findings.Points {
 		c.addPoint(point, st)
 	}
 }
@@ -63,7 +63,7 @@ func (c *Scorecard) Add(st *review.State) {
 func (c *Scorecard) addPoint(point *review.Point, st *review.State) {
 	raisers := map[string]bool{}
 	for _, id := range point.Findings {
-		if finding := st.Findings[id]; finding != nil && finding.Origin == review.FromReviewer {
+		if finding := st.Findings.ByID[id]; finding != nil && finding.Origin == review.FromReviewer {
 			raisers[finding.Author] = true
 		}
 	}

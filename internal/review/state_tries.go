@@ -1,9 +1,6 @@
 package review
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // ActionKind names a kind of action.
 type ActionKind string
@@ -12,6 +9,7 @@ type ActionKind string
 const (
 	ActSummon       ActionKind = "summon"
 	ActLocalReview  ActionKind = "review"
+	ActPostReview   ActionKind = "post-review"
 	ActClassify     ActionKind = "classify"
 	ActFix          ActionKind = "fix"
 	ActUpdate       ActionKind = "update"
@@ -27,25 +25,26 @@ const (
 	ActDeleteBranch ActionKind = "delete-branch"
 )
 
-// Resumed is the user starting the loop again, which lifts a stop and forgives failures.
-type Resumed struct {
-	// Resummon also brings back every reviewer that is excluded or timed out.
-	Resummon bool `json:"resummon,omitempty"`
+// Tries holds each kind of action that has begun and not yet ended well.
+type Tries map[ActionKind]Try
+
+// Try counts the attempts at one act since it last ended well. A crash counts as one.
+type Try struct {
+	// Head and What tell the act from others of its kind.
+	Head    SHA
+	What    string
+	Count   int
+	Failure *Failed
+	At      time.Time
 }
 
-func (Resumed) kind() string { return "resumed" }
-func (e Resumed) apply(st *State, _ time.Time) {
-	st.Stopped = false
-	st.forgiveFailures()
-	if e.Resummon {
-		st.reinstatePanel()
-	}
-}
+// Refused reports whether trying again is of no use.
+func (t Try) Refused() bool { return t.Failure != nil && t.Failure.Refused }
 
-func (st *State) forgiveFailures() {
-	for kind := range st.Tries {
+func (t Tries) forgive() {
+	for kind, try := range t {
 		// One try stays on record: a push that began may have landed.
-		st.Tries[kind] = Try{Count: 1}
+		t[kind] = Try{Head: try.Head, What: try.What, Count: 1}
 	}
 }
 
@@ -58,9 +57,13 @@ type Began struct {
 
 func (Began) kind() string { return "began" }
 func (e Began) apply(st *State, at time.Time) {
-	st.Tries[e.Action] = Try{Count: st.Tries[e.Action].Count + 1, At: at}
+	try := Try{Head: st.Branch.Head, What: e.What, Count: 1, At: at}
+	if last := st.Tries[e.Action]; last.Head == try.Head && last.What == try.What {
+		try.Count += last.Count
+	}
+	st.Tries[e.Action] = try
 	if e.Action == ActMerge {
-		st.Merge.Tried = st.Head
+		st.Merge.Tried = st.Branch.Head
 	}
 }
 
@@ -83,47 +86,9 @@ type Failed struct {
 
 func (Failed) kind() string { return "failed" }
 func (e Failed) apply(st *State, at time.Time) {
-	try := Try{Count: st.Tries[e.Action].Count, Failure: &e, At: at}
-	if !e.Until.IsZero() {
+	try := st.Tries[e.Action]
+	if try.Failure, try.At = &e, at; !e.Until.IsZero() {
 		try.Count = 1 // a limit is no fault of the action
 	}
 	st.Tries[e.Action] = try
-}
-
-// Spent is the cost of an action, whether or not it went well.
-type Spent struct{ Usage }
-
-func (Spent) kind() string                   { return "spent" }
-func (e Spent) apply(st *State, _ time.Time) { st.Usage = st.Usage.Plus(e.Usage) }
-
-// Noted is something that the user should hear, and that changes nothing.
-type Noted struct {
-	Text string `json:"text"`
-}
-
-func (Noted) kind() string            { return "noted" }
-func (Noted) apply(*State, time.Time) {}
-
-// Ignored lists accounts whose text is not read.
-type Ignored struct {
-	Logins []string `json:"logins"`
-}
-
-func (Ignored) kind() string { return "ignored" }
-func (e Ignored) apply(st *State, _ time.Time) {
-	st.Ignored = slices.Concat(st.Ignored, e.Logins)
-	slices.Sort(st.Ignored)
-}
-
-// Unreadable says that GitHub has stopped showing the whole pull request or, with no Why, that it does again.
-type Unreadable struct {
-	Why string `json:"why,omitempty"`
-}
-
-func (Unreadable) kind() string { return "unreadable" }
-func (e Unreadable) apply(st *State, at time.Time) {
-	st.UnreadableSince = at
-	if e.Why == "" {
-		st.UnreadableSince = time.Time{}
-	}
 }

@@ -1,0 +1,160 @@
+package plan
+
+import (
+	"slices"
+	"time"
+
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// A blockerRule finds one kind of blocker, and says what the loop does about it.
+type blockerRule struct {
+	kind  review.BlockerKind
+	group blockerGroup
+	// find gives nil when the rule does not apply. It sees the blockers of the rules above it.
+	find    func(*planner) *blocker
+	respond func(*planner, *blocker) *step
+	// cure says who can clear it.
+	cure string
+}
+
+type blockerGroup int
+
+const (
+	// final: with one of these, nothing else can be known or matters.
+	final blockerGroup = iota
+	// ownWork: the loop and the reviewers clear these.
+	ownWork
+	ci
+	// objection: only people can clear these, whatever the head.
+	objection
+	branchRule
+	// limit: these stop work that a blocker above calls for, so the rule that does the work responds to them.
+	limit
+)
+
+// blockerRules is the merge gate. The loop responds to the first blocker, and merges when there is none.
+var blockerRules = []blockerRule{
+	{review.NotReadable, final, (*planner).unreadable, waitForOthers, "Check the network, the token and the forge's status page."},
+	{review.NotOpen, final, (*planner).notOpen, waitIn(review.PhaseClosed), ""},
+
+	{review.HeadNotShown, ownWork, (*planner).headNotShown, waitIn(review.PhaseChecking), ""},
+	{review.ReviewPending, ownWork, (*planner).reviewPending, (*planner).awaitPanel, ""},
+	{review.OpenFindings, ownWork, (*planner).openFindings, (*planner).awaitAnswers, ""},
+	{review.FixesUnaudited, ownWork, (*planner).unaudited, waitIn(review.PhaseWorking), ""},
+	{review.ReviewersAway, ownWork, (*planner).reviewersAway, waitForOthers, "You can name other reviewers, or a local one, in the settings."},
+	{review.Unreviewed, ownWork, (*planner).unreviewed, (*planner).askToResummon,
+		"You can mend the cause, name other reviewers or a local one in the settings, or review and merge it yourself."},
+	// CI does not run on a pull request that has a conflict.
+	{review.Conflict, ownWork, (*planner).conflict, (*planner).resolveConflict, ""},
+
+	{review.CIRunning, ci, (*planner).ciRunning, waitIn(review.PhaseChecking), ""},
+	{review.CISlow, ci, (*planner).ciSlow, waitForOthers, "Someone with write access can cancel it and run it again."},
+	{review.CIRed, ci, (*planner).ciRed, (*planner).reportRed, "Someone with write access can run it again, or push a fix."},
+	{review.CIApproval, ci, (*planner).ciApproval, waitForOthers, "A maintainer can approve it on the Checks tab."},
+	{review.CIMissing, ci, (*planner).ciMissing, waitForOthers, "A maintainer can start it, or take it out of the branch rules."},
+	{review.NoCI, ci, (*planner).noCI, (*planner).askAboutNoCI, "If the repository has no CI, pass --ci none."},
+	{review.CISkipped, ci, (*planner).ciSkipped, waitIn(review.PhaseChecking), ""},
+
+	{review.Draft, objection, (*planner).draft, waitForOthers, "Its author can mark it ready for review."},
+	{review.HoldLabel, objection, (*planner).holdLabel, waitForOthers, "Whoever added the label can remove it."},
+	{review.ChangesRequested, objection, (*planner).changesRequested, waitForOthers, "They can approve, or a maintainer can dismiss their review."},
+	{review.OpenThreads, objection, (*planner).openThreads, waitForOthers, "They, or anyone with write access, can resolve it."},
+	{review.Stacked, objection, (*planner).stacked, (*planner).offerLongLived, "Whoever looks after that one can merge it first."},
+	{review.BaseMerged, objection, (*planner).baseMerged, (*planner).offerLongLived, "Work that is merged into it now would be stranded. Its author can change the base."},
+	{review.NeedsApproval, objection, (*planner).needsApproval, waitForOthers, "A maintainer or code owner other than the author can approve it."},
+
+	{review.Behind, branchRule, (*planner).behind, (*planner).catchUp, "Its author can merge the base in, as Buddhi does with --auto-merge."},
+	{review.BranchRules, branchRule, (*planner).unexplained, waitForOthers, "The pull request's page names the rule; an administrator can change it."},
+
+	{review.CostLimit, limit, (*planner).costLimit, (*planner).askToRenew, ""},
+	{review.TimeLimit, limit, (*planner).timeLimit, (*planner).askToRenew, ""},
+	{review.RoundLimit, limit, (*planner).roundLimit, (*planner).askToRenew, ""},
+	{review.NoProgress, limit, (*planner).noProgress, (*planner).askAboutTrend, ""},
+	{review.NeedsConsent, limit, (*planner).needsConsent, (*planner).askForConsent, ""},
+}
+
+// A blocker is a review.Blocker with what the loop needs to respond to it.
+type blocker struct {
+	review.Blocker
+	rule *blockerRule
+	// instance tells it from others of its kind, where each deserves a question of its own.
+	instance string
+	// meanwhile takes the place of the rule's response while the blocker may yet pass by itself.
+	meanwhile *step
+	// until is when time alone will end it, if it will.
+	until time.Time
+}
+
+func found(subject, problem string) *blocker {
+	return &blocker{Blocker: review.Blocker{Subject: text.Line(subject, reasonLimit), Problem: text.Line(problem, reasonLimit)}}
+}
+
+func (b *blocker) key() review.BlockerKey { return b.Kind.Key(b.instance) }
+
+// findBlockers runs once for each plan. Everything that speaks of readiness reads its result.
+func (p *planner) findBlockers() {
+	for i := range blockerRules {
+		rule := &blockerRules[i]
+		b := rule.find(p)
+		if b == nil {
+			continue
+		}
+		b.rule, b.Kind, b.Cure = rule, rule.kind, rule.cure
+		if p.blockers = append(p.blockers, b); rule.group == final {
+			return
+		}
+	}
+}
+
+// blockedBy gives the first blocker of some kinds, or nil.
+func (p *planner) blockedBy(kinds ...review.BlockerKind) *blocker {
+	return p.firstBlocker(func(b *blocker) bool { return slices.Contains(kinds, b.Kind) })
+}
+
+func (p *planner) firstIn(group blockerGroup) *blocker {
+	return p.firstBlocker(func(b *blocker) bool { return b.rule.group == group })
+}
+
+func (p *planner) firstBlocker(is func(*blocker) bool) *blocker {
+	if i := slices.IndexFunc(p.blockers, is); i >= 0 {
+		return p.blockers[i]
+	}
+	return nil
+}
+
+// respond gives the loop's response to a blocker, or nil for none.
+func (p *planner) respond(b *blocker) *step {
+	switch {
+	case b == nil:
+		return nil
+	case b.meanwhile != nil:
+		return b.meanwhile
+	}
+	return b.rule.respond(p, b)
+}
+
+// gate is reached with no work left.
+func (p *planner) gate() *step {
+	if len(p.blockers) > 0 {
+		return p.respond(p.blockers[0])
+	}
+	return first(p.ready, p.merge)
+}
+
+func waitIn(phase review.Phase) func(*planner, *blocker) *step {
+	return func(_ *planner, b *blocker) *step { return wait(phase, b.Problem, b.until) }
+}
+
+// waitForOthers raises one question that names who can clear the way. With merging on, the loop waits for them.
+func waitForOthers(p *planner, b *blocker) *step {
+	phase, label, why := review.PhaseNotReady, "Leave it for now", "Merging is off, so there is nothing more for Buddhi to do now."
+	if p.Policy.AutoMerge {
+		phase, label, why = review.PhaseBlocked, "Keep watching", "The loop goes on by itself once this is cleared."
+	}
+	return ask(phase, b, review.Question{
+		Kind: review.AskBlocked, Title: "Not ready: " + b.Problem, Detail: b.Cure,
+		Choices: choices(why, review.Option{Label: label, Effect: review.EffectWait}, stopOption),
+	})
+}

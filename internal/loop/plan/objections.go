@@ -1,0 +1,127 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+func (p *planner) draft() *blocker {
+	if !p.pr.Draft {
+		return nil
+	}
+	return found("", "the pull request is a draft")
+}
+
+func (p *planner) holdLabel() *blocker {
+	for _, label := range p.pr.Labels {
+		if slices.ContainsFunc(p.Policy.HoldLabels, func(hold string) bool { return sameLabel(hold, label) }) {
+			return found(label, "it has the label "+label)
+		}
+	}
+	return nil
+}
+
+func sameLabel(a, b string) bool {
+	dashed := strings.NewReplacer(" ", "-", "_", "-")
+	return strings.EqualFold(dashed.Replace(a), dashed.Replace(b))
+}
+
+func (p *planner) changesRequested() *blocker {
+	objects := map[string]bool{}
+	for _, r := range p.Snapshot.Reviews {
+		counts := r.Author.Writer || r.Author.Bot && p.pr.Decision == review.DecisionChanges
+		if counts && r.State != review.ReviewCommented {
+			objects[r.Author.Login] = r.State == review.ReviewChanges
+		}
+	}
+	maps.DeleteFunc(objects, func(_ string, objecting bool) bool { return !objecting })
+	if len(objects) == 0 && p.pr.Decision != review.DecisionChanges {
+		return nil
+	}
+	who := list(slices.Sorted(maps.Keys(objects)))
+	return found(who, cmp.Or(who, "a reviewer")+" requested changes")
+}
+
+func (p *planner) openThreads() *blocker {
+	owners, open, lagging := map[string]bool{}, 0, 0
+	for i := range p.Snapshot.Threads {
+		if thread := &p.Snapshot.Threads[i]; p.threadBlocks(thread) {
+			owners[cmp.Or(thread.Comments[0].Author.Login, "a deleted account")] = true
+			open++
+			if p.Now.Before(p.st.Posts.Closed[thread.ID].Add(forgeLag)) {
+				lagging++
+			}
+		}
+	}
+	if open == 0 {
+		return nil
+	}
+	who := list(slices.Sorted(maps.Keys(owners)))
+	b := found(who, fmt.Sprintf("%s by %s still open", text.Count(open, "thread"), who))
+	if open == lagging {
+		b.meanwhile = p.awaitForge("show the resolved threads")
+	}
+	return b
+}
+
+func (p *planner) threadBlocks(thread *review.Thread) bool {
+	if len(thread.Comments) == 0 {
+		return false
+	}
+	findings := p.byThread()[thread.ID]
+	onlyPraise := len(findings) > 0 && !slices.ContainsFunc(findings, func(f *review.Tracked) bool { return f.Reading != review.ReadNothing })
+	writers := thread.Comments[0].Author.Writer && !onlyPraise && !p.openedByReviewer(thread)
+	if thread.Resolved {
+		// An author without write access cannot close a writer's objection.
+		return writers && !thread.ResolvedBy.Writer && !p.approvedSince(thread.Comments[0])
+	}
+	return writers || p.reopened(thread) || p.Snapshot.Rules.ThreadResolution
+}
+
+func (p *planner) approvedSince(c review.Comment) bool {
+	return slices.ContainsFunc(p.Snapshot.Reviews, func(r review.Review) bool {
+		return r.State == review.ReviewApproved && r.Author.Login == c.Author.Login && r.ID != c.ReviewID && !r.CreatedAt.Before(c.CreatedAt)
+	})
+}
+
+// reopened reports whether someone has taken back a thread's resolution, and so objects to it.
+func (p *planner) reopened(thread *review.Thread) bool {
+	return !thread.Resolved && !p.st.Posts.Closed[thread.ID].IsZero()
+}
+
+func (p *planner) needsApproval() *blocker {
+	if p.pr.Decision != review.DecisionRequired {
+		return nil
+	}
+	return found("", "the branch rules require an approving review")
+}
+
+// stacked keeps work out of a branch that is on its way elsewhere.
+func (p *planner) stacked() *blocker {
+	if len(p.pr.Below) == 0 || p.ruled(review.EffectLongLived, p.pr.BaseBranch) {
+		return nil
+	}
+	below := fmt.Sprintf("#%d", p.pr.Below[0])
+	return found(below, "it is stacked on "+below)
+}
+
+// baseMerged keeps work out of a branch that has been merged elsewhere already.
+func (p *planner) baseMerged() *blocker {
+	if p.pr.BaseMergedIn == 0 || len(p.pr.Below) > 0 || p.ruled(review.EffectLongLived, p.pr.BaseBranch) {
+		return nil
+	}
+	return found(p.base(), fmt.Sprintf("its base, %s, was merged in #%d", p.base(), p.pr.BaseMergedIn))
+}
+
+// offerLongLived lets the user vouch for a base such as develop, which around a release looks like part of a stack.
+func (p *planner) offerLongLived(b *blocker) *step {
+	return waitForOthers(p, b).offer(review.Option{
+		Label: p.base() + " is long-lived; always merge into it", Effect: review.EffectLongLived, Text: p.pr.BaseBranch,
+	})
+}

@@ -1,0 +1,60 @@
+package review
+
+// Case is something put before the kernel: a point, or a blocker.
+type Case struct {
+	Point      PointID
+	Label      Label
+	Severity   Severity
+	Confidence float64
+	// Ruled is the effect of an earlier answer that covers the point.
+	Ruled Effect
+	// Binding is true when a person or a check asks for it. Only the bots' nits converge.
+	Binding bool
+	// NeedsPerson is true when the loop cannot go on alone, whatever the label says.
+	NeedsPerson bool
+	// Settled is true when someone has dealt with it outside the loop.
+	Settled bool
+	// Question is what will be asked, should the kernel want a person.
+	Question Question
+}
+
+// DecideRequest puts a round's cases before the kernel.
+type DecideRequest struct {
+	Ref   Ref
+	Cases []Case
+	// History says, for each earlier change of the pull request, whether it was cosmetic alone.
+	History []bool
+	// Busy is true when a fix that is not cosmetic is pending already.
+	Busy       bool
+	RoundsLeft int
+}
+
+// Decision is the kernel's call on a case.
+type Decision struct {
+	Point PointID `json:"point,omitempty"`
+	// Disposition is the kernel's own word, and Action what the loop makes of it.
+	Disposition string  `json:"disposition"`
+	Action      Action  `json:"action"`
+	Spend       Spend   `json:"spend,omitzero"`
+	Bar         float64 `json:"bar,omitempty"`
+	Reason      string  `json:"reason"`
+	// Question is set when the action leaves one open.
+	Question *Question `json:"question,omitempty"`
+}
+
+// Action is what the loop does with a disposition.
+type Action string
+
+// The actions.
+const (
+	ActionFix      Action = "fix"
+	ActionSkip     Action = "skip"
+	ActionEscalate Action = "escalate"
+	ActionDefer    Action = "defer"
+)
+
+// The dispositions whose skips need a reason of their own.
+const (
+	dispositionConverged = "CONVERGED"
+	dispositionResolved  = "RESOLVED_OOB"
+)
