@@ -73,7 +73,7 @@ func (s *Session) work(ctx context.Context, work plan.Work) error {
 	case plan.LocalReview:
 		return s.reviewLocally(ctx, work.Reviewer)
 	case plan.Classify:
-		return s.classify(ctx, work)
+		return s.loop.Classify(ctx, pr, s.state, work, s.append)
 	case plan.Fix:
 		return s.fix(ctx, work.FixRequest)
 	case plan.Update:

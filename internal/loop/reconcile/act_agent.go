@@ -3,69 +3,18 @@ package reconcile
 import (
 	"context"
 	"errors"
-	"slices"
 	"strconv"
 
 	"github.com/buddhi/buddhi/internal/base/text"
-	"github.com/buddhi/buddhi/internal/loop/plan"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-// spend journals a cost. It comes before the outcome, and also when the work failed.
-func (s *Session) spend(ctx context.Context, usage review.Usage) error {
+// spent gives the event for a cost, if there was one. It is journalled before the outcome, and also when the work failed.
+func spent(usage review.Usage) []review.Event {
 	if usage == (review.Usage{}) {
 		return nil
 	}
-	return s.append(ctx, review.Spent{Usage: usage})
-}
-
-func (s *Session) classify(ctx context.Context, work plan.Classify) error {
-	pr := s.snapshot.PR
-	spend, err := s.loop.Decider.Spend(ctx, review.Medium)
-	if err != nil {
-		return err
-	}
-	survey, err := s.loop.Workspace.Survey(ctx, pr, work.Findings, s.state.Branch.Commits)
-	if err != nil {
-		return err
-	}
-	for _, batch := range plan.Batches(work.Findings) {
-		if plan.OverBudget(s.state, s.loop.Policy) {
-			return nil
-		}
-		request := review.ClassifyRequest{
-			Title: text.Clean(pr.Title), Body: text.Clean(pr.Body), Findings: batch, Survey: survey,
-			Precedents: plan.Precedents(batch, s.state, work.Rulings),
-		}
-		result, usage, err := s.loop.Classifier.Classify(ctx, request, spend)
-		if err := errors.Join(s.spend(ctx, usage), err); err != nil {
-			return err
-		}
-		if err := s.append(ctx, classified(result, request, work.Rulings, pr)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// classified keeps, beside the verdicts, all that the fold needs to stand without the repository or the rulings.
-func classified(result review.Classification, request review.ClassifyRequest, rulings []review.Ruling, pr review.PullRequest) review.Classified {
-	event := review.Classified{
-		Classification: result, Description: review.Digest(pr.Body),
-		Excerpts: map[review.FindingID]review.Excerpt{}, Rulings: map[string]review.Ruling{},
-	}
-	for _, verdict := range result.Verdicts {
-		for _, id := range verdict.Findings {
-			if excerpt, ok := request.Survey.Excerpts[id]; ok {
-				event.Excerpts[id] = excerpt
-				break
-			}
-		}
-		if i := slices.IndexFunc(rulings, func(r review.Ruling) bool { return string(r.Question.ID) == verdict.SameAs }); i >= 0 {
-			event.Rulings[verdict.SameAs] = rulings[i]
-		}
-	}
-	return event
+	return []review.Event{review.Spent{Usage: usage}}
 }
 
 func (s *Session) fix(ctx context.Context, request review.FixRequest) error {
@@ -79,7 +28,7 @@ func (s *Session) fix(ctx context.Context, request review.FixRequest) error {
 	} else if err == nil {
 		err = errors.New("the fixer tried nothing")
 	}
-	return s.account(ctx, report, outcome, err)
+	return s.saveReport(ctx, report, outcome, err)
 }
 
 func (s *Session) update(ctx context.Context, request review.UpdateRequest) (err error) {
@@ -93,11 +42,11 @@ func (s *Session) update(ctx context.Context, request review.UpdateRequest) (err
 	} else if err == nil {
 		err = errors.New("the update gave no result")
 	}
-	return s.account(ctx, report, outcome, err)
+	return s.saveReport(ctx, report, outcome, err)
 }
 
-// account journals what the workspace finished, even when it was cut short.
-func (s *Session) account(ctx context.Context, report review.FixReport, outcome []review.Event, err error) error {
+// saveReport journals what the workspace finished, even when it was cut short.
+func (s *Session) saveReport(ctx context.Context, report review.FixReport, outcome []review.Event, err error) error {
 	if errors.Is(err, review.ErrNeedsConsent) {
 		outcome, err = append(outcome, review.ConsentNeeded{}), nil
 	}
@@ -105,7 +54,7 @@ func (s *Session) account(ctx context.Context, report review.FixReport, outcome 
 		outcome = append(outcome, review.Noted{Text: text.Line(text.Redact(note), errorLimit)})
 	}
 	ctx = context.WithoutCancel(ctx)
-	if err := s.spend(ctx, report.Usage); err != nil {
+	if err := s.append(ctx, spent(report.Usage)...); err != nil {
 		return err
 	}
 	return errors.Join(s.append(ctx, outcome...), err)
@@ -121,7 +70,7 @@ func (s *Session) reviewLocally(ctx context.Context, reviewer review.Reviewer) e
 	}
 	pr := s.snapshot.PR
 	remarks, usage, err := s.loop.Workspace.Review(ctx, pr, reviewer.Agent, spend)
-	if err := s.spend(ctx, usage); err != nil {
+	if err := s.append(ctx, spent(usage)...); err != nil {
 		return err
 	}
 	key := review.LocalPrefix + review.Digest(reviewer.Name, string(pr.Head), strconv.FormatInt(s.state.Seq, 10))

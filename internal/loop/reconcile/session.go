@@ -12,7 +12,7 @@ import (
 // ErrStopRequested is the cause of a session's end when someone has asked for it through the store.
 var ErrStopRequested = errors.New("stopped on request")
 
-// Session is the hold on one pull request. It is not safe for concurrent use.
+// Session is the work on one pull request, under its lease. It is not safe for concurrent use.
 type Session struct {
 	loop  Loop
 	db    *store.Store
@@ -48,12 +48,12 @@ func (s *Session) Resume(ctx context.Context, resummon bool) error {
 		failed = failed || try.Failure != nil
 	}
 	if resummon {
-		holds, err := s.db.Reservations(ctx, s.loop.Decider.Person)
+		reservations, err := s.db.Reservations(ctx, s.loop.Decider.Person)
 		if err != nil {
 			return err
 		}
-		for key, hold := range holds {
-			if hold.Owner == "" {
+		for key, reservation := range reservations {
+			if reservation.Owner == "" {
 				err = errors.Join(err, s.db.DropReservation(ctx, s.loop.Decider.Person, key, ""))
 			}
 		}

@@ -1,0 +1,61 @@
+package reconcile
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/loop/plan"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// Classify reads findings, one launch for each batch, until they are read or a limit is reached.
+// It hands each cost and each result to save, which must fold them into st.
+func (l Loop) Classify(ctx context.Context, pr review.PullRequest, st *review.State, work plan.Classify, save func(context.Context, ...review.Event) error) error {
+	spend, err := l.Decider.Spend(ctx, review.Medium)
+	if err != nil {
+		return err
+	}
+	survey, err := l.Workspace.Survey(ctx, pr, work.Findings, st.Branch.Commits)
+	if err != nil {
+		return err
+	}
+	for _, batch := range plan.Batches(work.Findings) {
+		if plan.OverBudget(st, l.Policy) {
+			return nil
+		}
+		request := review.ClassifyRequest{
+			Title: text.Clean(pr.Title), Body: text.Clean(pr.Body), Findings: batch, Survey: survey,
+			Precedents: plan.Precedents(batch, st, work.Rulings),
+		}
+		result, usage, err := l.Classifier.Classify(ctx, request, spend)
+		if err := errors.Join(save(ctx, spent(usage)...), err); err != nil {
+			return err
+		}
+		if err := save(ctx, classified(result, request, work.Rulings, pr)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// classified keeps, beside the verdicts, all that the fold needs to stand without the repository or the rulings.
+func classified(result review.Classification, request review.ClassifyRequest, rulings []review.Ruling, pr review.PullRequest) review.Classified {
+	event := review.Classified{
+		Classification: result, Description: review.Digest(pr.Body),
+		Excerpts: map[review.FindingID]review.Excerpt{}, Rulings: map[string]review.Ruling{},
+	}
+	for _, verdict := range result.Verdicts {
+		for _, id := range verdict.Findings {
+			if excerpt, ok := request.Survey.Excerpts[id]; ok {
+				event.Excerpts[id] = excerpt
+				break
+			}
+		}
+		if i := slices.IndexFunc(rulings, func(r review.Ruling) bool { return string(r.Question.ID) == verdict.SameAs }); i >= 0 {
+			event.Rulings[verdict.SameAs] = rulings[i]
+		}
+	}
+	return event
+}
