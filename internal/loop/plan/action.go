@@ -24,6 +24,13 @@ type Summon struct{ Reviewers []review.Reviewer }
 // LocalReview has an agent on this machine review the head.
 type LocalReview struct{ Reviewer review.Reviewer }
 
+// PostReview posts a local reviewer's findings. The review hides their keys, by which it is found after a crash.
+type PostReview struct {
+	Body    string
+	Remarks []review.Remark
+	Keys    []string
+}
+
 // Classify reads findings, a launch for each batch. The first saved result stands.
 type Classify struct {
 	Findings []review.Finding
@@ -115,6 +122,7 @@ func (Release) action()        {}
 
 func (Summon) kind() review.ActionKind       { return review.ActSummon }
 func (LocalReview) kind() review.ActionKind  { return review.ActLocalReview }
+func (PostReview) kind() review.ActionKind   { return review.ActPostReview }
 func (Classify) kind() review.ActionKind     { return review.ActClassify }
 func (Fix) kind() review.ActionKind          { return review.ActFix }
 func (Update) kind() review.ActionKind       { return review.ActUpdate }

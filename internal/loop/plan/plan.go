@@ -95,13 +95,13 @@ func Next(in Inputs) Plan {
 	p := newPlanner(in)
 	next := first(
 		p.incomplete,
-		p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.seeMessages, p.seeTarget,
+		p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.placeFindings, p.seeMessages, p.seeTarget,
 		p.journalAnswers, p.dismissSettled, p.readThreadAnswers, p.closeQuestions, p.shareQuota,
 	)
 	if next == nil {
 		next = p.prepare(first(
 			p.finished, p.stopped, p.disarm, p.audit,
-			p.followPanel, p.readCI, p.classify, p.decide, p.describe, p.fix, p.push, p.reply,
+			p.followPanel, p.postReview, p.readCI, p.classify, p.decide, p.describe, p.fix, p.push, p.reply,
 			p.summon, p.reviewLocally, p.gate,
 		))
 	}

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -163,5 +164,39 @@ func TestThePlannerGoesByWhatTheForgeCanDo(t *testing.T) {
 		{"without a queue, the loop updates the branch", func(w *world) {
 			w.pr.MergeState, w.Snapshot.Rules.MergeQueue, w.Snapshot.Forge.QueuesMerges = review.MergeBehind, true, false
 		}, "update"},
+	})
+}
+
+func TestALocalReviewIsPostedOnce(t *testing.T) {
+	reviewed := func(w *world) {
+		w.journal(review.Seen{Findings: []review.Finding{{
+			ID: review.LocalPrefix + "1", Author: local.Name, Origin: review.FromReviewer, Commit: headA, Path: "a.go", Line: 3, Text: "Ask @someone.",
+		}}})
+	}
+	// The forge shows the review, and the journal does not: its confirmation was lost.
+	posted := func(w *world) {
+		reviewed(w)
+		work := w.next().Do.(Act).Work.(PostReview)
+		if strings.Contains(work.Remarks[0].Text, "@someone") {
+			t.Error("a model's mention is posted as it is")
+		}
+		w.Snapshot.Reviews = []review.Review{{Comment: review.Comment{Mine: true, Body: work.Body}}}
+		w.Snapshot.Threads = []review.Thread{{ID: "t", Comments: []review.Comment{{ID: "c", Author: writer, Mine: true, Body: work.Remarks[0].Text}}}}
+	}
+	skipped := func(w *world) {
+		posted(w)
+		w.journal(review.Classified{Classification: review.Classification{Verdicts: []review.Verdict{{Findings: []review.FindingID{review.LocalPrefix + "1"}}}}},
+			review.Decided{Decisions: []review.Decision{{Point: "p1", Action: review.ActionSkip}}})
+	}
+	play(t, mergeable, []ruleCase{
+		{"it is posted", reviewed, "post-review"},
+		{"but not twice", posted, "classify"},
+		{"a stranger's copy does not count", func(w *world) { posted(w); w.Snapshot.Threads, w.Snapshot.Reviews[0].Mine = nil, false }, "post-review"},
+		{"a refusal costs no question", func(w *world) { reviewed(w); w.fail(review.Failed{Refused: true}) }, "classify"},
+		{"its thread gets a reply", skipped, "reply"},
+		{"and is not the user's own objection", func(w *world) {
+			skipped(w)
+			w.journal(review.Replied{Keys: w.next().Do.(Act).Work.(Reply).Keys[0]})
+		}, "merge"},
 	})
 }

@@ -16,7 +16,7 @@ type Readiness struct {
 func catchUpWith(in Inputs) *planner {
 	for {
 		p := newPlanner(in)
-		next := first(p.seeCalls, p.seeState, p.seeHead, p.seeMessages, p.seeTarget, p.dismissSettled, p.followPanel)
+		next := first(p.seeCalls, p.seeState, p.seeHead, p.placeFindings, p.seeMessages, p.seeTarget, p.dismissSettled, p.followPanel)
 		if next == nil || len(next.record) == 0 {
 			return p
 		}

@@ -15,7 +15,7 @@ func (p *planner) reply() *step {
 	var unheard review.Replied
 	for i := range p.Snapshot.Threads {
 		thread := &p.Snapshot.Threads[i]
-		if thread.Resolved && p.st.Posts.Closed[thread.ID].IsZero() && len(postedKeys(thread)) > 0 && p.openedByReviewer(thread) &&
+		if thread.Resolved && p.st.Posts.Closed[thread.ID].IsZero() && len(thread.Comments) > 1 && len(postedKeys(thread.Comments[1:]...)) > 0 && p.openedByReviewer(thread) &&
 			!slices.ContainsFunc(p.byThread()[thread.ID], func(f *review.Tracked) bool { return !f.Settled() }) {
 			unheard.Resolved = append(unheard.Resolved, thread.ID)
 		}
@@ -42,7 +42,7 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 		return write, nil
 	}
 	write.Thread = thread.ID
-	posted := postedKeys(thread)
+	posted := postedKeys(thread.Comments...)
 	var parts []string
 	say := func(subject, words string) {
 		key := review.Digest(thread.ID, subject)
@@ -77,9 +77,9 @@ func (p *planner) openedByReviewer(thread *review.Thread) bool {
 }
 
 // postedKeys trusts only Buddhi's own markers: a stranger's copy must not silence a reply.
-func postedKeys(thread *review.Thread) map[string]bool {
+func postedKeys(comments ...review.Comment) map[string]bool {
 	keys := map[string]bool{}
-	for _, comment := range thread.Comments {
+	for _, comment := range comments {
 		if marker, ok := review.MarkerOf(comment.Body); ok && comment.Mine {
 			for key := range strings.SplitSeq(marker, ",") {
 				keys[key] = true

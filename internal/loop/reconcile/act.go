@@ -72,6 +72,8 @@ func (s *Session) work(ctx context.Context, work plan.Work) error {
 		return s.summon(ctx, work)
 	case plan.LocalReview:
 		return s.reviewLocally(ctx, work.Reviewer)
+	case plan.PostReview:
+		return s.then(ctx, forge.PostReview(ctx, pr, pr.Head, work.Body, work.Remarks), review.Replied{Keys: work.Keys})
 	case plan.Classify:
 		return s.loop.Classify(ctx, pr, s.state, work, s.append)
 	case plan.Fix:
