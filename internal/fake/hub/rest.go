@@ -40,6 +40,7 @@ func routes() []route {
 		{"GET" + repoPath + "/pulls/{number}", inPR((*call).getPull)},
 		{"PUT" + repoPath + "/pulls/{number}/merge", inPR((*call).mergePull)},
 		{"POST" + repoPath + "/pulls/{number}/requested_reviewers", inPR((*call).requestReviewers)},
+		{"POST" + repoPath + "/pulls/{number}/reviews", inPR((*call).postReview)},
 		{"GET" + repoPath + "/issues/{number}/comments", inPR((*call).listComments)},
 		{"POST" + repoPath + "/issues/{number}/comments", inPR((*call).postComment)},
 		{"PATCH" + repoPath + "/issues/comments/{id}", inRepo((*call).patchComment)},

@@ -2,9 +2,12 @@ package hub
 
 import (
 	"cmp"
+	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/buddhi/buddhi/internal/fake/hub/gitstore"
 )
 
 func (c *call) listPulls(r *Repo) reply {
@@ -61,6 +64,53 @@ func (c *call) requestReviewers(p *PR) reply {
 		}
 	}
 	return c.json(http.StatusCreated, p.json())
+}
+
+// postReview takes only a review that neither approves nor objects. One line outside the diff refuses all of it.
+func (c *call) postReview(p *PR) reply {
+	var in struct {
+		Commit      string `json:"commit_id"`
+		Event, Body string
+		Comments    []Finding
+	}
+	if json.Unmarshal(c.body, &in) != nil || in.Event != "COMMENT" {
+		return c.fail(unprocessable("The stand-in takes only a review whose event is COMMENT"))
+	}
+	commit := cmp.Or(in.Commit, p.head)
+	if _, err := p.repo.store.Read(commit); err != nil {
+		return c.fail(unprocessable("The commitOID is not part of the pull request"))
+	}
+	if err := checkBody(in.Body); err != nil && (in.Body != "" || len(in.Comments) == 0) {
+		return c.fail(err)
+	}
+	for _, f := range in.Comments {
+		if err := checkBody(f.Body); err != nil {
+			return c.fail(err)
+		}
+		if !p.inDiff(commit, f.Path, f.Line) {
+			return c.fail(unprocessable("Line could not be resolved"))
+		}
+	}
+	p.submit(c.viewer, Comment, commit, in.Body, in.Comments)
+	return c.json(http.StatusOK, p.reviews[len(p.reviews)-1].json())
+}
+
+// inDiff reports whether a line of a commit is in a hunk of its diff from the base, context included.
+func (p *PR) inDiff(commit, path string, line int) bool {
+	const context = 3
+	common, _ := gitstore.Diverge(p.repo.store, p.base, commit)
+	was, is := gitstore.Lines(p.repo.files(oid(common)).Content(path)), gitstore.Lines(p.repo.files(commit).Content(path))
+	if line < 1 || line > len(is) {
+		return false
+	}
+	// With the file's two ends added, lines are unchanged where each follows the one before it in the old file too.
+	old := slices.Concat([]int{-1}, gitstore.Match(is, was), []int{len(was)})
+	for i := max(line-context, 0); i <= min(line+context, len(old)-1); i++ {
+		if i > 0 && (old[i] < 0 || i > line-context && old[i] != old[i-1]+1) {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *call) listComments(p *PR) reply {

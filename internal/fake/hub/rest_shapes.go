@@ -100,3 +100,11 @@ func (c *post) commentJSON() object {
 		"url": c.url(), "html_url": c.url(), "issue_url": c.pr.URL(), "created_at": stamp(c.created), "updated_at": stamp(c.updatedAt()),
 	}
 }
+
+func (r *review) json() object {
+	return object{
+		"id": r.id, "node_id": r.node, "body": r.body, "user": r.pr.hub.userJSON(r.author), "author_association": r.pr.repo.association(r.author),
+		"state": r.state, "commit_id": r.commit, "submitted_at": stamp(r.created), "html_url": r.url(), "pull_request_url": r.pr.URL(),
+		"_links": fill(object{}, object{"href": r.url()}, "html pull_request"),
+	}
+}

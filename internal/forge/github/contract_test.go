@@ -24,6 +24,7 @@ func TestEveryRequestKeepsGitHubsContract(t *testing.T) {
 		{"many pull requests", hub.RepoConfig{}, listManyPRs},
 		{"repositories", hub.RepoConfig{Files: hub.Files{"a b/c.txt": "text", ".github/workflows/ci.yml": "on: push", ".github/workflows/README": ""}}, visitRepositories},
 		{"conversation", hub.RepoConfig{Bots: []hub.Bot{{Voice: hub.Codex}, {Voice: hub.Copilot}}}, converse},
+		{"own review", hub.RepoConfig{Files: hub.Files{"long.go": "1\n2\n3\n4\n5\n6\n7\n8\n9\n"}}, postReviews},
 		{"CI and a merge", hub.RepoConfig{CI: []hub.Job{{Name: "test", FlakyOnce: true}, {Name: "lint", Status: true}}, Rules: hub.Rules{Checks: []string{"test"}}}, rerunAndMerge},
 		{"merge queue", hub.RepoConfig{Rules: hub.Rules{MergeQueue: true, QueueDelay: time.Hour}}, queueAndLeave},
 		{"App", hub.RepoConfig{}, actAsAnApp},
@@ -151,6 +152,21 @@ func converse(w *world) {
 	w.equal("Copilot's messages", len(recent.Messages("copilot-pull-request-reviewer")), 1)
 	w.equal("Copilot unasked", recent.Unasked("copilot-pull-request-reviewer", review.Summons{}), false)
 	w.equal("Codex unasked", recent.Unasked("chatgpt-codex-connector", codex), true)
+}
+
+func postReviews(w *world) {
+	w.pr.Commit("author", "Change the first line", hub.Files{"long.go": "one\n2\n3\n4\n5\n6\n7\n8\n9\n"})
+	ctx, pr, body := w.Context(), w.snapshot().PR, review.Marked("Reviewed.", "key")
+	near, far := review.Remark{Path: "long.go", Line: 4, Text: "Near."}, review.Remark{Path: "long.go", Line: 5, Text: "Far."}
+	w.ok(w.client.PostReview(ctx, pr, pr.Head, body, []review.Remark{near}))
+	w.ok(w.client.PostReview(ctx, pr, pr.Head, body, []review.Remark{near, far}))
+
+	s := w.snapshot()
+	w.equal("counts", []int{len(s.Reviews), len(s.Threads)}, []int{2, 1})
+	opener := s.Threads[0].Comments[0]
+	w.equal("thread", []any{s.Threads[0].Line, opener.Body, opener.Mine, opener.ReviewID}, []any{4, "Near.", true, s.Reviews[0].ID})
+	w.equal("the review with a line outside the diff", s.Reviews[1].Body,
+		review.Marked("Reviewed.\n\n**long.go:4**\n\nNear.\n\n**long.go:5**\n\nFar.", "key"))
 }
 
 func rerunAndMerge(w *world) {
