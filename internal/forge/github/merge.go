@@ -3,11 +3,11 @@ package github
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -26,8 +26,6 @@ repository(owner: $owner, name: $name) { pullRequest(number: $number) {
 )
 
 const cureUnmergeable = "see on its page what the base branch's rules still need"
-
-var errNoHead = errors.New("the pull request's head is not known")
 
 type headNode struct {
 	HeadRefOid       review.SHA
@@ -69,7 +67,7 @@ func (c *Client) DisarmAutoMerge(ctx context.Context, pr review.PullRequest) err
 // Merge merges pr.Head, or gives review.ErrHeadMoved. Only a snapshot proves that it has happened.
 func (c *Client) Merge(ctx context.Context, pr review.PullRequest, method review.MergeMethod) error {
 	if pr.Head == "" {
-		return errNoHead
+		return forge.ErrNoHead
 	}
 	err := c.rest(ctx, request{
 		what: "merge " + pr.Ref.String(), repo: pr.Ref.Repo, write: true, cure: cureUnmergeable,
@@ -92,7 +90,7 @@ func lostRace(message string) bool {
 // Enqueue puts pr.Head in the merge queue, or gives review.ErrHeadMoved.
 func (c *Client) Enqueue(ctx context.Context, pr review.PullRequest) error {
 	if pr.Head == "" {
-		return errNoHead
+		return forge.ErrNoHead
 	}
 	r := request{what: "put " + pr.Ref.String() + " in the merge queue", repo: pr.Ref.Repo, cure: cureUnmergeable}
 	err := c.mutate(ctx, r, enqueueMutation, variables{"pullRequestId": pr.ID, "expectedHeadOid": pr.Head})

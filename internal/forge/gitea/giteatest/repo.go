@@ -89,9 +89,14 @@ func (a *Account) OpenPR(r *Repo, head, base, title string) PR {
 	a.tb.Helper()
 	var made struct{ Number int }
 	a.Call("POST", r.Path+"/pulls", Body{"head": head, "base": base, "title": title}, &made)
+	return r.PR(made.Number)
+}
+
+// PR names a pull request that exists.
+func (r *Repo) PR(number int) PR {
 	return PR{
-		Ref: review.Ref{Repo: r.Repo, Number: made.Number}, URL: fmt.Sprintf("%s/pulls/%d", r.URL, made.Number),
-		Path: fmt.Sprintf("%s/pulls/%d", r.Path, made.Number), Issue: fmt.Sprintf("%s/issues/%d", r.Path, made.Number),
+		Ref: review.Ref{Repo: r.Repo, Number: number}, URL: fmt.Sprintf("%s/pulls/%d", r.URL, number),
+		Path: fmt.Sprintf("%s/pulls/%d", r.Path, number), Issue: fmt.Sprintf("%s/issues/%d", r.Path, number),
 	}
 }
 
