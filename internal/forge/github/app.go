@@ -12,6 +12,7 @@ import (
 	"github.com/golang-jwt/jwt/v5"
 
 	"github.com/buddhi/buddhi/internal/base/cache"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -59,11 +60,11 @@ func (a *appSource) forget(repo review.Repo) { a.tokens.Drop(strings.ToLower(rep
 func (a *appSource) mint(ctx context.Context, repo review.Repo) (credential, error) {
 	path := "/users/" + url.PathEscape(repo.Owner) + "/installation"
 	if repo.Name != "" {
-		path = repoPath(repo, "installation")
+		path = forge.RepoPath(repo, "installation")
 	}
 	var installation struct{ ID int64 }
 	err := a.call(ctx, http.MethodGet, path, &installation)
-	if statusOf(err) == http.StatusNotFound {
+	if forge.StatusOf(err) == http.StatusNotFound {
 		return credential{}, &review.RefusedError{Problem: "the GitHub App is not installed for " + strings.TrimSuffix(repo.String(), "/"), Cure: "install it there"}
 	}
 	if err != nil {

@@ -16,7 +16,7 @@ import (
 )
 
 // senders are the package's functions through which a request goes out.
-var senders = []string{"Do", "send", "rest", "restPages", "call", "partial", "graph", "mutate", "query", "listNodes", "listPulls", "head", "drain", "drainNested"}
+var senders = []string{"Do", "Exchange", "send", "rest", "restPages", "call", "partial", "graph", "mutate", "query", "listNodes", "listPulls", "head", "drain", "drainNested"}
 
 var (
 	operationName   = regexp.MustCompile("^`?(?:query|mutation) (\\w+)")

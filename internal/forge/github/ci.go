@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -30,17 +31,17 @@ func (c *Client) CheckLog(ctx context.Context, pr review.PullRequest, check revi
 		return summary, nil
 	}
 	r := request{
-		what: "read the log of " + printable(check.Name), repo: pr.Ref.Repo, located: true,
-		path: repoPath(pr.Ref.Repo, "actions", "jobs", strconv.FormatInt(check.JobID, 10), "logs"),
+		what: "read the log of " + forge.Printable(check.Name), repo: pr.Ref.Repo, located: true,
+		path: forge.RepoPath(pr.Ref.Repo, "actions", "jobs", strconv.FormatInt(check.JobID, 10), "logs"),
 	}
 	res, err := c.send(ctx, r)
-	if status := statusOf(err); status == http.StatusNotFound || status == http.StatusGone {
+	if status := forge.StatusOf(err); status == http.StatusNotFound || status == http.StatusGone {
 		return noted("GitHub has no log of this job.", summary), nil
 	}
 	if err != nil {
 		return "", err
 	}
-	end, err := c.downloadEnd(ctx, res.header.Get("Location"))
+	end, err := c.downloadEnd(ctx, res.Header.Get("Location"))
 	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
 		return noted(fmt.Sprintf("The job's log is longer than %d MB, and was not read.", maxLogBytes>>20), summary), nil
 	}
@@ -118,15 +119,15 @@ func withoutTimestamp(line string) string {
 
 // Rerun runs the failed jobs of a check's workflow run again. Only GitHub Actions can be asked.
 func (c *Client) Rerun(ctx context.Context, pr review.PullRequest, check review.Check) error {
-	name := printable(check.Name)
+	name := forge.Printable(check.Name)
 	if check.RunID == 0 {
 		return &review.RefusedError{Problem: name + " does not run on GitHub Actions", Cure: "run it again from its own page"}
 	}
 	err := c.rest(ctx, request{
 		what: "run " + name + " again", repo: pr.Ref.Repo, write: true, method: http.MethodPost,
-		path: repoPath(pr.Ref.Repo, "actions", "runs", strconv.FormatInt(check.RunID, 10), "rerun-failed-jobs"),
+		path: forge.RepoPath(pr.Ref.Repo, "actions", "runs", strconv.FormatInt(check.RunID, 10), "rerun-failed-jobs"),
 	}, nil)
-	if refusal, ok := errors.AsType[*review.RefusedError](err); ok && statusOf(err) == http.StatusForbidden {
+	if refusal, ok := errors.AsType[*review.RefusedError](err); ok && forge.StatusOf(err) == http.StatusForbidden {
 		refusal.Cure = "run it again from its own page, or use a token that may write actions"
 	}
 	return err

@@ -3,12 +3,9 @@ package github
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/http"
-	"net/url"
 	"strings"
-	"time"
 
 	"github.com/cli/go-gh/v2/pkg/auth"
 
@@ -18,14 +15,7 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-const (
-	publicHost     = "github.com"
-	requestTimeout = time.Minute
-	// Rules and permissions are believed for this long.
-	settingsLife = 5 * time.Minute
-	// What is remembered of a pull request only saves requests, so it cannot go stale.
-	hintLife = 24 * time.Hour
-)
+const publicHost = "github.com"
 
 // Options configures a Client. It needs Token or App.
 type Options struct {
@@ -80,15 +70,16 @@ func New(o Options) (*Client, error) {
 	c := &Client{
 		host:        auth.NormalizeHostname(cmp.Or(o.Host, publicHost)),
 		overridden:  o.APIURL != "",
-		following:   &http.Client{Transport: o.Transport, Timeout: requestTimeout, CheckRedirect: withinAPI},
-		direct:      &http.Client{Transport: o.Transport, Timeout: requestTimeout, CheckRedirect: never},
+		following:   forge.NewHTTPClient(o.Transport),
+		direct:      forge.NewHTTPClient(o.Transport),
 		clock:       o.Clock,
 		pacer:       &pacer{limits: o.Limits, clock: o.Clock, unpaced: o.Unpaced},
-		rulesets:    cache.New[[]branchRule](o.Clock, settingsLife),
-		permissions: cache.New[forge.Permission](o.Clock, settingsLife),
-		etags:       cache.New[string](o.Clock, hintLife),
-		branches:    cache.New[string](o.Clock, hintLife),
+		rulesets:    cache.New[[]branchRule](o.Clock, forge.SettingsLife),
+		permissions: cache.New[forge.Permission](o.Clock, forge.SettingsLife),
+		etags:       cache.New[string](o.Clock, forge.HintLife),
+		branches:    cache.New[string](o.Clock, forge.HintLife),
 	}
+	c.direct.CheckRedirect = never
 	var err error
 	if c.restURL, c.graphURL, err = endpoints(c.host, o.APIURL); err != nil {
 		return nil, err
@@ -123,11 +114,11 @@ func (c *Client) Host() string { return c.host }
 func endpoints(host, override string) (rest, graph string, err error) {
 	switch {
 	case override != "":
-		rest = strings.TrimRight(strings.TrimSpace(override), "/")
-		u, err := url.Parse(rest)
-		if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" || u.User != nil || strings.ContainsAny(rest, "?#") {
+		u, ok := forge.PlainURL(override)
+		if !ok {
 			return "", "", &review.RefusedError{Problem: "GitHub's API address is not a plain URL", Cure: "write it as https://HOST/api/v3"}
 		}
+		rest = u.String()
 	case !forge.ValidHost(host):
 		return "", "", &review.RefusedError{Problem: fmt.Sprintf("%q is not a host name", host), Cure: "write it as github.com, with no scheme or path"}
 	case auth.IsEnterprise(host):
@@ -139,15 +130,3 @@ func endpoints(host, override string) (rest, graph string, err error) {
 }
 
 func never(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }
-
-// withinAPI keeps the token at the API's address, and a write from turning into a read that succeeds.
-func withinAPI(next *http.Request, via []*http.Request) error {
-	first := via[0]
-	if next.URL.Scheme != first.URL.Scheme || next.URL.Host != first.URL.Host || next.Method != first.Method {
-		return http.ErrUseLastResponse
-	}
-	if len(via) > 3 {
-		return errors.New("too many redirects")
-	}
-	return nil
-}

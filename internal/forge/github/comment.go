@@ -43,7 +43,7 @@ func (c *Client) PostReview(ctx context.Context, pr review.PullRequest, commit r
 		}, nil)
 	}
 	err := post(review.Remark.HasLine)
-	if statusOf(err) == http.StatusUnprocessableEntity && slices.ContainsFunc(remarks, review.Remark.HasLine) {
+	if forge.StatusOf(err) == http.StatusUnprocessableEntity && slices.ContainsFunc(remarks, review.Remark.HasLine) {
 		return post(func(review.Remark) bool { return false })
 	}
 	return err

@@ -2,82 +2,43 @@ package github
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
-	"strings"
 
-	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
 const (
-	maxMessageBytes = 400
-	cureNotFound    = "check the name, and that the token can see it"
-	cureForbidden   = "use a token that may write the repository's contents and pull requests, and read its checks and actions"
+	cureNotFound  = "check the name, and that the token can see it"
+	cureForbidden = "use a token that may write the repository's contents and pull requests, and read its checks and actions"
 )
-
-// statusError is a failure whose HTTP status a caller may know the meaning of.
-type statusError struct {
-	status int
-	error
-}
-
-func (e *statusError) Unwrap() error { return e.error }
-
-func statusOf(err error) int {
-	if failed, ok := errors.AsType[*statusError](err); ok {
-		return failed.status
-	}
-	return 0
-}
 
 func (r request) refusal(problem string) *review.RefusedError {
 	return &review.RefusedError{Problem: problem, Cure: cmp.Or(r.cure, "put that right, and try again")}
 }
 
 func (c *Client) failure(r request, res *response) error {
-	problem := fmt.Sprintf("could not %s: GitHub says %d %s", r.what, res.status, res.message())
-	if res.inTrouble() {
-		return &statusError{res.status, errors.New(problem)}
+	problem := fmt.Sprintf("could not %s: GitHub says %d %s", r.what, res.Status, res.Message())
+	if res.InTrouble() {
+		return &forge.StatusError{Status: res.Status, Err: errors.New(problem)}
 	}
 	refusal := r.refusal(problem)
 	switch {
-	case res.status == http.StatusUnauthorized && c.app != nil:
+	case res.Status == http.StatusUnauthorized && c.app != nil:
 		refusal.Cure = "check the App's id and key, and the token for summons"
-	case res.status == http.StatusUnauthorized:
+	case res.Status == http.StatusUnauthorized:
 		refusal.Cure = signIn(c.host)
-	case res.status == http.StatusForbidden:
+	case res.Status == http.StatusForbidden:
 		refusal.Cure = cureForbidden
-	case res.status == http.StatusNotFound:
+	case res.Status == http.StatusNotFound:
 		refusal.Cure = cureNotFound
-	case res.status < http.StatusBadRequest:
+	case res.Status < http.StatusBadRequest:
 		refusal.Cure = "use the repository's present name and host"
 	}
-	return &statusError{res.status, refusal}
+	return &forge.StatusError{Status: res.Status, Err: refusal}
 }
-
-// message gives GitHub's words about a failure, safe to print.
-func (res *response) message() string {
-	var body struct {
-		Message string
-		Errors  []struct{ Message string }
-	}
-	_ = json.Unmarshal(res.body, &body) // a proxy's page is no JSON; the status then speaks alone
-	message := cmp.Or(body.Message, http.StatusText(res.status))
-	for _, detail := range body.Errors {
-		if detail.Message != "" {
-			message += ": " + detail.Message
-		}
-	}
-	return reason(message)
-}
-
-// reason fits a message of GitHub's into a sentence that goes on with the cure.
-func reason(message string) string { return strings.TrimSuffix(printable(message), ".") }
-
-func printable(message string) string { return text.Line(text.Clean(message), maxMessageBytes) }
 
 // sizeError is the refusal of a list that is past Buddhi's own limit.
 type sizeError struct{ error }

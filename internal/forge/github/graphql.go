@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -67,7 +68,7 @@ func (e graphError) harmless() bool {
 
 // graphFailure sorts an error into a limit, a definite no, or an unknown outcome.
 func (c *Client) graphFailure(r request, e graphError) error {
-	problem := fmt.Sprintf("could not %s: %s", r.what, reason(e.Message))
+	problem := fmt.Sprintf("could not %s: %s", r.what, forge.Reason(e.Message))
 	switch {
 	case e.limited():
 		return rateLimited(c.clock.Now().Add(longestWait))

@@ -74,7 +74,7 @@ func (c *Client) Merge(ctx context.Context, pr review.PullRequest, method review
 		method: http.MethodPut, path: pullPath(pr.Ref) + "/merge",
 		body: map[string]string{"sha": string(pr.Head), "merge_method": string(method)},
 	}, nil)
-	switch status := statusOf(err); {
+	switch status := forge.StatusOf(err); {
 	case status == http.StatusConflict:
 		return review.ErrHeadMoved
 	case status == http.StatusMethodNotAllowed && lostRace(err.Error()):

@@ -17,9 +17,9 @@ func (c *Client) Permission(ctx context.Context, repo review.Repo, login string)
 	}
 	return c.permissions.Load(ctx, repo.Key()+"@"+strings.ToLower(login), func() (forge.Permission, error) {
 		var reply struct{ Permission string }
-		r := request{what: fmt.Sprintf("read what %s may do in %s", login, repo), repo: repo, path: repoPath(repo, "collaborators", login, "permission")}
+		r := request{what: fmt.Sprintf("read what %s may do in %s", login, repo), repo: repo, path: forge.RepoPath(repo, "collaborators", login, "permission")}
 		switch err := c.rest(ctx, r, &reply); {
-		case statusOf(err) == http.StatusNotFound:
+		case forge.StatusOf(err) == http.StatusNotFound:
 			return forge.PermissionNone, nil
 		case err != nil:
 			return forge.PermissionNone, err

@@ -62,7 +62,7 @@ func (c *Client) CreatePR(ctx context.Context, repo review.Repo, pr forge.NewPR)
 	}
 	r := request{
 		what: "open a pull request in " + repo.String(), repo: repo, write: true, content: 1,
-		method: http.MethodPost, path: repoPath(repo, "pulls"), body: pr,
+		method: http.MethodPost, path: forge.RepoPath(repo, "pulls"), body: pr,
 		cure: "check that both branches are pushed and differ, and that no pull request is open for them",
 	}
 	if err := c.rest(ctx, r, &created); err != nil {

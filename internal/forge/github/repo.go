@@ -73,19 +73,19 @@ func (c *Client) FileAt(ctx context.Context, repo review.Repo, ref, path string)
 	if !fs.ValidPath(path) {
 		return nil, false, fmt.Errorf("%q is not a path within a repository", path)
 	}
-	r := request{what: fmt.Sprintf("read %s in %s", path, repo), repo: repo, path: repoPath(repo, "contents", path)}
+	r := request{what: fmt.Sprintf("read %s in %s", path, repo), repo: repo, path: forge.RepoPath(repo, "contents", path)}
 	if ref != "" {
 		r.path += "?ref=" + url.QueryEscape(ref)
 	}
 	res, err := c.send(ctx, r)
-	if statusOf(err) == http.StatusNotFound {
+	if forge.StatusOf(err) == http.StatusNotFound {
 		return nil, false, nil
 	}
 	if err != nil {
 		return nil, false, err
 	}
 	var file struct{ Encoding, Content string }
-	if r.decode(res.body, &file) != nil || file.Encoding != "base64" {
+	if r.decode(res.Body, &file) != nil || file.Encoding != "base64" {
 		return nil, false, &review.RefusedError{Problem: "could not " + r.what, Cure: "make it a plain file of at most 1 MB"}
 	}
 	content, err = base64.StdEncoding.DecodeString(file.Content)

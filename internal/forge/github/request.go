@@ -7,20 +7,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"net/url"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
-)
-
-const (
-	maxAttempts   = 4
-	firstBackoff  = 500 * time.Millisecond
-	maxReplyBytes = 64 << 20
 )
 
 // request is one call to GitHub.
@@ -53,10 +46,8 @@ func (r request) allowance(cred credential) string {
 }
 
 type response struct {
-	status int
-	header http.Header
-	body   []byte
-	graph  graphReply // the body, for GraphQL
+	forge.Response
+	graph graphReply // the body, for GraphQL
 }
 
 // rest makes a REST call and decodes its reply into out, unless that is nil.
@@ -65,7 +56,7 @@ func (c *Client) rest(ctx context.Context, r request, out any) error {
 	if err != nil || out == nil {
 		return err
 	}
-	return r.decode(res.body, out)
+	return r.decode(res.Body, out)
 }
 
 func (r request) decode(data []byte, out any) error {
@@ -85,11 +76,11 @@ func restPages[T any](ctx context.Context, c *Client, r request) ([]T, error) {
 			return nil, err
 		}
 		var next T
-		if err := r.decode(res.body, &next); err != nil {
+		if err := r.decode(res.Body, &next); err != nil {
 			return nil, err
 		}
 		pages = append(pages, next)
-		if !strings.Contains(res.header.Get("Link"), `rel="next"`) {
+		if !strings.Contains(res.Header.Get("Link"), `rel="next"`) {
 			return pages, nil
 		}
 	}
@@ -106,16 +97,13 @@ func (c *Client) send(ctx context.Context, r request) (*response, error) {
 	}
 	for attempt := 1; ; attempt++ {
 		res, again, err := c.attempt(ctx, r, attempt)
-		if !again || attempt == maxAttempts {
+		if !again || attempt == forge.MaxAttempts {
 			return res, err
 		}
 		if _, limited := errors.AsType[*review.LimitError](err); limited {
 			continue // the next attempt waits for the pause
 		}
-		backoff := firstBackoff << (attempt - 1)
-		// The clock spreads the retries as well as chance would, and a virtual one replays them.
-		jitter := time.Duration(uint64(c.clock.Now().UnixNano()) % uint64(backoff/2))
-		if err := c.clock.Sleep(ctx, backoff+jitter); err != nil {
+		if err := forge.Backoff(ctx, c.clock, attempt); err != nil {
 			return nil, err
 		}
 	}
@@ -147,13 +135,13 @@ func (c *Client) attempt(ctx context.Context, r request, attempt int) (res *resp
 	switch {
 	case res.limited() && !res.graph.acted(r):
 		return nil, true, rateLimited(until)
-	case res.status == http.StatusUnauthorized && r.as == tokenSource(c.app) && attempt == 1:
+	case res.Status == http.StatusUnauthorized && r.as == tokenSource(c.app) && attempt == 1:
 		c.app.forget(r.repo)
 		return nil, true, c.failure(r, res)
-	case res.status < http.StatusMultipleChoices, res.status == http.StatusNotModified, r.located && res.status < http.StatusBadRequest:
+	case res.Status < http.StatusMultipleChoices, res.Status == http.StatusNotModified, r.located && res.Status < http.StatusBadRequest:
 		return res, false, nil
 	}
-	return nil, !r.write && res.inTrouble(), c.failure(r, res)
+	return nil, !r.write && res.InTrouble(), c.failure(r, res)
 }
 
 func (c *Client) exchange(ctx context.Context, r request, cred credential) (*response, error) {
@@ -174,7 +162,6 @@ func (c *Client) exchange(ctx context.Context, r request, cred credential) (*res
 	}
 	req.Header.Set("Authorization", "Bearer "+cred.token)
 	req.Header.Set("Accept", "application/vnd.github+json")
-	req.Header.Set("User-Agent", "buddhi")
 	req.Header.Set("X-GitHub-Api-Version", "2022-11-28")
 	if body != nil {
 		req.Header.Set("Content-Type", "application/json")
@@ -186,39 +173,28 @@ func (c *Client) exchange(ctx context.Context, r request, cred credential) (*res
 	if r.located {
 		client = c.direct
 	}
-	reply, err := client.Do(req)
-	if err != nil {
+	res := &response{}
+	if res.Response, err = forge.Exchange(client, req, cred.token); err != nil {
 		return nil, err
 	}
-	defer reply.Body.Close()
-	res := &response{status: reply.StatusCode, header: reply.Header}
-	if res.body, err = io.ReadAll(http.MaxBytesReader(nil, reply.Body, maxReplyBytes)); err != nil {
-		return nil, err
-	}
-	res.body = cred.mask(res.body)
-	if r.graph() && res.status == http.StatusOK {
-		err = json.Unmarshal(res.body, &res.graph)
+	if r.graph() && res.Status == http.StatusOK {
+		err = json.Unmarshal(res.Body, &res.graph)
 	}
 	return res, err
 }
 
-// inTrouble tells a failure of the server, which may pass, from a refusal.
-func (res *response) inTrouble() bool {
-	return res.status >= http.StatusInternalServerError || res.status == http.StatusRequestTimeout
-}
-
 // limited tells a rate limit from a plain refusal, which has the same status.
 func (res *response) limited() bool {
-	switch res.status {
+	switch res.Status {
 	case http.StatusTooManyRequests:
 		return true
 	case http.StatusForbidden:
-		return res.exhausted() || res.header.Get("Retry-After") != "" || mentionsLimit(res.message())
+		return res.exhausted() || res.Header.Get("Retry-After") != "" || mentionsLimit(res.Message())
 	}
 	return res.graph.limited()
 }
 
-func (res *response) exhausted() bool { return res.header.Get("X-RateLimit-Remaining") == "0" }
+func (res *response) exhausted() bool { return res.Header.Get("X-RateLimit-Remaining") == "0" }
 
 func mentionsLimit(message string) bool {
 	message = strings.ToLower(message)
@@ -228,8 +204,8 @@ func mentionsLimit(message string) bool {
 // notePause tells every loop of the wait that a response asks for, in GitHub's documented order.
 func (c *Client) notePause(ctx context.Context, r request, cred credential, res *response, attempt int) time.Time {
 	now := c.clock.Now()
-	seconds, noRetryAfter := strconv.ParseUint(res.header.Get("Retry-After"), 10, 20)
-	reset, noReset := strconv.ParseInt(res.header.Get("X-RateLimit-Reset"), 10, 64)
+	seconds, noRetryAfter := strconv.ParseUint(res.Header.Get("Retry-After"), 10, 20)
+	reset, noReset := strconv.ParseInt(res.Header.Get("X-RateLimit-Reset"), 10, 64)
 	key, wait := cred.account, time.Minute<<(attempt-1)
 	switch {
 	case res.limited() && noRetryAfter == nil:
@@ -246,13 +222,6 @@ func (c *Client) notePause(ctx context.Context, r request, cred credential, res 
 	return until
 }
 
-// repoPath gives a REST path below a repository. Each part is one segment, whatever it holds.
-func repoPath(repo review.Repo, parts ...string) string {
-	path := "/repos"
-	for _, part := range append([]string{repo.Owner, repo.Name}, parts...) {
-		path += "/" + url.PathEscape(part)
-	}
-	return path
+func pullPath(ref review.Ref) string {
+	return forge.RepoPath(ref.Repo, "pulls", strconv.Itoa(ref.Number))
 }
-
-func pullPath(ref review.Ref) string { return repoPath(ref.Repo, "pulls", strconv.Itoa(ref.Number)) }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -73,9 +74,9 @@ func (c *Client) Rules(ctx context.Context, repo review.Repo, branch string) (re
 
 func (c *Client) branchRules(ctx context.Context, repo review.Repo, branch string) ([]branchRule, error) {
 	return c.rulesets.Load(ctx, repo.Key()+":"+branch, func() ([]branchRule, error) {
-		r := request{what: "read the rulesets of " + repo.String(), repo: repo, path: repoPath(repo, "rules", "branches", branch)}
+		r := request{what: "read the rulesets of " + repo.String(), repo: repo, path: forge.RepoPath(repo, "rules", "branches", branch)}
 		pages, err := restPages[[]branchRule](ctx, c, r)
-		if status := statusOf(err); status == http.StatusForbidden || status == http.StatusNotFound {
+		if status := forge.StatusOf(err); status == http.StatusForbidden || status == http.StatusNotFound {
 			return nil, nil // the plan or the server has no rulesets
 		}
 		return slices.Concat(pages...), err

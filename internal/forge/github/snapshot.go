@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -36,9 +37,9 @@ func (c *Client) Changed(ctx context.Context, ref review.Ref) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	changed := res.status != http.StatusNotModified
+	changed := res.Status != http.StatusNotModified
 	if changed {
-		etag = res.header.Get("ETag")
+		etag = res.Header.Get("ETag")
 	}
 	c.etags.Put(ref.Key(), etag)
 	return changed, nil
@@ -104,7 +105,7 @@ func (r *reading) note(err error) {
 	_, limited := errors.AsType[*review.LimitError](err)
 	_, tooLarge := errors.AsType[sizeError](err)
 	switch {
-	case limited, tooLarge, r.ctx.Err() != nil, statusOf(err) == http.StatusUnauthorized:
+	case limited, tooLarge, r.ctx.Err() != nil, forge.StatusOf(err) == http.StatusUnauthorized:
 		r.fatal = err
 	case !slices.Contains(r.gaps, err.Error()):
 		r.gaps = append(r.gaps, err.Error())

@@ -1,13 +1,12 @@
 package github
 
 import (
-	"bytes"
 	"context"
 	"fmt"
-	"strings"
 
 	"github.com/cli/go-gh/v2/pkg/auth"
 
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -20,10 +19,7 @@ func DefaultHost() string {
 // FindToken finds the user's token for a host as gh does, with or without gh.
 func FindToken(host string) (string, error) {
 	token, _ := auth.TokenForHost(host)
-	if token = strings.TrimSpace(token); token == "" {
-		return "", noToken(host)
-	}
-	return token, nil
+	return forge.TrimToken(host, token, signIn(host))
 }
 
 // Token gives a token with which git can fetch and push repo. An App's token expires, so ask before each use.
@@ -59,30 +55,9 @@ type credential struct {
 // A credential is the source of itself.
 func (c credential) credential(context.Context, review.Repo) (credential, error) { return c, nil }
 
-// No real token is shorter. A stand-in's can be an ordinary word.
-const shortestToken = 20
-
-// mask takes the token out of a reply, where a proxy or a person may have repeated it.
-func (c credential) mask(reply []byte) []byte {
-	if token := []byte(c.token); len(token) >= shortestToken && bytes.Contains(reply, token) {
-		return bytes.ReplaceAll(reply, token, []byte("[secret]"))
-	}
-	return reply
-}
-
 func userToken(host, token string) (credential, error) {
-	token = strings.TrimSpace(token)
-	if token == "" {
-		return credential{}, noToken(host)
-	}
-	if strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' }) {
-		return credential{}, &review.RefusedError{Problem: "the token for " + host + " holds a character that no token has", Cure: signIn(host)}
-	}
-	return credential{token: token, account: host + "/user/" + review.Digest(token)}, nil
-}
-
-func noToken(host string) error {
-	return &review.RefusedError{Problem: "no token for " + host, Cure: signIn(host)}
+	token, err := forge.TrimToken(host, token, signIn(host))
+	return credential{token: token, account: host + "/user/" + review.Digest(token)}, err
 }
 
 func signIn(host string) string {
