@@ -9,16 +9,17 @@ import (
 	"github.com/buddhi/buddhi/internal/base/clock"
 )
 
-// A cache keeps at least its newest cacheGeneration entries, and at most twice as many.
+// A cache has room for its newest cacheGeneration entries, and never holds more than twice as many.
 const cacheGeneration = 10_000
 
-// Cache holds values for a time. When the young generation is full, the old one is dropped whole.
+// Cache holds values for a time. When the young generation is full, or as old as a value may get, the old one is dropped whole.
 type Cache[V any] struct {
 	clock clock.Clock
 	life  time.Duration
 
 	mu         sync.Mutex
 	young, old map[string]cached[V]
+	youngUntil time.Time
 	loading    map[string]chan struct{}
 }
 
@@ -50,10 +51,11 @@ func (c *Cache[V]) Get(key string) (value V, ok bool) {
 func (c *Cache[V]) Put(key string, value V) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if len(c.young) >= cacheGeneration {
-		c.old, c.young = c.young, map[string]cached[V]{}
+	now := c.clock.Now()
+	if len(c.young) >= cacheGeneration || !now.Before(c.youngUntil) {
+		c.old, c.young, c.youngUntil = c.young, map[string]cached[V]{}, now.Add(c.life)
 	}
-	c.young[key] = cached[V]{value, c.clock.Now().Add(c.life)}
+	c.young[key] = cached[V]{value, now.Add(c.life)}
 }
 
 // Drop forgets a value.

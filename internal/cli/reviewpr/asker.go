@@ -96,7 +96,10 @@ func (a *asker) look(ctx context.Context) {
 	if ctx.Err() != nil {
 		return
 	}
-	open := a.readFiles(ctx)
+	open, known := a.readFiles(ctx)
+	if !known {
+		return
+	}
 	if a.prompting != "" {
 		if i := slices.IndexFunc(open, func(q store.Question) bool { return q.ID == a.prompting }); i < 0 {
 			a.endPrompt()
@@ -128,16 +131,17 @@ func (a *asker) collect(ctx context.Context) {
 	a.readFiles(ctx)
 }
 
-// readFiles gives the questions that are open once the files have been read.
-func (a *asker) readFiles(ctx context.Context) []store.Question {
+// readFiles gives the questions that are open once the files have been read. If the store fails, they are not known.
+func (a *asker) readFiles(ctx context.Context) (open []store.Question, known bool) {
 	questions, err := a.db.Questions(ctx, store.QuestionFilter{Ref: a.ref})
 	if err != nil {
 		a.complain(ctx, err)
-		return nil
+		a.watching = true // so that it is read again
+		return nil, false
 	}
 	saves, err := a.watcher.Poll(questions)
 	a.complain(ctx, err)
-	open := slices.DeleteFunc(questions, func(q store.Question) bool { return !q.State.Open() })
+	open = slices.DeleteFunc(questions, func(q store.Question) bool { return !q.State.Open() })
 	a.watching = len(open) > 0
 	for _, saved := range saves {
 		if saved.Problem != nil {
@@ -146,7 +150,7 @@ func (a *asker) readFiles(ctx context.Context) []store.Question {
 			open = slices.DeleteFunc(open, func(q store.Question) bool { return q.ID == saved.Question.ID })
 		}
 	}
-	return open
+	return open, true
 }
 
 func (a *asker) show(q store.Question) {

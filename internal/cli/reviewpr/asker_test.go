@@ -131,6 +131,21 @@ func TestThePromptAsksAgainUntilItHasAnAnswer(t *testing.T) {
 	w.wantMerged(t, clitest.Doubt)
 }
 
+func TestThePromptOutlastsAFailedReadOfTheStore(t *testing.T) {
+	t.Parallel()
+	w := startWaiting(t, true)
+	w.out.Await(t, "Your answer (1-2)> ")
+	db := w.Store().DB()
+	_, err := db.ExecContext(t.Context(), "ALTER TABLE questions RENAME TO away")
+	must(t, err)
+	w.out.Await(t, "no such table")
+	_, err = db.ExecContext(t.Context(), "ALTER TABLE away RENAME TO questions")
+	must(t, err)
+	_, err = io.WriteString(w.keys, "1\n")
+	must(t, err)
+	w.wantMerged(t, "90 days\n")
+}
+
 func TestAQuestionLeftForLaterIsAnsweredFromAnotherTerminal(t *testing.T) {
 	t.Parallel()
 	w := startWaiting(t, true)

@@ -130,7 +130,7 @@ func (r *run) runSession(ctx context.Context, session *reconcile.Session, asker 
 	}
 	result := Result{report.Of(r.pr.Ref, session.State(), r.status), shape.Questions(open), stopped}
 	r.view.Block(func(s ui.Screen) string { return r.closing(s, result) + loopview.Unanswered(s, open) })
-	r.tidy(ctx, session.State())
+	r.tidy(ctx)
 	return result, nil
 }
 
@@ -222,18 +222,15 @@ func (r *run) missedAnswer(ctx context.Context) bool {
 	return err == nil && !r.status.Phase.Final() && len(open) < r.status.Questions
 }
 
-// tidy frees the disk that a finished pull request held. Fixes that never reached GitHub are kept.
-func (r *run) tidy(ctx context.Context, st *review.State) {
+// tidy frees the disk that a finished pull request used.
+func (r *run) tidy(ctx context.Context) {
 	if !r.status.Phase.Final() || ctx.Err() != nil {
 		return
 	}
 	long := r.app.Clock.Now().Add(-keepUnused)
 	clones, err := r.app.Clones(r.pr.Client)
-	if err == nil && st.Branch.Unpushed == nil {
-		err = clones.Forget(ctx, r.pr.Ref)
-	}
 	if err == nil {
-		err = errors.Join(clones.Clean(ctx, long), r.db.Prune(ctx, long))
+		err = errors.Join(r.app.ForgetCommits(ctx, r.pr.Client, r.pr.Ref), clones.Clean(ctx, long), r.db.Prune(ctx, long))
 	}
 	if err != nil {
 		r.view.Say(report.Warning, "could not clean up: %v", err)

@@ -105,14 +105,3 @@ func (f *Fleet) tidy(ctx context.Context) error {
 	}
 	return errors.Join(clones.Clean(ctx, f.now().Add(-keepClones)), f.db.Prune(ctx, f.now().Add(-keepCounters)))
 }
-
-// forget lets go of a finished pull request's commits in this server's clone.
-func (f *Fleet) forget(ctx context.Context, ref review.Ref) {
-	clones, err := f.app.Clones(f.github)
-	if err == nil {
-		err = clones.Forget(ctx, ref)
-	}
-	if err != nil && ctx.Err() == nil {
-		f.log.Warn("clean-up failed", "pr", ref.String(), "error", err)
-	}
-}

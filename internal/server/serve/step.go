@@ -44,7 +44,9 @@ func (f *Fleet) Step(ctx context.Context, pr store.PR, lease store.Lease) (wakeA
 		f.log.Info("now "+string(rest.Status.Phase), "pr", pr.Ref.String(), "why", rest.Status.Why)
 	}
 	if rest.Status.Phase.Final() {
-		f.forget(ctx, pr.Ref)
+		if err := f.app.ForgetCommits(ctx, f.github, pr.Ref); err != nil && ctx.Err() == nil {
+			f.log.Warn("clean-up failed", "pr", pr.Ref.String(), "error", err)
+		}
 	}
 	return wakeAt, nil
 }
