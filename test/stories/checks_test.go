@@ -100,7 +100,7 @@ func (s *stage) history() (text string) {
 }
 
 func (s *stage) questions(filter store.QuestionFilter) []store.Question {
-	questions, err := s.Store().Questions(s.tb.Context(), filter)
+	questions, err := s.db().Questions(s.tb.Context(), filter)
 	s.must(err)
 	return questions
 }

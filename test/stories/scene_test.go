@@ -36,8 +36,11 @@ type scene struct {
 	// Launch is how long the model takes each time.
 	Launch time.Duration
 	// Tick is the shortest rest. A long one makes a long wait cheap.
-	Tick  time.Duration
-	Story string
+	Tick time.Duration
+	// A story is told on the command line and on a server, unless one of these says why it makes no sense there.
+	NotOnServer      string `yaml:"not_on_server"`
+	NotOnCommandLine string `yaml:"not_on_command_line"`
+	Story            string
 }
 
 type reviewer struct {

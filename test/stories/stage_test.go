@@ -19,16 +19,36 @@ import (
 	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/fake/hub"
+	"github.com/buddhi/buddhi/internal/store"
 	"github.com/buddhi/buddhi/test/internal/oracle"
 )
 
 func TestStories(t *testing.T) {
+	eachScene(t, func(t *testing.T, s scene) {
+		if s.NotOnCommandLine != "" {
+			t.Skip(s.NotOnCommandLine)
+		}
+		s.set(t).play(s.Story)
+	})
+}
+
+func TestStoriesOnAServer(t *testing.T) {
+	eachScene(t, func(t *testing.T, s scene) {
+		if s.NotOnServer != "" {
+			t.Skip(s.NotOnServer)
+		}
+		st := s.set(t)
+		st.server = &server{stage: st, flags: map[int][]string{}}
+		st.play(s.Story)
+	})
+}
+
+func eachScene(t *testing.T, play func(*testing.T, scene)) {
 	err := filepath.WalkDir("testdata", func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			t.Run(strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(path), "testdata/"), ".yaml"), func(t *testing.T) {
 				t.Parallel()
-				s := readScene(t, path)
-				s.set(t).play(s.Story)
+				play(t, readScene(t, path))
 			})
 		}
 		return err
@@ -61,6 +81,9 @@ type stage struct {
 	firstHead string
 	// comment is the last one that a deed posted.
 	comment string
+	// server is nil if the story is told on the command line.
+	server *server
+	db     func() *store.Store
 
 	now  *clock.Virtual
 	tick time.Duration
@@ -91,7 +114,7 @@ type trap struct {
 }
 
 func newStage(tb testing.TB, w *clitest.World, tick time.Duration) *stage {
-	s := &stage{World: w, tb: tb, now: w.Clock.(*clock.Virtual), tick: tick}
+	s := &stage{World: w, tb: tb, now: w.Clock.(*clock.Virtual), tick: tick, db: sync.OnceValue(w.Store)}
 	w.Clock, w.Model.Clock = s, s
 	w.Hub.SetFaults(s.spring)
 	return s
@@ -121,6 +144,15 @@ func (s *stage) pass(d time.Duration) {
 		s.step(next.step)
 	}
 	s.now.Advance(until.Sub(s.Now()))
+}
+
+func (s *stage) nextAppointment() (at time.Time) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.agenda) > 0 {
+		at = s.agenda[0].at
+	}
+	return at
 }
 
 func (s *stage) spring(r hub.Request) hub.Fault {

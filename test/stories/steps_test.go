@@ -17,6 +17,7 @@ import (
 func (s *stage) doings() map[string]func(args []string) {
 	return map[string]func([]string){
 		"buddhi":    s.buddhi,
+		"serve":     s.server.runFor,
 		"git":       func(args []string) { s.Git(args...) },
 		"write":     func(args []string) { s.Write(args[0], args[1]+"\n") },
 		"set":       func(args []string) { s.Env[args[0]] = args[1] },
@@ -43,10 +44,10 @@ func (s *stage) doings() map[string]func(args []string) {
 			s.traps = append(s.traps, trap{word: args[1], times: s.number(args[2]), fault: fault})
 		},
 		"lock-branches": func([]string) {
-			hook := filepath.Join(strings.TrimPrefix(s.Repo.CloneURL(), "file://"), "hooks", "pre-receive")
-			s.Write(hook, "#!/bin/sh\necho 'This branch is locked.'\nexit 1\n")
-			s.must(os.Chmod(hook, 0o755))
+			s.Write(s.pushHook(), "#!/bin/sh\necho 'This branch is locked.'\nexit 1\n")
+			s.must(os.Chmod(s.pushHook(), 0o755))
 		},
+		"unlock-branches": func([]string) { s.must(os.Remove(s.pushHook())) },
 		// "for N STEP" does a step N times, with {} as the count.
 		"for": func(args []string) {
 			for n := range s.number(args[0]) {
@@ -58,6 +59,10 @@ func (s *stage) doings() map[string]func(args []string) {
 			}
 		},
 	}
+}
+
+func (s *stage) pushHook() string {
+	return filepath.Join(strings.TrimPrefix(s.Repo.CloneURL(), "file://"), "hooks", "pre-receive")
 }
 
 var faults = map[string]hub.Fault{
@@ -72,7 +77,11 @@ func (s *stage) buddhi(args []string) {
 	ctx, cancel := context.WithCancel(s.tb.Context())
 	defer cancel()
 	s.interrupt = cancel
-	s.last = s.RunWith(ctx, cmdutil.Streams{}, args...)
+	if s.server != nil {
+		s.last = s.server.run(ctx, args)
+	} else {
+		s.last = s.RunWith(ctx, cmdutil.Streams{}, args...)
+	}
 	s.told = append(s.told, s.last.String())
 }
 

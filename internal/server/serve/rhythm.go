@@ -19,6 +19,8 @@ type Rhythm struct {
 	Idle time.Duration
 	// Agent is the time between two looks at one that waits for a free agent, should this server die before it has one.
 	Agent time.Duration
+	// Steady turns off the random spread of a pull request's looks, so that a run can be repeated.
+	Steady bool
 }
 
 // RhythmFor gives the usual rhythm. Even webhooks leave something to look for: there is none for a reaction.
@@ -49,7 +51,10 @@ func (r Rhythm) nextLook(rest plan.Plan, now time.Time, luck float64) time.Time 
 	default:
 		return rest.WakeAt
 	}
-	at := now.Add(jitter(wait, luck))
+	if !r.Steady {
+		wait = jitter(wait, luck)
+	}
+	at := now.Add(wait)
 	if !rest.Deadline.IsZero() && rest.Deadline.Before(at) {
 		at = rest.Deadline
 	}

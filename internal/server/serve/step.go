@@ -3,11 +3,14 @@ package serve
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/forge"
+	"github.com/buddhi/buddhi/internal/forge/bots"
 	"github.com/buddhi/buddhi/internal/loop/plan"
 	"github.com/buddhi/buddhi/internal/loop/reconcile"
 	"github.com/buddhi/buddhi/internal/review"
@@ -73,8 +76,11 @@ func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.
 		return f.app.Loop(ctx, client, pr.Person, policy)
 	}
 	loop, err := loopFor(ctx, first.PR.BaseBranch)
+	if err != nil && first.PR.State != review.PROpen && isFailure(pr.Status) {
+		loop, err = f.closingLoop(ctx, client, pr.Person)
+	}
 	if err != nil {
-		return plan.Plan{}, err
+		return plan.Plan{}, fmt.Errorf("the settings of its base, %s: %w", first.PR.BaseBranch, err)
 	}
 	loop.ForBase = loopFor
 	loop.AgentSlot = func() (func(), bool) { return f.agents.take(pr.Ref) }
@@ -91,6 +97,17 @@ func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.
 		}
 	}
 	return session.Step(ctx)
+}
+
+// closingLoop ends a merged or closed pull request whose settings still cannot be read. They might say to keep its branch.
+func (f *Fleet) closingLoop(ctx context.Context, client forge.Forge, person string) (reconcile.Loop, error) {
+	catalog, err := bots.Load(f.settings.ReviewerRules)
+	if err != nil {
+		return reconcile.Loop{}, err
+	}
+	loop, err := f.app.Loop(ctx, client, person, app.Review{Settings: f.settings, Catalog: catalog})
+	loop.Policy.KeepBranch = true
+	return loop, err
 }
 
 // renamed reads the address, since GitHub answers to a repository's old name too.

@@ -6,5 +6,5 @@ story: |
   maintainer moves-main .buddhi.yaml 'max_rounds: many'
   after 3m author retargets main
   buddhi review-pr 2 --auto-merge
-  says 'the settings of its new base'
+  says 'the settings of its' 'base, main' max_rounds
   ! merged

@@ -2,6 +2,7 @@
 reviewers:
   copilot: {script: [too large]}
   codex: {script: [error]}
+not_on_server: A server has nothing like --rr.
 story: |
   buddhi review-pr
   exit 0

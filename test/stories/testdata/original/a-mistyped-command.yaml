@@ -1,3 +1,4 @@
+not_on_server: Nobody types a command at a server.
 story: |
   buddhi reveiw-pr
   exit 2

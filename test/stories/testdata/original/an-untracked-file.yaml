@@ -1,4 +1,5 @@
 files: {cart.txt: "_ = err\n"}
+not_on_server: A server has no checkout of the user's.
 story: |
   write private.txt 'not for the pull request'
   buddhi review-pr --auto-merge

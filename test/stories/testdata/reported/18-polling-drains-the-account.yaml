@@ -4,6 +4,7 @@ draft: true
 copies: 59
 settings: "answer_timeout: 1h"
 tick: 1m
+not_on_server: This is the command line's polling. The test of tools/load holds a server to the same limits.
 story: |
   for 60 buddhi review-pr {} --auto-merge
   says draft

@@ -6,6 +6,7 @@ settings: "test_command: '! grep broken tax.txt'"
 launch: 1m
 model:
   fixes: [{when: rate, edits: [{path: tax.txt, old: wrong, new: broken}]}]
+not_on_server: A server has no checkout of the user's. serving/stopped-during-a-fix has the rest.
 story: |
   write cart.txt 'my staged edit'
   git add cart.txt
