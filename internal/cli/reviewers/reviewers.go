@@ -73,7 +73,7 @@ func list(catalog *bots.Catalog) []entry {
 		r, _ := catalog.Reviewer(name)
 		spec, _ := catalog.Spec(name)
 		entries = append(entries, entry{
-			Name: name, Logins: slices.Concat(spec.Logins, spec.Users), Summons: r.Summons, OnOpen: r.OnOpen, OnPush: r.OnPush,
+			Name: name, Logins: slices.Concat(spec.Logins, spec.Users, spec.Writers), Summons: r.Summons, OnOpen: r.OnOpen, OnPush: r.OnPush,
 			TimeoutSeconds: r.Timeout.Seconds(), QuietSeconds: r.Quiet.Seconds(), Quota: spec.Quota,
 		})
 	}

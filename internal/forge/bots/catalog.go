@@ -132,7 +132,7 @@ func (c *Catalog) named(name string) *bot {
 func (c *Catalog) ownersOfLogin(login string) []*bot {
 	owners := ownersOf(c.bots, review.Actor{Login: login, Bot: true})
 	if len(owners) == 0 && !strings.HasSuffix(login, botSuffix) {
-		return ownersOf(c.bots, review.Actor{Login: login})
+		return ownersOf(c.bots, review.Actor{Login: login, Writer: true})
 	}
 	return owners
 }
@@ -151,7 +151,17 @@ func (b *bot) owns(actor review.Actor) bool {
 	if actor.Bot {
 		return b.spec.Logins.hasLogin(actor.Login)
 	}
-	return b.spec.Users.hasLogin(actor.Login)
+	return b.spec.Users.hasLogin(actor.Login) || actor.Writer && b.spec.Writers.hasLogin(actor.Login)
+}
+
+// signers gives the reviewers who post from a shared bot's account, and know a comment's wording as their own.
+func signers(bots []*bot, login, body string) []*bot {
+	return slices.DeleteFunc(slices.Clone(bots), func(b *bot) bool { return !b.spec.Shared.hasLogin(login) || b.read(TopLevel, body).kind == "" })
+}
+
+// NeedsAccess reports whether an ordinary account is a reviewer's if it has write access.
+func (c *Catalog) NeedsAccess(actor review.Actor) bool {
+	return !actor.Bot && slices.ContainsFunc(c.bots, func(b *bot) bool { return b.spec.Writers.hasLogin(actor.Login) })
 }
 
 const botSuffix = "[bot]"

@@ -32,7 +32,7 @@ func mustLoad(t *testing.T, settings string) *bots.Catalog {
 
 func TestBuiltInRulesAreValidAsSettings(t *testing.T) {
 	catalog := builtIn(t)
-	want := []string{"bugbot", "claude", "claude-managed", "coderabbit", "codex", "copilot", "gemini", "greptile"}
+	want := []string{"bugbot", "claude", "claude-managed", "coderabbit", "codex", "copilot", "gemini", "greptile", "pr-agent"}
 	if diff := cmp.Diff(want, catalog.Names()); diff != "" {
 		t.Fatal(diff)
 	}

@@ -53,7 +53,7 @@ type compiler struct{ err error }
 
 func compile(spec Spec) (*rules, error) {
 	var c compiler
-	c.require(len(spec.Logins)+len(spec.Users) > 0, "logins", "name the account that the reviewer posts as")
+	c.require(spec.accounts() > 0, "logins", "name the account that the reviewer posts as")
 	c.require((tidy(spec.Summons.Comment) == "") != (tidy(spec.Summons.Request) == ""), "summons", "give either a comment or a request")
 	c.require(spec.Timeout >= 0, "timeout", "give a positive duration, such as 10m")
 	c.require(spec.Quiet >= 0, "quiet", "give a positive duration, such as 1m")

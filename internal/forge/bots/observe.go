@@ -47,7 +47,7 @@ func (c *Catalog) Observe(snap review.Snapshot, panel []review.Reviewer) review.
 	for _, b := range o.panel {
 		o.conclude(o.seats[b])
 	}
-	// GitHub's times are whole seconds. Within one, an ending is later than the progress that led to it.
+	// A forge's times are whole seconds. Within one, an ending is later than the progress that led to it.
 	slices.SortStableFunc(o.out.Signals, func(a, b review.Signal) int {
 		return cmp.Or(a.At.Compare(b.At), progress(a)-progress(b))
 	})
@@ -177,6 +177,9 @@ func (o *observer) readComment(c review.Comment) {
 		return
 	}
 	owners := o.owners(c.Author)
+	if len(owners) == 0 && c.Author.Bot {
+		owners = signers(o.panel, c.Author.Login, c.Body)
+	}
 	if len(owners) == 0 {
 		if !o.readRelayed(c) {
 			o.readPerson(c, review.Finding{})
@@ -269,6 +272,8 @@ func (o *observer) addFinding(c review.Comment, finding review.Finding, words st
 	if o.taken[finding.ID]++; o.taken[finding.ID] > 1 {
 		finding.ID += review.FindingID("-" + strconv.Itoa(o.taken[finding.ID]))
 	}
+	// In a link to a file on Gitea, only the branch's name tells where the path begins.
+	finding.Path = strings.TrimPrefix(finding.Path, "src/branch/"+o.snap.PR.HeadBranch+"/")
 	limit := MaxFinding
 	if finding.Prose {
 		limit = MaxProse

@@ -53,6 +53,9 @@ type Reading struct {
 // Read reads one message. It takes the author's login on trust; Observe also checks the account's type.
 func (c *Catalog) Read(author string, surface Surface, body string) Reading {
 	owners := c.ownersOfLogin(author)
+	if len(owners) == 0 && surface == TopLevel {
+		owners = signers(c.bots, author, body)
+	}
 	if len(owners) == 0 {
 		if m, ok := readRelayed(c.bots, author, body); ok && surface == TopLevel {
 			return Reading{Reviewer: m.by.name, Kind: m.kind, Commit: m.commit}
@@ -206,7 +209,7 @@ func (v verdict) cleanCommit() review.SHA {
 }
 
 func tooLong(body string) review.Remark {
-	return review.Remark{Text: fmt.Sprintf("This message has %d bytes, too many to read for findings. A person should read it on GitHub. It begins:\n\n%s",
+	return review.Remark{Text: fmt.Sprintf("This message has %d bytes, too many to read for findings. A person should read it on the pull request. It begins:\n\n%s",
 		len(body), text.Cut(text.Clean(text.Cut(body, MaxFinding)), MaxFinding/2))}
 }
 
@@ -220,7 +223,7 @@ func presentable(s string, limit int) string {
 	if len(s) <= limit {
 		return s
 	}
-	note := fmt.Sprintf("\n\n[Cut at %d KB. The rest is on GitHub.]", limit>>10)
+	note := fmt.Sprintf("\n\n[Cut at %d KB. The rest is on the pull request.]", limit>>10)
 	return text.Cut(s, limit-len(note)) + note
 }
 

@@ -13,8 +13,12 @@ import (
 // docs/reference/reviewers.md explains each key.
 type Spec struct {
 	// Logins are accounts of type Bot, and Users are ordinary accounts that a reviewer posts from.
-	Logins  List        `yaml:"logins,omitempty"`
-	Users   List        `yaml:"users,omitempty"`
+	Logins List `yaml:"logins,omitempty"`
+	Users  List `yaml:"users,omitempty"`
+	// Writers are ordinary accounts that count only with write access, since anyone may have registered the name.
+	Writers List `yaml:"writers,omitempty"`
+	// Shared are bots that post for others too. Only a top-level comment that a signal knows is this reviewer's.
+	Shared  List        `yaml:"shared,omitempty"`
 	Summons SummonsSpec `yaml:"summons,omitempty"`
 	// Aliases are other comments that summon it, and Commands match comments that only steer it.
 	Aliases  List          `yaml:"aliases,omitempty"`
@@ -123,8 +127,8 @@ func (l *List) UnmarshalYAML(decode func(any) error) error {
 
 // overlaid gives s with a user's changes. Accounts and single values replace; rules go in front of the built-in ones.
 func (s Spec) overlaid(user Spec) Spec {
-	if len(user.Logins)+len(user.Users) > 0 {
-		s.Logins, s.Users = user.Logins, user.Users
+	if user.accounts() > 0 {
+		s.Logins, s.Users, s.Writers, s.Shared = user.Logins, user.Users, user.Writers, user.Shared
 	}
 	s.Summons = cmp.Or(user.Summons, s.Summons)
 	s.OnOpen = cmp.Or(user.OnOpen, s.OnOpen)
@@ -151,6 +155,8 @@ func (s Spec) overlaid(user Spec) Spec {
 	s.Reactions = merged(s.Reactions, user.Reactions)
 	return s
 }
+
+func (s Spec) accounts() int { return len(s.Logins) + len(s.Users) + len(s.Writers) + len(s.Shared) }
 
 func merged[K comparable, V any](base, over map[K]V) map[K]V {
 	all := make(map[K]V, len(base)+len(over))

@@ -24,7 +24,7 @@ const (
 	Unknown Presence = "unknown"
 )
 
-// CI outside GitHub shows only in its checks, and the newest pull request may not have them yet.
+// CI outside the forge shows only in its checks, and the newest pull request may not have them yet.
 const prsToRuleOutCI = 3
 
 func (p past) ci() CI {

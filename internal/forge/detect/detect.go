@@ -48,7 +48,27 @@ func Look(ctx context.Context, client forge.Repos, catalog *bots.Catalog, repo r
 	if err != nil {
 		return Report{}, err
 	}
+	if err := markWriters(ctx, client, catalog, repo, survey); err != nil {
+		return Report{}, err
+	}
 	return judge(catalog, survey, rules, now), nil
+}
+
+// markWriters reads the access of those accounts that are a reviewer's only if they may write.
+func markWriters(ctx context.Context, client forge.Repos, catalog *bots.Catalog, repo review.Repo, survey forge.Survey) error {
+	for _, pr := range survey.PRs {
+		for i, c := range pr.Comments {
+			if !catalog.NeedsAccess(c.Author) {
+				continue
+			}
+			access, err := client.Permission(ctx, repo, c.Author.Login)
+			if err != nil {
+				return err
+			}
+			pr.Comments[i].Author.Writer = access.Writes()
+		}
+	}
+	return nil
 }
 
 // past is everything that a judgement rests on.
