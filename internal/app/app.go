@@ -30,11 +30,12 @@ type App struct {
 	// Dir is the folder that a command works in; by default, the current one.
 	Dir   string
 	Clock clock.Clock
-	// Transport carries requests to GitHub.
+	// Transport carries requests to the forge.
 	Transport  http.RoundTripper
 	NewProgram func(agent.Config) (agent.Program, error)
-	FindToken  func(host string) (string, error)
-	Detach     func(proc.Detached) (exit <-chan int, err error)
+	// FindToken finds the token for a GitHub host.
+	FindToken func(host string) (string, error)
+	Detach    func(proc.Detached) (exit <-chan int, err error)
 	// OpenStore opens the database; by default, the user's SQLite file.
 	OpenStore func(context.Context) (*store.Store, error)
 

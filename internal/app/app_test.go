@@ -12,7 +12,6 @@ import (
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/fake/model"
-	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/loop/reconcile"
 	"github.com/buddhi/buddhi/internal/loop/report"
 	"github.com/buddhi/buddhi/internal/review"
@@ -56,7 +55,7 @@ func TestALoopBuiltFromTheBaseBranchsSettingsLandsAPullRequest(t *testing.T) {
 	a.NewProgram = func(agent.Config) (agent.Program, error) { return program, nil }
 
 	ref := review.Ref{Repo: review.Repo{Host: "github.com", Owner: "acme", Name: "shop"}, Number: pr.Number()}
-	client, err := a.GitHub(ctx, github.Options{Token: h.Token("author")})
+	client, err := a.Forge(ctx, app.ForgeOptions{Token: h.Token("author")})
 	check(t, err)
 	settings, err := a.Review(ctx, client, ref.Repo, "main", config.Layer{AutoMerge: new(true)})
 	check(t, err)

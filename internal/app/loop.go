@@ -66,7 +66,11 @@ func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Rev
 // Clones gives Buddhi's own clones.
 func (a *App) Clones(client forge.Forge) (*git.Cache, error) {
 	folders, err := a.Folders()
-	return git.NewCache(git.Config{Dir: folders.Cache, Token: client.Token, Environ: a.Environ()}), err
+	how := git.Config{Dir: folders.Cache, Token: client.Token, Environ: a.Environ()}
+	if g, ok := client.(*giteaForge); ok {
+		how.Site = g.url
+	}
+	return git.NewCache(how), err
 }
 
 // CheckAgents says which agent program is missing or logged out, and how to cure that. It calls no model.

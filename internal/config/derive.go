@@ -12,6 +12,7 @@ import (
 
 	"github.com/buddhi/buddhi"
 	"github.com/buddhi/buddhi/internal/ask/notify"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/bots"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/agent"
@@ -81,9 +82,27 @@ func (s Settings) keyNamingCommand() string {
 	return ""
 }
 
-func (s Settings) checkServe() error {
-	for _, pattern := range s.Serve.Repos {
-		if err := checkRepoPattern(pattern); err != nil {
+// takeSite moves the server out of a pattern that is a URL.
+func (s *Serve) takeSite(pattern string) (string, error) {
+	parts := strings.Split(strings.TrimSuffix(strings.TrimRight(pattern, "/"), ".git"), "/")
+	owner := len(parts) - 2
+	if !strings.Contains(pattern, "://") || owner < 3 {
+		return pattern, nil
+	}
+	site, err := forge.ParseSite(strings.Join(parts[:owner], "/"))
+	if err == nil && s.Site.Host != "" && s.Site != site {
+		err = fmt.Errorf("%s and %s are two servers: run one `buddhi serve` for each", s.Site.URL(), site.URL())
+	}
+	s.Site = site
+	return lowered(strings.Join(parts[owner:], "/")), err
+}
+
+func (s *Settings) checkServe() (err error) {
+	for i, pattern := range s.Serve.Repos {
+		if s.Serve.Repos[i], err = s.Serve.takeSite(pattern); err == nil {
+			err = checkRepoPattern(s.Serve.Repos[i])
+		}
+		if err != nil {
 			return s.fault("serve.repos", err)
 		}
 	}

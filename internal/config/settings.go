@@ -7,6 +7,7 @@ import (
 
 	"github.com/buddhi/buddhi"
 	"github.com/buddhi/buddhi/internal/ask/notify"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/bots"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/agent"
@@ -144,6 +145,8 @@ type Serve struct {
 	Fixers int `yaml:"fixers" positive:"true"`
 	// UnsandboxedTests runs tests even without `sandbox`.
 	UnsandboxedTests bool `yaml:"unsandboxed_tests"`
+	// Site is the server, if Repos were written as URLs.
+	Site forge.Site `yaml:"-"`
 }
 
 // Defaults gives the settings of a user who has set nothing.

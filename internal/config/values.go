@@ -25,7 +25,10 @@ type Names []string
 // ParseNames reads a flag's value: names with commas or spaces between them, or none.
 func ParseNames(typed string) Names {
 	names := Names{}
-	for name := range strings.FieldsSeq(strings.ToLower(strings.ReplaceAll(typed, ",", " "))) {
+	for name := range strings.FieldsSeq(strings.ReplaceAll(typed, ",", " ")) {
+		if !strings.Contains(name, "://") {
+			name = strings.ToLower(name) // only a URL's path tells the cases apart
+		}
 		if name != "none" && !slices.Contains(names, name) {
 			names = append(names, name)
 		}

@@ -6,80 +6,100 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/cli/go-gh/v2/pkg/auth"
-
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
 // ParseRepo reads OWNER/REPO, HOST/OWNER/REPO or a git remote's URL. The first form is on defaultHost.
 func ParseRepo(s, defaultHost string) (review.Repo, error) {
-	host, parts := splitAddress(strings.TrimSpace(s))
+	repo, _, err := LocateRepo(s, defaultHost)
+	return repo, err
+}
+
+// LocateRepo is ParseRepo, and also gives what the text says of the server.
+func LocateRepo(s, defaultHost string) (review.Repo, Site, error) {
+	site, parts := splitAddress(strings.TrimSpace(s))
 	switch {
-	case host == "" && len(parts) == 2:
-		host = defaultHost
-	case host == "" && len(parts) == 3:
-		host, parts = parts[0], parts[1:]
+	case site.Host == "" && len(parts) == 2:
+		site.Host = defaultHost
+	case site.Host == "" && len(parts) == 3:
+		site.Host, parts = parts[0], parts[1:]
 	}
-	if len(parts) == 2 {
-		if repo, ok := newRepo(host, parts[0], strings.TrimSuffix(parts[1], ".git")); ok {
-			return repo, nil
+	if n := len(parts); n == 2 || n > 2 && site.Web() {
+		parts[n-1] = strings.TrimSuffix(parts[n-1], ".git")
+		if repo, site, ok := newRepo(site, parts); ok {
+			return repo, site, nil
 		}
 	}
-	return review.Repo{}, fmt.Errorf("%q is not a repository: write OWNER/REPO, HOST/OWNER/REPO or its URL", shown(s))
+	return review.Repo{}, Site{}, fmt.Errorf("%q is not a repository: write OWNER/REPO, HOST/OWNER/REPO or its URL", shown(s))
 }
 
 // ParseRef reads 12, #12, OWNER/REPO#12 or a pull request's URL.
 // What the text leaves out is taken from within, which needs at least its Host.
 func ParseRef(s string, within review.Repo) (review.Ref, error) {
+	ref, _, err := LocateRef(s, within)
+	return ref, err
+}
+
+// LocateRef is ParseRef, and also gives what the text says of the server.
+func LocateRef(s string, within review.Repo) (review.Ref, Site, error) {
 	s = strings.TrimSpace(s)
-	repo, number, ok := splitRef(s, within)
+	repo, site, number, ok := splitRef(s, within)
 	n, err := strconv.ParseUint(number, 10, 31)
 	switch {
 	case !ok || err != nil || n == 0:
-		return review.Ref{}, fmt.Errorf("%q is not a pull request: write 12, OWNER/REPO#12 or its URL", shown(s))
+		return review.Ref{}, Site{}, fmt.Errorf("%q is not a pull request: write 12, OWNER/REPO#12 or its URL", shown(s))
 	case repo.Name == "":
-		return review.Ref{}, fmt.Errorf("pull request %d of which repository? Write OWNER/REPO#%[1]d, or pass --repo", n)
+		return review.Ref{}, Site{}, fmt.Errorf("pull request %d of which repository? Write OWNER/REPO#%[1]d, or pass --repo", n)
 	}
-	return review.Ref{Repo: repo, Number: int(n)}, nil
+	return review.Ref{Repo: repo, Number: int(n)}, site, nil
 }
 
-func splitRef(s string, within review.Repo) (repo review.Repo, number string, ok bool) {
+func splitRef(s string, within review.Repo) (repo review.Repo, site Site, number string, ok bool) {
 	before, after, marked := strings.Cut(s, "#")
 	address, _, _ := strings.Cut(before, "?")
-	host, parts := splitAddress(address)
-	if host == "" && len(parts) > 0 {
-		host, parts = parts[0], parts[1:] // a URL that was pasted without its scheme
+	site, parts := splitAddress(address)
+	if site.Host == "" && len(parts) > 0 {
+		site.Host, parts = parts[0], parts[1:] // a URL that was pasted without its scheme
+	}
+	for i := 2; i+1 < len(parts); i++ {
+		if strings.EqualFold(parts[i], "pulls") && strings.Trim(parts[i+1], "0123456789") == "" {
+			site.Gitea = true
+			repo, site, ok = newRepo(site, parts[:i])
+			return repo, site, parts[i+1], ok
+		}
 	}
 	switch {
 	case len(parts) >= 4 && strings.EqualFold(parts[2], "pull"):
-		repo, ok = newRepo(host, parts[0], parts[1])
-		return repo, parts[3], ok
+		repo, site, ok = newRepo(site, parts[:2])
+		return repo, site, parts[3], ok
 	case !marked:
-		return within, s, true
+		return within, Site{Host: within.Host}, s, true
 	case before == "":
-		return within, after, true
+		return within, Site{Host: within.Host}, after, true
 	}
-	repo, err := ParseRepo(before, within.Host)
-	return repo, after, err == nil
+	repo, site, err := LocateRepo(before, within.Host)
+	// With a sub-path, an issue's URL would pass for a repository's.
+	return repo, site, after, err == nil && site.Path == ""
 }
 
-// splitAddress gives the host of a URL or of git's USER@HOST:PATH, if s is either, and the path's segments.
-func splitAddress(s string) (host string, parts []string) {
+// splitAddress gives the scheme and host of a URL or of git's USER@HOST:PATH, if s is either, and the path's segments.
+func splitAddress(s string) (site Site, parts []string) {
 	if strings.Contains(s, "://") {
 		u, err := url.Parse(s)
 		if err != nil || u.Host == "" {
-			return "", nil
+			return Site{}, nil
 		}
-		host, s = u.Hostname(), u.Path
-		if u.Scheme == "http" || u.Scheme == "https" {
-			host = strings.TrimSuffix(u.Host, ":443") // an SSH port says nothing about the API's
+		if site = (Site{Scheme: u.Scheme, Host: strings.TrimSuffix(u.Host, ":443")}); !site.Web() {
+			site = Site{Scheme: SSH, Host: u.Hostname()} // an SSH port says nothing about the API's
+		} else if u.Scheme == "http" {
+			site.Host = strings.TrimSuffix(site.Host, ":80")
 		}
-		s = strings.TrimPrefix(s, "/")
+		s = strings.TrimPrefix(u.Path, "/")
 	} else if login, path, found := strings.Cut(s, ":"); found && !strings.Contains(login, "/") && (strings.Contains(login, "@") || !startsWithPort(path)) {
-		host, s = login[strings.LastIndexByte(login, '@')+1:], strings.TrimPrefix(path, "/")
+		site, s = Site{Scheme: SSH, Host: login[strings.LastIndexByte(login, '@')+1:]}, strings.TrimPrefix(path, "/")
 	}
-	return host, strings.Split(strings.TrimSuffix(s, "/"), "/")
+	return site, strings.Split(strings.TrimSuffix(s, "/"), "/")
 }
 
 func startsWithPort(path string) bool {
@@ -87,9 +107,16 @@ func startsWithPort(path string) bool {
 	return validPort(port) && strings.Contains(strings.TrimSuffix(rest, "/"), "/")
 }
 
-func newRepo(host, owner, name string) (review.Repo, bool) {
-	repo := review.Repo{Host: auth.NormalizeHostname(host), Owner: owner, Name: name}
-	return repo, ValidHost(host) && ValidHost(repo.Host) && ValidName(owner, "-_") && owner[0] != '-' &&
+// newRepo takes the last two parts for the owner and the name, and any before them for the site's sub-path.
+func newRepo(site Site, parts []string) (review.Repo, Site, bool) {
+	n := len(parts)
+	site, ok := site.below(parts[:n-2])
+	owner, name := parts[n-2], parts[n-1]
+	inOwner := "-_."
+	if site.OnGitHubCloud() {
+		inOwner = "-_"
+	}
+	return review.Repo{Host: site.Host, Owner: owner, Name: name}, site, ok && ValidName(owner, inOwner) && owner[0] != '-' && owner[0] != '.' &&
 		ValidName(name, "-_.") && strings.Trim(name, ".") != "" && !strings.HasSuffix(strings.ToLower(name), ".git")
 }
 

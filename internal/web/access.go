@@ -19,7 +19,7 @@ func (h *Handler) sees(v *visit, repo review.Repo) bool {
 	return v.admitted[key]
 }
 
-// readAccess asks about repositories, given by key, several at a time: each may be a request to GitHub.
+// readAccess asks about repositories, given by key, several at a time: each may be a request to the forge.
 func (h *Handler) readAccess(v *visit, repos map[string]review.Repo) {
 	var mu sync.Mutex
 	var asking errgroup.Group

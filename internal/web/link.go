@@ -37,7 +37,7 @@ func (p OnePerson) route(h *Handler) {
 func (h *Handler) Link(ctx context.Context) (string, error) {
 	one, ok := h.o.SignIn.(OnePerson)
 	if !ok {
-		return "", errors.New("a team signs in with GitHub, not with a link")
+		return "", errors.New("a team signs in with its forge, not with a link")
 	}
 	secret, err := h.o.Store.CreateToken(ctx, one.Person, h.o.Clock.Now().Add(LinkLife))
 	if err != nil {

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -14,11 +13,10 @@ import (
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/forge"
-	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-// CallbackPath is the callback to register with GitHub, below Options.URL.
+// CallbackPath is the callback to register with the forge, below Options.URL.
 const CallbackPath = "/oauth/callback"
 
 const (
@@ -27,59 +25,57 @@ const (
 	exchangeTimeout = 30 * time.Second
 )
 
-// Team signs people in with GitHub. A person is their login in lower case, which is how the store must name them.
+// Team signs people in with their forge. A person is their login in lower case, which is how the store must name them.
 // They see only the repositories that they can write to: on a public one, everybody can read.
 type Team struct {
 	// ClientID and ClientSecret are a GitHub App's or an OAuth app's.
 	ClientID, ClientSecret string
-	// GitHub is the server's own client. It gives the host, and each person's permission.
-	GitHub Permissions
-	// APIURL and Transport are as in github.Options. With APIURL, GitHub's sign-in pages are at its root.
-	APIURL    string
-	Transport http.RoundTripper
+	// Forge is the server's own client. It gives the host, and each person's permission.
+	Forge Permissions
+	OAuth forge.OAuth
 }
 
 // Permissions is the part of a forge.Forge that a Team needs.
 type Permissions interface {
+	Name() string
 	Host() string
 	Permission(ctx context.Context, repo review.Repo, login string) (forge.Permission, error)
 }
 
 func (t Team) check() error {
-	if t.ClientID == "" || t.ClientSecret == "" || t.GitHub == nil {
-		return errors.New("signing in with GitHub needs a client ID, a client secret and a GitHub client")
+	if t.ClientID == "" || t.ClientSecret == "" || t.Forge == nil || t.OAuth.Login == nil {
+		return errors.New("signing a team in needs a client ID, a client secret and a forge")
 	}
 	return nil
 }
 
-func (t Team) realm() string { return "github/" + t.GitHub.Host() + "/" }
+func (t Team) realm() string { return t.OAuth.Realm + "/" }
 
-func (Team) invite(next string) signInPage {
-	return signInPage{Start: "/oauth/start?" + url.Values{"next": {next}}.Encode()}
+func (t Team) invite(next string) signInPage {
+	return signInPage{Start: "/oauth/start?" + url.Values{"next": {next}}.Encode(), Forge: t.Forge.Name()}
 }
 
 func (t Team) admits(ctx context.Context, person string, repo review.Repo) (bool, error) {
 	// The same login on another host is another person.
-	if !strings.EqualFold(repo.Host, t.GitHub.Host()) {
+	if !strings.EqualFold(repo.Host, t.Forge.Host()) {
 		return false, nil
 	}
-	permission, err := t.GitHub.Permission(ctx, repo, person)
+	permission, err := t.Forge.Permission(ctx, repo, person)
 	return permission.Writes(), err
 }
 
 func (t Team) route(h *Handler) {
-	site := cmp.Or(strings.TrimSuffix(strings.TrimRight(strings.TrimSpace(t.APIURL), "/"), "/api/v3"), "https://"+t.GitHub.Host())
 	f := flow{h, t, oauth2.Config{
-		ClientID: t.ClientID, ClientSecret: t.ClientSecret, RedirectURL: h.base.String() + CallbackPath,
+		ClientID: t.ClientID, ClientSecret: t.ClientSecret, RedirectURL: h.base.String() + CallbackPath, Scopes: t.OAuth.Scopes,
 		Endpoint: oauth2.Endpoint{
-			AuthURL: site + "/login/oauth/authorize", TokenURL: site + "/login/oauth/access_token", AuthStyle: oauth2.AuthStyleInParams,
+			AuthURL: t.OAuth.AuthURL, TokenURL: t.OAuth.TokenURL, AuthStyle: oauth2.AuthStyleInParams,
 		},
 	}}
 	h.mux.Handle("GET /oauth/start", h.open(f.start))
 	h.mux.Handle("GET "+CallbackPath, h.open(f.finish))
 }
 
-// flow is GitHub's web flow. What it must remember is in a cookie, so any copy of the server can finish it.
+// flow is OAuth's web flow. What it must remember is in a cookie, so any copy of the server can finish it.
 type flow struct {
 	*Handler
 	team   Team
@@ -101,33 +97,26 @@ func (f flow) finish(v *visit) error {
 	case kept.Get("state") == "" || !same(kept.Get("state"), got.Get("state")):
 		return f.refuseEntry(v, next, "That sign-in did not begin in this browser, or took too long.")
 	case got.Get("code") == "":
-		return f.refuseEntry(v, next, "GitHub did not approve the sign-in.")
+		return f.refuseEntry(v, next, f.team.Forge.Name()+" did not approve the sign-in.")
 	}
 	login, err := f.login(v.ctx(), got.Get("code"), kept.Get("verifier"))
 	if err != nil {
 		f.o.Log.Warn("cannot sign someone in", "error", text.Line(text.Clean(err.Error()), 300))
-		return f.refuseEntry(v, next, "GitHub did not confirm who you are. If it happens again, the server's log says why.")
+		return f.refuseEntry(v, next, f.team.Forge.Name()+" did not confirm who you are. If it happens again, the server's log says why.")
 	}
 	return f.beginSession(v, strings.ToLower(login), next)
 }
 
-// login uses the person's token, which has no scopes, for one question and then drops it.
+// login uses the person's token, which can change nothing, for one question and then drops it.
 func (f flow) login(ctx context.Context, code, verifier string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, exchangeTimeout)
 	defer cancel()
-	through := context.WithValue(ctx, oauth2.HTTPClient, &http.Client{Transport: f.team.Transport})
+	through := context.WithValue(ctx, oauth2.HTTPClient, &http.Client{Transport: f.team.OAuth.Transport})
 	token, err := f.config.Exchange(through, code, oauth2.VerifierOption(verifier))
 	if err != nil {
 		return "", err
 	}
-	client, err := github.New(github.Options{
-		Host: f.team.GitHub.Host(), APIURL: f.team.APIURL, Token: token.AccessToken, Transport: f.team.Transport, Clock: f.o.Clock,
-	})
-	if err != nil {
-		return "", err
-	}
-	viewer, err := client.Viewer(ctx)
-	return viewer.Login, err
+	return f.team.OAuth.Login(ctx, token.AccessToken)
 }
 
 // ownPath gives an address on this site, whatever it is given. Browsers read a backslash as a slash.

@@ -21,7 +21,7 @@ var (
 	errSignedOut      = &problem{http.StatusUnauthorized, "You are signed out", "Reload the page to sign in. What you typed is kept."}
 	errForeignForm    = &problem{http.StatusForbidden, "Nothing was changed", "That form did not come from this session. Reload the page and try again."}
 	errUnreadableForm = &problem{http.StatusBadRequest, "Nothing was changed", "That form is too long or cannot be read. Shorten the answer and try again."}
-	errNoPermissions  = &problem{http.StatusServiceUnavailable, "GitHub cannot confirm your access", "Try again in a moment."}
+	errNoPermissions  = &problem{http.StatusServiceUnavailable, "Your access cannot be confirmed", "Try again in a moment."}
 	errInternal       = &problem{http.StatusInternalServerError, "Something went wrong", "Try again in a moment. The server's log has the details."}
 )
 

@@ -32,9 +32,9 @@ type SignIn interface {
 }
 
 type signInPage struct {
-	// Token is a one-time link's secret, and Start is where signing in with GitHub begins.
-	Token, Start string
-	Problem      string
+	// Token is a one-time link's secret, and Start is where signing in with Forge begins.
+	Token, Start, Forge string
+	Problem             string
 }
 
 // visit is one request.

@@ -242,7 +242,7 @@ func TestTheBoardAsksAboutItsRepositoriesTogether(t *testing.T) {
 	v := s.signedIn(colleague)
 	s.track(refOf("shop", 1), review.Status{Title: "In the shop"})
 	s.track(refOf("vault", 1), review.Status{Title: "In the vault"})
-	s.team.GitHub = together{s.team.GitHub, make(chan struct{})}
+	s.team.Forge = together{s.team.Forge, make(chan struct{})}
 	s.serve(s.options(s.team))
 	v.get("/board").want(http.StatusOK, "In the shop").without("In the vault", "left out")
 }

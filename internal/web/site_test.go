@@ -16,9 +16,9 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi"
+	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/fake/hub"
-	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/loop/triage"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
@@ -112,9 +112,13 @@ func (s *site) forTeam() *site {
 	check(s, err)
 	api := httptest.NewServer(s.hub)
 	s.Cleanup(api.Close)
-	client, err := github.New(github.Options{Host: host, APIURL: api.URL, Token: s.hub.Token("acme"), Clock: s.clock})
+	env := map[string]string{"HOME": s.TempDir(), "GH_HOST": host, "BUDDHI_GITHUB_API_URL": api.URL}
+	a := app.New(func(name string) string { return env[name] })
+	s.Cleanup(func() { _ = a.Close() })
+	a.Clock = s.clock
+	client, err := a.Forge(s.Context(), app.ForgeOptions{Token: s.hub.Token("acme")})
 	check(s, err)
-	s.team = web.Team{ClientID: "client", ClientSecret: "secret", GitHub: client, APIURL: api.URL}
+	s.team = web.Team{ClientID: "client", ClientSecret: "secret", Forge: client, OAuth: a.OAuth(client)}
 	return s.serve(s.options(s.team))
 }
 

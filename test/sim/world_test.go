@@ -14,7 +14,6 @@ import (
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/fake/model"
-	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/loop/reconcile"
 	"github.com/buddhi/buddhi/internal/loop/report"
 	"github.com/buddhi/buddhi/internal/loop/triage"
@@ -191,7 +190,7 @@ func (w *world) decider() (triage.Decider, error) {
 // assemble builds the loop as the command line does, but for a clone that is kept in memory.
 func (w *world) assemble() (reconcile.Loop, error) {
 	a := w.app()
-	client, err := a.GitHub(w.ctx, github.Options{Token: w.hub.Token(user)})
+	client, err := a.Forge(w.ctx, app.ForgeOptions{Token: w.hub.Token(user)})
 	if err != nil {
 		return reconcile.Loop{}, err
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/fake/hub"
-	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/webhook"
 	"github.com/buddhi/buddhi/internal/loop/reconcile"
 	"github.com/buddhi/buddhi/internal/review"
@@ -107,12 +107,12 @@ func (b *runner) warmUp(ctx context.Context) (err error) {
 		return err
 	}
 	b.hub.Install(hub.App{ID: 1, Slug: "buddhi", Key: &key.PublicKey}, owner)
-	options := serve.Options{Rhythm: serve.RhythmFor(true), Log: slog.New(slog.DiscardHandler), GitHub: github.Options{
-		Host: host, SummonsToken: b.hub.Token(robot),
-		App: &github.App{ID: "1", PrivateKey: pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})},
+	options := serve.Options{Rhythm: serve.RhythmFor(true), Log: slog.New(slog.DiscardHandler), Forge: app.ForgeOptions{
+		Site: forge.Site{Host: host}, SummonsToken: b.hub.Token(robot),
+		App: &app.GitHubApp{ID: "1", PrivateKey: pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})},
 	}}
 	launch := func(unpaced bool) (err error) {
-		if options.GitHub.Unpaced = unpaced; b.db == nil {
+		if options.Forge.Unpaced = unpaced; b.db == nil {
 			b.db, err = b.app.Store(ctx)
 		}
 		if err == nil {

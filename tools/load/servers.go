@@ -31,7 +31,7 @@ func becomeServerIfAsked() {
 		return
 	}
 	cmd := servecmd.New(cmdutil.SystemStreams(), newApp(os.Getenv), func(o *serve.Options) {
-		o.GitHub.Unpaced = true
+		o.Forge.Unpaced = true
 		o.Lease = max(o.Lease/haste, 8*time.Second) // a busy machine can stall a live server for seconds
 		o.Rhythm.Poll /= haste * haste
 		o.Rhythm.Busy /= haste

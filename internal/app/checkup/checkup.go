@@ -1,4 +1,4 @@
-// Package checkup examines what a review needs, on this machine and in one repository. It calls no model and writes nothing to GitHub.
+// Package checkup examines what a review needs, on this machine and in one repository. It calls no model and writes nothing to the forge.
 package checkup
 
 import (
@@ -9,6 +9,7 @@ import (
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/bots"
 	"github.com/buddhi/buddhi/internal/forge/detect"
 	"github.com/buddhi/buddhi/internal/review"
@@ -31,6 +32,7 @@ const (
 	Storage    Subject = "storage"
 	Git        Subject = "git"
 	GitHub     Subject = "github"
+	Gitea      Subject = "gitea"
 	Agent      Subject = "agent"
 	Sandbox    Subject = "sandbox"
 	Notifier   Subject = "notifier"
@@ -55,6 +57,7 @@ const (
 // Place is the repository to examine. Repo has only its Host where there is none, and Root is empty without a checkout of it.
 type Place struct {
 	Repo review.Repo
+	Site forge.Site
 	Root string
 }
 
@@ -64,6 +67,8 @@ type Exam struct {
 	// Settings are the repository's if it could be read, and otherwise the user's. They are nil if they do not load.
 	Settings *config.Settings
 	Catalog  *bots.Catalog
+	// OnGitea is true where GitHub's apps and workflows are not to be had.
+	OnGitea bool
 	// Seen is nil unless the repository could be read.
 	Seen *detect.Report
 	// TestCommand is the one that is set or detected.
@@ -77,7 +82,7 @@ func Run(ctx context.Context, a *app.App, place Place, flags config.Layer) (Exam
 	stored := e.storage(ctx)
 	e.git(ctx)
 	if stored {
-		if client := e.github(ctx); client != nil {
+		if client := e.signIn(ctx); client != nil {
 			e.repository(ctx, client)
 		}
 	}
@@ -86,7 +91,7 @@ func Run(ctx context.Context, a *app.App, place Place, flags config.Layer) (Exam
 		e.wrappers()
 	}
 	e.skills()
-	order := []Subject{Settings, Storage, Git, GitHub, Agent, Sandbox, Notifier, Skills, Repository, Reviewers, CI, Tests, Merging}
+	order := []Subject{Settings, Storage, Git, GitHub, Gitea, Agent, Sandbox, Notifier, Skills, Repository, Reviewers, CI, Tests, Merging}
 	slices.SortStableFunc(e.Checks, func(a, b Check) int { return slices.Index(order, a.Name) - slices.Index(order, b.Name) })
 	return e.Exam, ctx.Err()
 }

@@ -10,10 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/claudecode/skills"
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/bots"
-	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
@@ -89,20 +89,32 @@ func (e *examiner) git(ctx context.Context) {
 	e.pass(Git, version)
 }
 
-const cureReach = "check the network and GitHub's status, then try again"
+const cureReach = "check the network and the server's status, then try again"
 
-func (e *examiner) github(ctx context.Context) forge.Forge {
-	client, err := e.app.GitHub(ctx, github.Options{Host: e.place.Repo.Host})
+func (e *examiner) signIn(ctx context.Context) forge.Forge {
+	site, err := e.app.Identify(ctx, e.place.Site)
+	subject, cure := GitHub, "check GH_HOST and BUDDHI_GITHUB_API_URL"
+	if site.Gitea || err != nil {
+		cure = cureReach
+	}
+	if site.Gitea || site.Path != "" {
+		subject = Gitea
+	}
+	var client forge.Forge
+	if err == nil {
+		client, err = e.app.Forge(ctx, app.ForgeOptions{Site: site})
+	}
 	if err != nil {
-		e.fail(GitHub, err, "check GH_HOST and BUDDHI_GITHUB_API_URL")
+		e.fail(subject, err, cure)
 		return nil
 	}
 	viewer, err := client.Viewer(ctx)
 	if err != nil {
-		e.fail(GitHub, err, cureReach)
+		e.fail(subject, err, cureReach)
 		return nil
 	}
-	e.pass(GitHub, "signed in to "+client.Host()+" as "+viewer.Login)
+	e.OnGitea = site.Gitea
+	e.pass(subject, "signed in to "+client.Host()+" as "+viewer.Login)
 	return client
 }
 

@@ -18,7 +18,7 @@ import (
 func (e *examiner) repository(ctx context.Context, client forge.Forge) {
 	repo := e.place.Repo
 	if repo.Name == "" {
-		e.note(Repository, Warning, "this folder has no remote on GitHub", "run this in a clone, or name one with --repo")
+		e.note(Repository, Warning, "this folder has no remote on GitHub or Gitea", "run this in a clone, or name one with --repo")
 		return
 	}
 	info, err := client.Repository(ctx, repo)
@@ -55,7 +55,10 @@ func (e *examiner) repository(ctx context.Context, client forge.Forge) {
 }
 
 func (e *examiner) reviewers(panel []review.Reviewer) {
-	const cure = "run `buddhi setup` to choose a bot, add Claude's workflow, or have a local agent review"
+	cure := "run `buddhi setup` to choose a bot, add Claude's workflow, or have a local agent review"
+	if e.OnGitea {
+		cure = "run `buddhi setup` to choose a bot, or have a local agent review"
+	}
 	if len(panel) == 0 {
 		detail := "no review bot has answered here"
 		if e.Settings.Reviewers != nil {

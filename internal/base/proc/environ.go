@@ -22,6 +22,7 @@ const (
 var (
 	forgeAndStore = []string{
 		"BUDDHI_*", "GH_*", "*GITHUB*TOKEN*", "*GITHUB*SECRET*", "*GITHUB*KEY*", "GITHUB_PAT*", "*_GH_TOKEN", "ACTIONS_*TOKEN*",
+		"*GITEA*TOKEN*", "*GITEA*SECRET*", "*GITEA*PASSWORD*", "*FORGEJO*TOKEN*", "*FORGEJO*SECRET*", "*CODEBERG*TOKEN*", "GITEA_INSTANCE_URL",
 		// A later step of a workflow trusts what is written to these files.
 		"GITHUB_ENV", "GITHUB_PATH", "GITHUB_OUTPUT", "GITHUB_STATE",
 		"GIT_*", "GCM_*", "VSCODE_GIT_*", "SSH_AUTH_SOCK", "SSH_AGENT_PID", "SSH_ASKPASS*", "NETRC",
@@ -42,7 +43,7 @@ var (
 	}
 )
 
-// Environ gives base, usually os.Environ(), without GitHub tokens, git's credentials, the ssh agent,
+// Environ gives base, usually os.Environ(), without forges' tokens, git's credentials, the ssh agent,
 // database URLs and Buddhi's own variables. Secrets in files stay readable: hiding those is a sandbox's job.
 func Environ(base []string, audience Audience) []string {
 	env := Without(base, forgeAndStore...)

@@ -147,6 +147,7 @@ func TestEnvironDropsSecrets(t *testing.T) {
 	agents := []string{"ANTHROPIC_API_KEY=k", "CLAUDE_CODE_OAUTH_TOKEN=k", "OPENAI_API_KEY=k", "GOOGLE_API_KEY=k", "AWS_SECRET_ACCESS_KEY=k"}
 	nobody := []string{
 		"GH_TOKEN=t", "github_token=t", "GH_ENTERPRISE_TOKEN=t", "HOMEBREW_GITHUB_API_TOKEN=t", "ANY_NAME=ghp_abc", "ACTIONS_ID_TOKEN_REQUEST_TOKEN=t",
+		"GITEA_TOKEN=t", "FORGEJO_TOKEN=t", "GITEA_SERVER_TOKEN=t", "GITEA_INSTANCE_URL=https://u:p@git.example",
 		"SSH_AUTH_SOCK=/s", "GIT_ASKPASS=/a", "GIT_CONFIG_VALUE_0=Authorization: t", "BUDDHI_WEBHOOK_SECRET=s",
 		"DATABASE_URL=x", "STORE=postgres://u:p@db.example/x", "PGPASSWORD=p", "SOURCE=jdbc:postgresql://db.example/x?password=p",
 		"NIX_CONFIG=access-tokens = github.com=ghp_" + strings.Repeat("a", 36),

@@ -57,35 +57,41 @@ type World struct {
 	tb testing.TB
 }
 
-// New builds a world that lasts until the test ends.
-func New(tb testing.TB, o Options) *World {
+// NewMachine builds a world with no GitHub and no model, for Start and Exec against a real forge. Its Checkout is an empty folder.
+func NewMachine(tb testing.TB) *World {
 	tb.Helper()
 	testenv.Program(tb, "git")
 	root := tb.TempDir()
 	// A detached loop gives up its lease a moment before it exits, and may write a file while this is removed.
 	tb.Cleanup(func() { eventually(func() bool { return os.RemoveAll(root) == nil }) })
 	w := &World{tb: tb, Home: filepath.Join(root, "home"), Checkout: filepath.Join(root, "checkout"), Clock: clock.System{}}
+	w.Env = map[string]string{"PATH": os.Getenv("PATH"), "HOME": w.Home, "GIT_CONFIG_NOSYSTEM": "1", "TZ": "UTC", "BUDDHI_ANSWER_TIMEOUT": "0"}
+	w.Write(filepath.Join(w.Home, ".gitconfig"), "[user]\nname = "+User+"\nemail = "+User+"@example.com\n[init]\ndefaultBranch = main\n")
+	w.check(os.Mkdir(w.Checkout, 0o755))
+	return w
+}
+
+// New builds a world that lasts until the test ends.
+func New(tb testing.TB, o Options) *World {
+	tb.Helper()
+	w := NewMachine(tb)
 	if !o.RealTime {
 		w.Clock = clock.NewVirtual(time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC))
 	}
 	w.Model = model.NewProgram(*cmp.Or(o.Script, Script()))
 	w.Model.Clock = w.Clock
-	w.Hub = hub.New(hub.Options{Clock: w.Clock, Dir: filepath.Join(root, "hub")})
+	w.Hub = hub.New(hub.Options{Clock: w.Clock, Dir: filepath.Join(filepath.Dir(w.Home), "hub")})
 	var err error
 	w.Repo, err = w.Hub.AddRepo(*cmp.Or(o.Repo, Shop()))
 	w.check(err)
 	api := httptest.NewServer(w.Hub)
 	tb.Cleanup(api.Close)
 	token := w.Hub.Token(User)
-	w.Env = map[string]string{
-		"PATH": os.Getenv("PATH"), "HOME": w.Home, "GIT_CONFIG_NOSYSTEM": "1", "GIT_ALLOW_PROTOCOL": "file", "TZ": "UTC",
-		"GH_HOST": Host, "GH_TOKEN": token, "GH_ENTERPRISE_TOKEN": token,
-		"BUDDHI_GITHUB_API_URL": api.URL, "BUDDHI_ANSWER_TIMEOUT": "0",
-	}
+	maps.Copy(w.Env, map[string]string{
+		"GIT_ALLOW_PROTOCOL": "file", "GH_HOST": Host, "GH_TOKEN": token, "GH_ENTERPRISE_TOKEN": token, "BUDDHI_GITHUB_API_URL": api.URL,
+	})
 	remote := "https://" + Host + "/" + w.Repo.Name() + ".git"
-	w.Write(filepath.Join(w.Home, ".gitconfig"), "[user]\nname = "+User+"\nemail = "+User+"@example.com\n[init]\ndefaultBranch = main\n"+
-		"[url \""+w.Repo.CloneURL()+"\"]\ninsteadOf = "+remote+"\n")
-	w.check(os.Mkdir(w.Checkout, 0o755))
+	w.Git("config", "--global", "url."+w.Repo.CloneURL()+".insteadOf", remote)
 	w.Git("clone", "-q", remote, ".")
 	return w
 }

@@ -102,7 +102,7 @@ func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options) e
 // GitHub's limits, in characters.
 const longestTitle, longestBody = 256, 65536
 
-// checkFlags refuses now what GitHub or the loop would refuse after the push.
+// checkFlags refuses now what the forge or the loop would refuse after the push.
 func (c *command) checkFlags() (err error) {
 	if c.bodyFile != "" {
 		if c.body, err = c.readBody(); err != nil {
@@ -110,7 +110,7 @@ func (c *command) checkFlags() (err error) {
 		}
 	}
 	if utf8.RuneCountInString(c.body) > longestBody {
-		return cmdutil.Usagef("the description is longer than GitHub's %d characters: shorten it", longestBody)
+		return cmdutil.Usagef("the description is longer than %d characters: shorten it", longestBody)
 	}
 	if err := c.setTitle(c.request.Title); err != nil {
 		return err
@@ -121,7 +121,7 @@ func (c *command) checkFlags() (err error) {
 
 func (c *command) setTitle(typed string) error {
 	if c.request.Title = strings.Join(strings.Fields(typed), " "); utf8.RuneCountInString(c.request.Title) > longestTitle {
-		return cmdutil.Usagef("the title is longer than GitHub's %d characters: move the rest to --body", longestTitle)
+		return cmdutil.Usagef("the title is longer than %d characters: move the rest to --body", longestTitle)
 	}
 	return nil
 }

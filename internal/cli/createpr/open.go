@@ -12,7 +12,6 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/forge"
-	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/publish"
 )
@@ -81,15 +80,18 @@ func (c *command) locate(ctx context.Context, remote string) error {
 	if err != nil {
 		return err
 	}
-	var onGitHub bool
-	if c.pushed, onGitHub = here.Remotes[remote]; !onGitHub {
-		return fmt.Errorf("the remote %s is not on GitHub: name one that is with `git config remote.pushDefault NAME`", remote)
+	var onServer bool
+	if c.pushed, onServer = here.Remotes[remote]; !onServer {
+		return fmt.Errorf("the remote %s is not on GitHub or Gitea: name one that is with `git config remote.pushDefault NAME`", remote)
 	}
 	// A fork's parent need not be among the remotes.
 	if c.repo = here.Repo; here.Root == "" && !strings.EqualFold(c.repo.Name, c.pushed.Name) {
 		return cmdutil.Usagef("this is a checkout of %s, not of %s: pass that one's folder as --cwd", c.pushed, c.repo)
 	}
-	if c.client, err = c.app.GitHub(ctx, github.Options{Host: c.repo.Host}); err != nil {
+	if c.repo.Host != c.pushed.Host {
+		return cmdutil.Usagef("the branch would go to %s, and the pull request to %s: pass the URL of %s as --repo", c.pushed.Host, c.repo.Host, remote)
+	}
+	if c.client, err = c.app.Forge(ctx, app.ForgeOptions{Site: here.Site}); err != nil {
 		return err
 	}
 	if c.pushed.Key() != c.repo.Key() {

@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/forge"
-	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/work/publish"
 )
 
@@ -25,7 +25,7 @@ func (c *command) withoutRemote(ctx context.Context, state publish.State) (publi
 	if err != nil {
 		return state, err
 	}
-	if c.client, err = c.app.GitHub(ctx, github.Options{Host: here.Repo.Host}); err != nil {
+	if c.client, err = c.app.Forge(ctx, app.ForgeOptions{Site: here.Site}); err != nil {
 		return state, err
 	}
 	viewer, err := c.client.Viewer(ctx)

@@ -28,9 +28,9 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "doctor",
 		Short: "Check each prerequisite, and say how to cure what fails",
-		Long: `Check the settings, git, the GitHub login, the agent and the skills and, in a
+		Long: `Check the settings, git, the forge's login, the agent and the skills and, in a
 repository, its reviewers, CI and tests. No model is called, and nothing is
-written to GitHub.
+written to the forge.
 
 Exits with 4 if a check fails. A warning does not stop a review.`,
 		Example: `  buddhi doctor
@@ -53,7 +53,7 @@ func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options) e
 	if err != nil {
 		return err
 	}
-	exam, err := checkup.Run(ctx, a, checkup.Place{Repo: here.Repo, Root: here.Root}, config.Layer{})
+	exam, err := checkup.Run(ctx, a, checkup.Place{Repo: here.Repo, Site: here.Site, Root: here.Root}, config.Layer{})
 	if err != nil {
 		return err
 	}

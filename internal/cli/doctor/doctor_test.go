@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/app/checkup"
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/fake/model"
-	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -109,7 +109,7 @@ func TestALoggedOutAgentFails(t *testing.T) {
 
 func TestARepositoryWithNoCommitCanBeExamined(t *testing.T) {
 	w := healthy(t, nil)
-	client, err := w.App().GitHub(t.Context(), github.Options{Host: clitest.Host})
+	client, err := w.App().Forge(t.Context(), app.ForgeOptions{})
 	if err == nil {
 		_, err = client.CreateRepo(t.Context(), review.Repo{Host: clitest.Host, Owner: clitest.User, Name: "new"}, true)
 	}

@@ -41,16 +41,19 @@ func New(streams *cmdutil.Streams, a *app.App, adjust ...func(*server.Options)) 
 With no --label and no --author it adopts every pull request that is no draft. Anyone with
 write access can also have one adopted by commenting /buddhi.
 
+On Gitea or Forgejo, name the repositories by their URLs.
+
 Secrets come from the environment, and all are optional:
   BUDDHI_DATABASE_URL            PostgreSQL, so that several copies share the work
-  BUDDHI_WEBHOOK_SECRET          take GitHub's webhooks at /webhook, and poll less
+  BUDDHI_WEBHOOK_SECRET          take the forge's webhooks at /webhook, and poll less
   BUDDHI_APP_ID,
   BUDDHI_APP_KEY_FILE            act as a GitHub App, not with gh's token
   BUDDHI_SUMMONS_TOKEN           a user's token, for reviewers that ignore an App
   BUDDHI_OAUTH_CLIENT_ID,
-  BUDDHI_OAUTH_CLIENT_SECRET     let the team sign in with GitHub`,
+  BUDDHI_OAUTH_CLIENT_SECRET     let the team sign in with the forge`,
 		Example: `  buddhi serve --repo acme/shop
   buddhi serve --repo 'acme/*' --label buddhi --auto-merge
+  buddhi serve --repo https://git.example/acme/shop
   buddhi serve --link`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -65,7 +68,7 @@ Secrets come from the environment, and all are optional:
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringSliceVarP(&repos, "repo", "R", nil, "a repository to work on, as `OWNER/REPO`, with * for any text (repeatable)")
+	flags.StringSliceVarP(&repos, "repo", "R", nil, "a repository to work on, as `OWNER/REPO` or a URL, with * for any text (repeatable)")
 	flags.StringSliceVar(&labels, "label", nil, "adopt pull requests with this `label` (repeatable)")
 	flags.StringSliceVar(&authors, "author", nil, "adopt pull requests by this `login` (repeatable)")
 	flags.BoolVar(&forks, "forks", false, "also adopt pull requests from forks")

@@ -76,6 +76,10 @@ func (w *wizard) reviewersQuestion() question {
 	for _, name := range names {
 		seen, answers := w.seen().Of(name)
 		spec, _ := w.exam.Catalog.Spec(name)
+		// GitHub's apps have no account on Gitea.
+		if w.exam.OnGitea && len(spec.Users)+len(spec.Writers) == 0 {
+			continue
+		}
 		q.Options = append(q.Options, option{name, cmp.Or(seen.Evidence, "not seen here"), spec.Quota})
 		// The Python tool listed Gemini by default, and its consumer version has since ended.
 		if slices.Contains(w.hosted(), name) && (answers || seen.Evidence == "" && name != "gemini") {
@@ -126,7 +130,7 @@ func (w *wizard) noteWhoComesUnasked() {
 func (w *wizard) offerWorkflow(ctx context.Context) error {
 	wanted := slices.Contains(w.hosted(), claude)
 	firstTime := w.exam.Settings.Reviewers == nil && !w.settled("local_reviewers")
-	if w.workflow != nil || !w.inRepository() || w.here.Root == "" || workflow.Exists(w.here.Root) ||
+	if w.workflow != nil || !w.inRepository() || w.exam.OnGitea || w.here.Root == "" || workflow.Exists(w.here.Root) ||
 		w.answers(claude) || w.answers("claude-managed") || !wanted && !firstTime {
 		return nil
 	}

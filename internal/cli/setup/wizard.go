@@ -32,12 +32,15 @@ func (w *wizard) examine(ctx context.Context) (err error) {
 	// The reviewers' names are checked below, where a wrong one is a mistake in the command line.
 	flags := w.given
 	flags.Reviewers, flags.AutoOnOpen = nil, nil
-	if w.exam, err = checkup.Run(ctx, w.app, checkup.Place{Repo: w.here.Repo, Root: w.here.Root}, flags); err != nil {
+	if w.exam, err = checkup.Run(ctx, w.app, checkup.Place{Repo: w.here.Repo, Site: w.here.Site, Root: w.here.Root}, flags); err != nil {
 		return err
 	}
 	if w.exam.Settings == nil {
 		failure := w.exam.Failures(checkup.Settings)[0]
 		return &review.RefusedError{Problem: failure.Detail, Cure: failure.Cure}
+	}
+	if w.exam.OnGitea && w.workflow != nil && *w.workflow {
+		return cmdutil.Usagef("Claude's workflow does not run on this server: for its review, pass --%s always", flagLocal)
 	}
 	names := slices.Sorted(maps.Keys(w.given.AutoOnOpen))
 	if w.given.Reviewers != nil {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cli/go-gh/v2/pkg/ssh"
 
+	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/base/proc"
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
@@ -19,7 +20,7 @@ import (
 type checkout struct {
 	dir    string
 	branch string // empty on a detached head
-	// remotes are those on GitHub, first the one that pull requests go to.
+	// remotes are those on a server, first the one that pull requests go to.
 	remotes []remote
 	config  map[string]string
 }
@@ -27,11 +28,12 @@ type checkout struct {
 type remote struct {
 	name string
 	repo review.Repo
+	site forge.Site
 }
 
-func readCheckout(ctx context.Context, dir string, environ []string, host string) checkout {
+func readCheckout(ctx context.Context, a *app.App, dir, host string) checkout {
 	git := func(args ...string) string {
-		done, err := proc.Run(ctx, proc.Command{Argv: append([]string{"git"}, args...), Dir: dir, Env: environ, Timeout: 10 * time.Second})
+		done, err := proc.Run(ctx, proc.Command{Argv: append([]string{"git"}, args...), Dir: dir, Env: a.Environ(), Timeout: 10 * time.Second})
 		if err != nil || done.Code != 0 {
 			return ""
 		}
@@ -51,30 +53,37 @@ func readCheckout(ctx context.Context, dir string, environ []string, host string
 		if len(fields) < 3 || !slices.Contains(fields, "(fetch)") {
 			continue
 		}
-		// insteadOf may turn a shorthand into GitHub's address, or GitHub's address into a mirror's.
+		// insteadOf may turn a shorthand into the forge's address, or the forge's address into a mirror's.
 		name := fields[0]
-		repos := slices.Concat(parseRemote(fields[1], host), parseRemote(c.config["remote."+name+".url"], host))
-		if len(repos) > 0 {
-			best := max(0, slices.IndexFunc(repos, func(r review.Repo) bool { return r.Host == host }))
-			c.remotes = append(c.remotes, remote{name, repos[best]})
+		readings := slices.Concat(parseRemote(a, name, fields[1], host), parseRemote(a, name, c.config["remote."+name+".url"], host))
+		if len(readings) > 0 {
+			best := max(0, slices.IndexFunc(readings, func(r remote) bool { return r.repo.Host == host || r.site.Gitea }))
+			c.remotes = append(c.remotes, readings[best])
 		}
+	}
+	// A project that lives on a Gitea often has a mirror on GitHub.
+	if i := slices.IndexFunc(c.remotes, func(r remote) bool { return r.name == "origin" && r.site.Gitea }); i >= 0 {
+		host = c.remotes[i].repo.Host
 	}
 	slices.SortStableFunc(c.remotes, func(a, b remote) int { return c.rank(b, host) - c.rank(a, host) })
 	return c
 }
 
-func parseRemote(address, host string) []review.Repo {
+func parseRemote(a *app.App, name, address, host string) []remote {
 	if !strings.Contains(address, ":") {
 		return nil // a folder
 	}
-	repo, err := forge.ParseRepo(address, host)
+	repo, site, err := forge.LocateRepo(address, host)
 	if err != nil {
 		return nil
 	}
-	if repo.Host != host && !strings.HasPrefix(address, "http") {
-		repo.Host = ssh.NewTranslator().Translate(&url.URL{Scheme: "ssh", Host: repo.Host}).Hostname()
+	site, known := a.Known(site)
+	if !known && site.Host != host && !site.Web() {
+		site.Host = ssh.NewTranslator().Translate(&url.URL{Scheme: "ssh", Host: site.Host}).Hostname()
+		site, _ = a.Known(site)
 	}
-	return []review.Repo{repo}
+	repo.Host = site.Host
+	return []remote{{name, repo, site}}
 }
 
 // rank prefers what gh does: the remote that `gh repo set-default` chose, then the usual names.
@@ -82,6 +91,9 @@ func (c checkout) rank(r remote, host string) int {
 	rank := 1 + slices.Index([]string{"origin", "github", "upstream"}, r.name)
 	if r.repo.Host == host {
 		rank += 10
+	}
+	if r.site.Path != "" && !r.site.Gitea {
+		rank -= 5 // more likely a subgroup on some other kind of server
 	}
 	if c.config["remote."+r.name+".gh-resolved"] == "base" {
 		rank += 100

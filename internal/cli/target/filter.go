@@ -13,7 +13,6 @@ func Filter(named string) (func(review.Repo) bool, error) {
 	if named == "" {
 		return func(review.Repo) bool { return true }, nil
 	}
-	const anyHost = "any.invalid"
 	wanted, err := forge.ParseRepo(named, anyHost)
 	if err != nil {
 		return nil, cmdutil.Usagef("%w", err)

@@ -7,6 +7,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/base/proc"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -14,9 +15,11 @@ import (
 type Here struct {
 	// Repo is --repo or the checkout's. Where there is none, it has only its Host.
 	Repo review.Repo
+	// Site is where Repo is.
+	Site forge.Site
 	// Root is the top folder of the user's checkout of Repo, or empty.
 	Root string
-	// Remotes gives the repository of each of the checkout's remotes on GitHub.
+	// Remotes gives the repository of each of the checkout's remotes on a server.
 	Remotes map[string]review.Repo
 }
 
@@ -26,7 +29,7 @@ func (f Flags) Here(ctx context.Context, a *app.App) (Here, error) {
 	if err != nil {
 		return Here{}, err
 	}
-	here := Here{Repo: p.repo, Remotes: map[string]review.Repo{}}
+	here := Here{Repo: p.repo, Site: p.site, Remotes: map[string]review.Repo{}}
 	for _, r := range p.checkout.remotes {
 		here.Remotes[r.name] = r.repo
 	}

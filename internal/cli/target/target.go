@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -15,8 +16,8 @@ import (
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/forge"
-	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
 )
 
 // Help describes the argument, for a command's long help.
@@ -51,22 +52,23 @@ type PR struct {
 	Checkout string
 }
 
-// Resolve reads a PR argument. Only an empty one, which means the current branch's, costs a request.
+// Resolve reads a PR argument. It sends requests only for an empty one, which means the current branch's, and to a server that is new to it.
 func (f Flags) Resolve(ctx context.Context, a *app.App, arg string) (PR, error) {
 	here, err := f.look(ctx, a)
 	if err != nil {
 		return PR{}, err
 	}
 	var pr PR
+	site := here.site
 	if arg == "" {
 		pr.Ref.Repo, err = here.repository()
 	} else {
-		pr.Ref, err = here.parse(arg)
+		pr.Ref, site, err = here.parse(ctx, arg)
 	}
 	if err != nil {
 		return PR{}, err
 	}
-	if pr.Client, err = a.GitHub(ctx, github.Options{Host: pr.Ref.Host}); err != nil {
+	if pr.Client, err = a.Forge(ctx, app.ForgeOptions{Site: site}); err != nil {
 		return PR{}, err
 	}
 	if arg == "" {
@@ -107,7 +109,9 @@ func (f Flags) Dir(a *app.App) (string, error) {
 
 // place is what the flags and the checkout say. Without a repository, repo has only its host.
 type place struct {
+	app      *app.App
 	repo     review.Repo
+	site     forge.Site
 	checkout checkout
 }
 
@@ -116,32 +120,90 @@ func (f Flags) look(ctx context.Context, a *app.App) (place, error) {
 	if err != nil {
 		return place{}, err
 	}
-	host := cmp.Or(strings.ToLower(a.Env("GH_HOST")), github.DefaultHost())
-	here := place{repo: review.Repo{Host: host}, checkout: readCheckout(ctx, dir, a.Environ(), host)}
-	if len(here.checkout.remotes) > 0 {
-		here.repo = here.checkout.remotes[0].repo
+	here := place{app: a, site: a.DefaultSite()}
+	here.repo.Host, here.checkout = here.site.Host, readCheckout(ctx, a, dir, here.site.Host)
+	if remotes := here.checkout.remotes; len(remotes) > 0 {
+		here.repo, here.site = remotes[0].repo, remotes[0].site
 	}
 	if named := cmp.Or(f.Repo, a.Env("GH_REPO")); named != "" {
-		if here.repo, err = forge.ParseRepo(named, here.repo.Host); err != nil {
+		repo, site, err := forge.LocateRepo(named, anyHost)
+		if err != nil {
 			return place{}, cmdutil.Usagef("%w", err)
+		}
+		if here.repo, here.site, err = here.settle(ctx, repo, site); err != nil {
+			return place{}, err
 		}
 	}
 	return here, nil
 }
 
+// anyHost stands for the host of a name that gives none.
+const anyHost = "any.invalid"
+
+// settle fills in what a name leaves out about its server.
+func (p place) settle(ctx context.Context, repo review.Repo, site forge.Site) (_ review.Repo, _ forge.Site, err error) {
+	if site.Host == anyHost {
+		if site.Host, err = p.hostOf(ctx, repo); err != nil {
+			return repo, site, err
+		}
+	}
+	if !site.Web() && site.Path == "" {
+		if i := slices.IndexFunc(p.checkout.remotes, func(r remote) bool { return r.site.Host == site.Host }); i >= 0 {
+			site = p.checkout.remotes[i].site
+		}
+		if site.Host == p.site.Host {
+			site = p.site
+		}
+	}
+	site, _ = p.app.Known(site)
+	repo.Host = site.Host
+	return repo, site, nil
+}
+
+// hostOf gives the host of a bare OWNER/REPO, as Buddhi prints it: this place's, unless loops have worked on it on a Gitea.
+func (p place) hostOf(ctx context.Context, repo review.Repo) (string, error) {
+	repo.Host = p.repo.Host
+	if repo.Key() == p.repo.Key() || p.checkout.has(repo) || !p.app.KnowsGitea() {
+		return repo.Host, nil
+	}
+	db, err := p.app.Store(ctx)
+	if err != nil {
+		return "", err
+	}
+	tracked, err := db.PRs(ctx, store.PRFilter{})
+	if err != nil {
+		return "", err
+	}
+	var hosts []string
+	for _, pr := range tracked {
+		if host := pr.Ref.Host; strings.EqualFold(pr.Ref.Repo.String(), repo.String()) && !slices.Contains(hosts, host) {
+			if _, gitea := p.app.Known(forge.Site{Host: host}); gitea || host == repo.Host {
+				hosts = append(hosts, host)
+			}
+		}
+	}
+	if slices.Sort(hosts); len(hosts) > 1 {
+		return "", cmdutil.Usagef("%s is on %s: write HOST/%[1]s, or its URL", repo, strings.Join(hosts, " and on "))
+	}
+	return append(hosts, repo.Host)[0], nil
+}
+
 func (p place) repository() (review.Repo, error) {
 	if p.repo.Name == "" {
-		return review.Repo{}, errors.New("this is not a checkout of a GitHub repository: go to one, or pass --cwd or --repo")
+		return review.Repo{}, errors.New("this is not a checkout of a repository on GitHub or Gitea: go to one, or pass --cwd or --repo")
 	}
 	return p.repo, nil
 }
 
-func (p place) parse(arg string) (review.Ref, error) {
-	ref, err := forge.ParseRef(arg, p.repo)
+func (p place) parse(ctx context.Context, arg string) (review.Ref, forge.Site, error) {
+	within := p.repo
+	within.Host = anyHost
+	ref, site, err := forge.LocateRef(arg, within)
 	if err != nil {
-		return ref, cmdutil.Usagef("%w", err)
+		return ref, site, cmdutil.Usagef("%w", err)
 	}
-	return ref, nil
+	ref.Repo, site, err = p.settle(ctx, ref.Repo, site)
+	return ref, site, err
 }
 
 func (p place) ofBranch(ctx context.Context, client forge.Forge) (review.Ref, error) {

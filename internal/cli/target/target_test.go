@@ -110,3 +110,30 @@ func TestTrackedPullRequestsAreFoundWithNoNetwork(t *testing.T) {
 		t.Errorf("%d requests", requests)
 	}
 }
+
+func TestNamesOnAGitea(t *testing.T) {
+	w := clitest.New(t, clitest.Options{})
+	w.Env["GITEA_INSTANCE_URL"], w.Env["GITEA_TOKEN"] = "http://git.example:3000/git", "token"
+	const gitea = "git.example:3000"
+	for _, repo := range []review.Repo{{Host: gitea, Owner: "john.doe", Name: "wiki"}, {Host: gitea, Owner: "acme", Name: "blog"}, {Host: clitest.Host, Owner: "acme", Name: "blog"}} {
+		if err := w.Store().Track(t.Context(), review.Ref{Repo: repo, Number: 1}, app.Me, w.Clock.Now()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	resolve := func(arg, want string) {
+		t.Helper()
+		pr, err := target.Flags{}.Resolve(t.Context(), w.App(), arg)
+		if wantRef(t, arg, pr.Ref, err, want); err == nil && pr.Client.Host() != pr.Ref.Host {
+			t.Errorf("%s has a client for %s", arg, pr.Client.Host())
+		}
+	}
+	resolve("john.doe/wiki#2", gitea+"/john.doe/wiki#2")
+	resolve("acme/blog#1", "write HOST/acme/blog")
+	resolve(gitea+"/acme/blog#1", gitea+"/acme/blog#1")
+	resolve("acme/new#1", "github.example/acme/new#1")
+
+	w.Git("remote", "rename", "origin", "github")
+	w.Git("remote", "add", "origin", "ssh://git@git.example:2222/acme/shop.git")
+	resolve("4", gitea+"/acme/shop#4")
+	resolve("github.example/acme/shop#4", "github.example/acme/shop#4")
+}

@@ -39,7 +39,7 @@ func (f Flags) Tracked(ctx context.Context, a *app.App, arg string) (store.PR, e
 	if n, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(arg), "#")); err == nil && anywhere {
 		return only(keep(all, func(pr store.PR) bool { return pr.Ref.Number == n }), "#"+strconv.Itoa(n))
 	}
-	ref, err := here.parse(arg)
+	ref, _, err := here.parse(ctx, arg)
 	if err != nil {
 		return store.PR{}, err
 	}

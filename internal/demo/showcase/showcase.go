@@ -16,7 +16,7 @@ import (
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/fake/model"
-	"github.com/buddhi/buddhi/internal/forge/github"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/loop/reconcile"
 	"github.com/buddhi/buddhi/internal/loop/triage"
 	"github.com/buddhi/buddhi/internal/review"
@@ -74,7 +74,7 @@ func Play(ctx context.Context, dir string) (*Day, error) {
 func (d *Day) Close() error { return d.app.Close() }
 
 func (d *Day) play(ctx context.Context, all []story) error {
-	client, err := d.app.GitHub(ctx, github.Options{Host: host, Token: d.Hub.Token(author), Unpaced: true})
+	client, err := d.app.Forge(ctx, app.ForgeOptions{Site: forge.Site{Host: host}, Token: d.Hub.Token(author), Unpaced: true})
 	if err != nil {
 		return err
 	}
@@ -105,7 +105,7 @@ func (d *Day) play(ctx context.Context, all []story) error {
 	return d.runUntil(ctx, began.Add(dayLength))
 }
 
-func (d *Day) open(ctx context.Context, client *github.Client, repo *hub.Repo, s story) error {
+func (d *Day) open(ctx context.Context, client forge.Forge, repo *hub.Repo, s story) error {
 	pr := repo.Open(hub.PRConfig{Author: author, Title: s.title, Files: hub.Files{s.path: s.code}})
 	owner, name, _ := strings.Cut(s.repo, "/")
 	r := &run{ref: review.Ref{Repo: review.Repo{Host: host, Owner: owner, Name: name}, Number: pr.Number()}, due: d.clock.Now()}

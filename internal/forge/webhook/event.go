@@ -1,8 +1,10 @@
 package webhook
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -14,7 +16,7 @@ type Event struct {
 	// Repo has no Host.
 	Repo    review.Repo
 	Numbers []int
-	// Head is set instead of Numbers where GitHub names only a commit: for a status, or a check on a fork.
+	// Head is set instead of Numbers where the delivery names only a commit: for a status, or a check on a fork.
 	Head review.SHA
 	// Pull is set where the delivery describes its one pull request.
 	Pull *Pull
@@ -42,7 +44,7 @@ type pull struct {
 	User   account
 	Labels []struct{ Name string }
 	// Link is what tells a pull request from an issue.
-	Link *struct{} `json:"pull_request"`
+	Link *struct{ Draft bool } `json:"pull_request"`
 }
 
 type check struct {
@@ -65,6 +67,23 @@ type payload struct {
 	CheckRun    check `json:"check_run"`
 	CheckSuite  check `json:"check_suite"`
 	WorkflowRun check `json:"workflow_run"`
+	WorkflowJob check `json:"workflow_job"`
+}
+
+const giteaJob = "gitea_job"
+
+// kindOf gives GitHub's name for a delivery's kind. Gitea and Forgejo send that header too, with their own names in it.
+func kindOf(header http.Header) string {
+	switch own := cmp.Or(header.Get("X-Forgejo-Event"), header.Get("X-Gitea-Event")); own {
+	case "":
+		return header.Get("X-GitHub-Event")
+	case "pull_request_comment", "pull_request_approved", "pull_request_rejected":
+		return "pull_request_review"
+	case "workflow_job":
+		return giteaJob
+	default:
+		return own
+	}
 }
 
 // Parse reads a delivery of the kind that X-GitHub-Event names. One that is about no pull request gives an empty Event.
@@ -82,6 +101,8 @@ func Parse(kind string, body []byte) (Event, error) {
 		read = func() Event { return p.CheckSuite.event() }
 	case "workflow_run":
 		read = func() Event { return p.WorkflowRun.event() }
+	case giteaJob:
+		read = func() Event { return p.WorkflowJob.event() }
 	case "status":
 		read = func() Event { return Event{Head: p.SHA} }
 	default:
@@ -112,6 +133,7 @@ func (p *payload) commentEvent() Event {
 		return Event{}
 	}
 	event := p.Issue.event()
+	event.Pull.Draft = event.Pull.Draft || p.Issue.Link.Draft
 	if p.Action != "deleted" {
 		event.Pull.Comment = review.Comment{Author: p.Comment.User.actor(), Body: p.Comment.Body}
 	}

@@ -1,7 +1,8 @@
-// Package webhook receives GitHub's deliveries. A delivery only says where to look: no decision rests on its content.
+// Package webhook receives deliveries from GitHub, Gitea and Forgejo. A delivery only says where to look: no decision rests on its content.
 package webhook
 
 import (
+	"cmp"
 	"context"
 	"crypto/hmac"
 	"crypto/sha256"
@@ -43,11 +44,11 @@ func (o Outcome) reply() (status int, why string) {
 	case Ignored:
 		return http.StatusOK, "This concerns no pull request that Buddhi looks after."
 	case Unsigned:
-		return http.StatusUnauthorized, "The signature does not match: give GitHub and Buddhi the same secret."
+		return http.StatusUnauthorized, "The signature does not match: give the webhook and Buddhi the same secret."
 	case TooLarge:
 		return http.StatusRequestEntityTooLarge, "The delivery is over 2 MB."
 	case Malformed:
-		return http.StatusBadRequest, "This is not one of GitHub's payloads."
+		return http.StatusBadRequest, "This is not a webhook's payload."
 	default:
 		return http.StatusServiceUnavailable, "It could not be saved. The next poll will make up for it."
 	}
@@ -76,6 +77,9 @@ func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (h Handler) receive(w http.ResponseWriter, r *http.Request) (Outcome, error) {
 	signature := r.Header.Get("X-Hub-Signature-256")
+	if bare := cmp.Or(r.Header.Get("X-Forgejo-Signature"), r.Header.Get("X-Gitea-Signature")); signature == "" && bare != "" {
+		signature = "sha256=" + bare
+	}
 	switch {
 	case h.Secret == "" || signature == "":
 		return Unsigned, nil
@@ -100,14 +104,14 @@ func (h Handler) receive(w http.ResponseWriter, r *http.Request) (Outcome, error
 		}
 		body = []byte(form.Get("payload"))
 	}
-	event, err := Parse(r.Header.Get("X-GitHub-Event"), body)
+	event, err := Parse(kindOf(r.Header), body)
 	switch {
 	case err != nil:
 		return Malformed, err
 	case len(event.Numbers) == 0 && event.Head == "":
 		return Ignored, nil
 	}
-	// GitHub never sends it again, so it is saved even if GitHub has stopped waiting.
+	// It is never sent again, so it is saved even if the sender has stopped waiting.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), saveTimeout)
 	defer cancel()
 	switch wanted, err := h.Save(ctx, event); {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -203,4 +204,28 @@ func FuzzDelivery(f *testing.F) {
 			t.Error("an altered body was saved")
 		}
 	})
+}
+
+func TestGiteasAndForgejosOwnHeaders(t *testing.T) {
+	const body = `{"repository":{"full_name":"acme/shop"},"pull_request":{"number":7},"workflow_job":{"head_sha":"abc"}}`
+	for _, product := range []string{"Gitea", "Forgejo"} {
+		for kind, want := range map[string]string{
+			"pull_request": "[7]", "pull_request_comment": "[7]", "pull_request_approved": "[7]", "pull_request_rejected": "[7]",
+			"workflow_job": "[]abc", "push": "",
+		} {
+			for key, taken := range map[string]bool{secret: true, "another": false} {
+				r := httptest.NewRequest(http.MethodPost, "/webhook", strings.NewReader(body))
+				r.Header.Set("X-"+product+"-Event", kind)
+				r.Header.Set("X-"+product+"-Signature", strings.TrimPrefix(webhook.Sign(key, []byte(body)), "sha256="))
+				status, saved := deliver(r)
+				got := ""
+				for _, e := range saved {
+					got += fmt.Sprint(e.Numbers) + string(e.Head)
+				}
+				if taken && got != want || !taken && (got != "" || status != http.StatusUnauthorized) {
+					t.Errorf("%s's %s, signed with %q, gave %d and %q", product, kind, key, status, got)
+				}
+			}
+		}
+	}
 }

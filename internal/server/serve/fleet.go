@@ -2,6 +2,7 @@
 package serve
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -40,7 +41,7 @@ type Fleet struct {
 	metrics  *metrics
 }
 
-// NewFleet reads the settings and opens the database. It asks GitHub nothing.
+// NewFleet reads the settings and opens the database. It asks the forge nothing, unless the server or the token is new.
 func NewFleet(ctx context.Context, a *app.App, o Options) (*Fleet, error) {
 	settings, err := a.Settings(o.Flags)
 	if err != nil {
@@ -50,7 +51,8 @@ func NewFleet(ctx context.Context, a *app.App, o Options) (*Fleet, error) {
 		a.OpenStore = func(ctx context.Context) (*store.Store, error) { return store.OpenPostgres(ctx, o.PostgresURL) }
 	}
 	f := &Fleet{app: a, settings: settings, rhythm: o.Rhythm, log: o.Log, agents: newAgentSlots(settings.Serve.Fixers)}
-	if f.github, err = a.GitHub(ctx, o.GitHub); err != nil {
+	o.Forge.Site = cmp.Or(settings.Serve.Site, o.Forge.Site)
+	if f.github, err = a.Forge(ctx, o.Forge); err != nil {
 		return nil, err
 	}
 	if f.db, err = a.Store(ctx); err != nil {
@@ -78,7 +80,7 @@ func (f *Fleet) Owns(pr store.PR) bool {
 	return pr.Person != app.Me && pr.Ref.Host == f.github.Host() && f.settings.Serve.Allows(pr.Ref.Repo)
 }
 
-// Receive saves what follows from a webhook, and reports whether anything did. It asks GitHub nothing.
+// Receive saves what follows from a webhook, and reports whether anything did. It asks the forge nothing.
 func (f *Fleet) Receive(ctx context.Context, event webhook.Event) (wanted bool, err error) {
 	repo := event.Repo
 	if repo.Host = f.github.Host(); !f.settings.Serve.Allows(repo) {

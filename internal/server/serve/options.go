@@ -1,7 +1,6 @@
 package serve
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -10,16 +9,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/loop/reconcile"
 )
 
 // Options is what a server needs beyond the settings.
 type Options struct {
-	Flags  config.Layer
-	GitHub github.Options
+	Flags config.Layer
+	Forge app.ForgeOptions
 	// PostgresURL replaces the user's SQLite file.
 	PostgresURL string
 	// Without a WebhookSecret there is only the poll.
@@ -39,7 +38,7 @@ type Options struct {
 func OptionsFrom(env config.Env) (Options, error) {
 	get := func(name string) string { return strings.TrimSpace(env("BUDDHI_" + name)) }
 	o := Options{
-		GitHub:      github.Options{Host: cmp.Or(env("GH_HOST"), github.DefaultHost()), SummonsToken: get("SUMMONS_TOKEN")},
+		Forge:       app.ForgeOptions{SummonsToken: get("SUMMONS_TOKEN")},
 		PostgresURL: get("DATABASE_URL"), WebhookSecret: get("WEBHOOK_SECRET"),
 		OAuthID: get("OAUTH_CLIENT_ID"), OAuthSecret: get("OAUTH_CLIENT_SECRET"),
 		Lease: reconcile.LeaseTTL, Grace: 20 * time.Second,
@@ -59,7 +58,7 @@ func OptionsFrom(env config.Env) (Options, error) {
 		if err != nil {
 			return o, fmt.Errorf("read BUDDHI_APP_KEY_FILE: %w", err)
 		}
-		o.GitHub.App = &github.App{ID: id, PrivateKey: key}
+		o.Forge.App = &app.GitHubApp{ID: id, PrivateKey: key}
 	}
 	return o, nil
 }

@@ -3,6 +3,7 @@ package serve
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"strings"
 
@@ -15,12 +16,12 @@ import (
 
 // Link signs one person in to a server that is running with the same settings.
 func Link(ctx context.Context, a *app.App, o Options) (string, error) {
-	if o.OAuthID != "" {
-		return "", errors.New("this server's people sign in with GitHub, so it takes no link")
-	}
 	f, err := NewFleet(ctx, a, o)
 	if err != nil {
 		return "", err
+	}
+	if o.OAuthID != "" {
+		return "", fmt.Errorf("this server's people sign in with %s, so it takes no link", f.github.Name())
 	}
 	pages, err := f.pages(ctx, o, pagesURL(f.settings.Serve, f.settings.Serve.Listen), f.db.Wake)
 	if err != nil {
@@ -52,7 +53,7 @@ func (f *Fleet) pages(ctx context.Context, o Options, url string, wake func(cont
 	})
 }
 
-// signIn also proves that GitHub takes the server's own credentials.
+// signIn also proves that the forge takes the server's own credentials.
 func (f *Fleet) signIn(ctx context.Context, o Options) (web.SignIn, error) {
 	viewer, err := f.github.Viewer(ctx)
 	if err != nil && (errors.As(err, new(*review.RefusedError)) || o.OAuthID == "" && f.settings.Serve.Owner == "") {
@@ -60,10 +61,7 @@ func (f *Fleet) signIn(ctx context.Context, o Options) (web.SignIn, error) {
 	}
 	switch owner := f.settings.Serve.Owner; {
 	case o.OAuthID != "":
-		return web.Team{
-			ClientID: o.OAuthID, ClientSecret: o.OAuthSecret, GitHub: f.github,
-			APIURL: f.app.Env("BUDDHI_GITHUB_API_URL"), Transport: f.app.Transport,
-		}, nil
+		return web.Team{ClientID: o.OAuthID, ClientSecret: o.OAuthSecret, Forge: f.github, OAuth: f.app.OAuth(f.github)}, nil
 	case owner != "":
 		return web.OnePerson{Person: personOf(owner)}, nil
 	case viewer.Bot:

@@ -16,7 +16,7 @@ import (
 
 const (
 	pageSize = 50
-	// clockSlack covers GitHub's whole seconds, and a clock that is a little ahead of GitHub's.
+	// clockSlack covers the forge's whole seconds, and a clock that is a little ahead of the forge's.
 	clockSlack = 2 * time.Second
 )
 

@@ -42,7 +42,7 @@ type Server struct {
 	pages    *web.Handler
 }
 
-// Open does all that can fail at the start: it reads the settings, opens the database and the port, and signs in to GitHub.
+// Open does all that can fail at the start: it reads the settings, opens the database and the port, and signs in to the forge.
 func Open(ctx context.Context, a *app.App, o Options) (s *Server, err error) {
 	s = &Server{options: o}
 	if s.fleet, err = openFleet(ctx, a, o); err != nil {
@@ -134,7 +134,7 @@ func (s *Server) Run(ctx context.Context) error {
 
 func (s *Server) announce() {
 	o, settings := s.options, s.fleet.settings
-	o.Log.Info("serving", "listen", s.listener.Addr().String(), "repos", settings.Serve.Repos,
+	o.Log.Info("serving", "listen", s.listener.Addr().String(), "forge", s.fleet.github.Host(), "repos", settings.Serve.Repos,
 		"database", s.fleet.db.Dialect(), "webhooks", o.WebhookSecret != "", "auto_merge", settings.AutoMerge)
 	for _, notice := range settings.Notices {
 		o.Log.Warn(notice)
@@ -142,7 +142,7 @@ func (s *Server) announce() {
 	if settings.Tests && len(settings.Sandbox) == 0 && !settings.Serve.UnsandboxedTests {
 		o.Log.Warn("fixes are pushed untested: set sandbox, or serve.unsandboxed_tests")
 	}
-	if o.GitHub.App != nil && o.GitHub.SummonsToken == "" {
+	if o.Forge.App != nil && o.Forge.SummonsToken == "" {
 		o.Log.Warn("some reviewers ignore a summons from an App: set BUDDHI_SUMMONS_TOKEN")
 	}
 	if o.OAuthID == "" && settings.Serve.Owner == "" {

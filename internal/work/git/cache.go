@@ -24,6 +24,8 @@ type Config struct {
 	Dir string
 	// Token is asked before each fetch and push over HTTP. It may be nil.
 	Token func(context.Context, review.Repo) (string, error)
+	// Site is the URL below which the token is sent. By default that is the repository's host over https, or this machine.
+	Site string
 	// Name and Email are the author of commits. They default to the user's git configuration, and then to Buddhi's own.
 	Name, Email string
 	// Environ defaults to the process's environment.

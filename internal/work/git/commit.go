@@ -70,3 +70,20 @@ func (c *Clone) Merge(ctx context.Context, head, base review.SHA) (draft review.
 	draft, err = c.commit(ctx, out[0], "Unfinished merge\n", head)
 	return draft, slices.Compact(out[1:]), err
 }
+
+// Conflicts reports whether git cannot merge a pull request's base into its head by itself. It makes no commit.
+func (c *Cache) Conflicts(ctx context.Context, pr review.PullRequest) (bool, error) {
+	clone, err := c.Open(ctx, pr)
+	if err != nil {
+		return false, err
+	}
+	defer clone.Close()
+	if err := clone.Need(ctx, pr.Head, pr.Base); err != nil {
+		return false, err
+	}
+	res, err := c.run(ctx, clone.dir, call{args: []string{"merge-tree", "--write-tree", "--name-only", "--no-messages", string(pr.Head), string(pr.Base)}, allow: 1})
+	if mentions(res.Stderr, "unrelated histories") {
+		return true, nil
+	}
+	return err == nil && res.Code == 1, err
+}

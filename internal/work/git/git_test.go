@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -279,6 +280,33 @@ func TestTheTokenGoesOnlyToItsHost(t *testing.T) {
 	k, err := cache.remote(t.Context(), pr.Ref.Repo, "https://other.invalid/repo.git")
 	if err != nil || slices.ContainsFunc(k.settings, func(s setting) bool { return strings.Contains(s.value, "Authorization") }) {
 		t.Errorf("another host would get the token (%v)", err)
+	}
+}
+
+func TestWithASiteTheTokenGoesOnlyBelowIt(t *testing.T) {
+	cache := NewCache(Config{Site: "http://git.example:3000/git"})
+	for address, want := range map[string]bool{
+		"http://git.example:3000/git/acme/shop.git": true, "http://Git.Example:3000/git/ana/shop.git": true,
+		"http://git.example/git/acme/shop.git": false, "http://git.example:3000/gitlab/acme/shop.git": false,
+		"http://git.example:3000/git/../acme/shop.git": false, "http://localhost:3000/git/acme/shop.git": false,
+	} {
+		u, err := url.Parse(address)
+		if ok(t, err); cache.takesToken(review.Repo{Host: "git.example:3000"}, u) != want {
+			t.Errorf("%s: want %v", address, want)
+		}
+	}
+}
+
+func TestConflicts(t *testing.T) {
+	for file, want := range map[string]bool{"a.txt": true, "b.txt": false} {
+		remote := gittest.New(t, files{"a.txt": "base\n"}, files{"a.txt": "topic\n"})
+		pr := remote.PR()
+		remote.Git("switch", "-q", pr.BaseBranch)
+		pr.Base = remote.Commit(files{file: "moved\n"})
+		got, err := NewCache(Config{Dir: t.TempDir()}).Conflicts(t.Context(), pr)
+		if ok(t, err); got != want {
+			t.Errorf("after the base changed %s: %v", file, got)
+		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"time"
@@ -133,8 +134,7 @@ func (c *Cache) remote(ctx context.Context, repo review.Repo, address string, ar
 	})
 	// After a redirect, git would send the header to the new host.
 	k.settings = append(k.settings, setting{"http.followRedirects", "false"}, setting{"http.lowSpeedLimit", "1"}, setting{"http.lowSpeedTime", "300"})
-	loopback := u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
-	if c.config.Token == nil || !loopback && (u.Scheme != "https" || !strings.EqualFold(u.Host, repo.Host)) {
+	if c.config.Token == nil || !c.takesToken(repo, u) {
 		return k, nil
 	}
 	token, err := c.config.Token(ctx, repo)
@@ -145,6 +145,14 @@ func (c *Cache) remote(ctx context.Context, repo review.Repo, address string, ar
 	k.settings = append(k.settings, setting{"http." + u.Scheme + "://" + u.Host + "/.extraHeader", "Authorization: Basic " + basic})
 	k.secrets = []string{basic, token}
 	return k, nil
+}
+
+func (c *Cache) takesToken(repo review.Repo, u *url.URL) bool {
+	if site := c.config.Site; site != "" {
+		return strings.HasPrefix(u.Scheme+"://"+strings.ToLower(u.Host)+path.Clean(u.Path), site+"/")
+	}
+	loopback := u.Hostname() == "localhost" || net.ParseIP(u.Hostname()).IsLoopback()
+	return loopback || u.Scheme == "https" && strings.EqualFold(u.Host, repo.Host)
 }
 
 // fields splits NUL-terminated output.

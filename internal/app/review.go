@@ -9,24 +9,8 @@ import (
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/bots"
 	"github.com/buddhi/buddhi/internal/forge/detect"
-	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/review"
 )
-
-// GitHub gives a client, filling in what the options leave out: the user's token, and rate limits shared through the store.
-func (a *App) GitHub(ctx context.Context, o github.Options) (*github.Client, error) {
-	var err error
-	if o.Token == "" && o.App == nil {
-		if o.Token, err = a.FindToken(o.Host); err != nil {
-			return nil, err
-		}
-	}
-	if o.Limits, err = a.Store(ctx); err != nil {
-		return nil, err
-	}
-	o.APIURL, o.Transport, o.Clock = a.Env("BUDDHI_GITHUB_API_URL"), a.Transport, a.Clock
-	return github.New(o)
-}
 
 // Review reads the settings that hold for pull requests against a base branch, and seats the panel.
 // Where no reviewers are named it detects them, and the panel may then be empty.
