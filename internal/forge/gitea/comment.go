@@ -169,8 +169,8 @@ const longestExcerpt = 100
 func (c inlineComment) reply(body string) newComment {
 	words, _ := untagged(c.Body)
 	headline, _, _ := strings.Cut(strings.TrimSpace(words), "\n")
-	line := fmt.Sprintf("In reply to [%s on %s](#issuecomment-%d): %s", text.Inert(cmp.Or(c.User.Login, "a comment"), longestExcerpt),
-		text.Inert(text.Place(c.Path, cmp.Or(c.Line, c.OldLine)), 2*longestExcerpt), c.ID, text.Inert(headline, longestExcerpt))
+	line := fmt.Sprintf("In reply to [%s on %s](%s): %s", text.Inert(cmp.Or(c.User.Login, "a comment"), longestExcerpt),
+		text.Inert(text.Place(c.Path, cmp.Or(c.Line, c.OldLine)), 2*longestExcerpt), c.URL, text.Inert(headline, longestExcerpt))
 	return newComment{c.Path, c.Line, c.OldLine, tagged(body, line, tag{tagReply, c.key()})}
 }
 

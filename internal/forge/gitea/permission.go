@@ -30,8 +30,8 @@ func (t team) writes() bool {
 	return t.Permission == "owner" || t.Permission == "admin" || slices.Contains(writing, t.Units["repo.code"])
 }
 
-// Permission implements forge.Repos. Gitea tells only an admin about other people. For anyone else, a person
-// who cannot be shown to write has PermissionNone, or PermissionRead if they are in one of the repository's teams.
+// Permission implements forge.Repos. Gitea has no call that tells a writer who else may write, so the answer is pieced
+// together. Someone who cannot be shown to write has PermissionRead or PermissionNone.
 func (c *Client) Permission(ctx context.Context, repo review.Repo, login string) (forge.Permission, error) {
 	if !forge.ValidName(login, "-_.") || strings.Trim(login, ".") == "" {
 		return forge.PermissionNone, nil
@@ -41,23 +41,30 @@ func (c *Client) Permission(ctx context.Context, repo review.Repo, login string)
 		return forge.PermissionNone, err
 	}
 	known, err := c.roster(ctx, repo)
-	switch writes, listed := known.assignable[strings.ToLower(login)]; {
-	case err != nil:
+	if err != nil {
 		return forge.PermissionNone, err
-	case strings.EqualFold(login, viewer.Login):
+	}
+	if strings.EqualFold(login, viewer.Login) {
 		return known.viewer, nil
-	case known.viewer == forge.PermissionAdmin:
-		return c.statedPermission(ctx, repo, login)
-	case strings.EqualFold(login, repo.Owner) && writes:
+	}
+	stated := forge.PermissionNone
+	if known.viewer == forge.PermissionAdmin {
+		stated, err = c.statedPermission(ctx, repo, login)
+	}
+	switch writes, listed := known.assignable[strings.ToLower(login)]; {
+	case err != nil || stated.Writes():
+		return stated, err
+	case writes && strings.EqualFold(login, repo.Owner):
 		return forge.PermissionAdmin, nil
 	case writes:
 		return forge.PermissionWrite, nil
 	case listed:
 		return forge.PermissionRead, nil
 	}
-	return forge.PermissionNone, nil
+	return stated, nil
 }
 
+// statedPermission is for admins only. It overlooks what a team grants unit by unit, so only its yes is final.
 func (c *Client) statedPermission(ctx context.Context, repo review.Repo, login string) (forge.Permission, error) {
 	return c.access.Load(ctx, repo.Key()+"@"+strings.ToLower(login), func() (forge.Permission, error) {
 		r := about(repo, fmt.Sprintf("read what %s may do in %s", login, repo), "collaborators", login, "permission")
@@ -151,8 +158,8 @@ func (c *Client) identifier(ctx context.Context, repo review.Repo, p pull, t tal
 		if _, asked := writers[u.ID]; !asked && u.ID > 0 && err == nil {
 			var permission forge.Permission
 			permission, err = c.Permission(ctx, repo, u.Login)
-			inDoubt := permission == forge.PermissionRead && known.viewer != forge.PermissionAdmin && u.ID != t.viewer.ID
-			writers[u.ID] = permission.Writes() || inDoubt && shown[u.ID]
+			_, assignable := known.assignable[strings.ToLower(u.Login)]
+			writers[u.ID] = permission.Writes() || assignable && shown[u.ID]
 		}
 	}
 	return func(u user) review.Actor {

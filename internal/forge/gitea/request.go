@@ -66,6 +66,14 @@ func (r request) with(key, value string) request {
 	return r
 }
 
+func (r request) page(n int) request {
+	return r.with("page", strconv.Itoa(n)).with("limit", strconv.Itoa(pageSize))
+}
+
+func (r request) tooLong() error {
+	return &review.RefusedError{Problem: fmt.Sprintf("could not %s: there are more than %d pages, which is Buddhi's limit", r.what, maxPages)}
+}
+
 func (r request) unanswered() error { return fmt.Errorf("could not %s: the reply is empty", r.what) }
 
 func (c *Client) do(ctx context.Context, r request) error {
@@ -99,7 +107,7 @@ func list[T interface{ id() int64 }](ctx context.Context, c *Client, r request) 
 	for page := 0; page <= maxPages; page++ {
 		next := r
 		if page > 0 {
-			next = r.with("page", strconv.Itoa(page)).with("limit", strconv.Itoa(pageSize))
+			next = r.page(page)
 		}
 		items, total, err := counted[[]T](ctx, c, next)
 		if err != nil {
@@ -117,7 +125,7 @@ func list[T interface{ id() int64 }](ctx context.Context, c *Client, r request) 
 			return nil, fmt.Errorf("could not %s: the list changed meanwhile", r.what)
 		}
 	}
-	return nil, &review.RefusedError{Problem: fmt.Sprintf("could not %s: there are more than %d pages, which is Buddhi's limit", r.what, maxPages)}
+	return nil, r.tooLong()
 }
 
 // send gives a successful response. It tries a read again after a failure that may pass.

@@ -126,12 +126,40 @@ func (c *Client) pullRequest(ref review.Ref, p pull) review.PullRequest {
 
 // outline reads the timeline and then the reviews, so that no comment is seen without the reviews that came before it.
 func (c *Client) outline(ctx context.Context, ref review.Ref) (t talk, err error) {
-	if t.events, err = list[event](ctx, c, onPull(ref, "read the timeline of", "issues", "timeline")); err != nil {
+	if t.events, err = c.timeline(ctx, ref); err != nil {
 		return t, err
 	}
 	slices.SortFunc(t.events, byID)
 	t.reviews, err = c.reviews(ctx, ref)
 	return t, err
+}
+
+// timeline reads all events. Its total is only that of the reply, so a server that cut the list short would go unnoticed.
+// Hence the limit of one, which Gitea 1.25 ignores when no page is named: a reply with more is whole.
+func (c *Client) timeline(ctx context.Context, ref review.Ref) ([]event, error) {
+	r := onPull(ref, "read the timeline of", "issues", "timeline")
+	events, err := call[[]event](ctx, c, r.with("limit", "1"))
+	if err != nil || len(events) > 1 {
+		return events, err
+	}
+	// Inline comments are dropped from a page after it is cut, so a run of them makes empty pages before the end.
+	reviews, err := c.reviews(ctx, ref)
+	dropped := 0
+	for _, one := range reviews {
+		dropped += one.Count
+	}
+	events = nil
+	for page, empty := 1, 0; err == nil && empty <= 1+dropped/pageSize; page++ {
+		if page > maxPages {
+			return nil, r.tooLong()
+		}
+		var next []event
+		next, err = call[[]event](ctx, c, r.page(page))
+		if events, empty = append(events, next...), empty+1; len(next) > 0 {
+			empty = 0
+		}
+	}
+	return events, err
 }
 
 func (c *Client) talk(ctx context.Context, ref review.Ref, viewer user) (talk, error) {

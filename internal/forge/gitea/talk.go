@@ -157,16 +157,17 @@ const slowestReview = time.Hour
 // without a commit gets the head of that moment. So one that names a fresh head, by an author who had not reviewed
 // the head before it, is given no commit; the loop then takes it as the answer to its oldest summons.
 func (t talk) doubtedCommits() map[int64]bool {
-	byID, doubted := map[int64]pullReview{}, map[int64]bool{}
+	reviews, doubted := map[int64]pullReview{}, map[int64]bool{}
 	for _, r := range t.reviews {
-		byID[r.ID] = r
+		reviews[r.ID] = r
 	}
 	var pushes []event      // the first is the opening
 	upTo := map[int64]int{} // by author: how many pushes came before their last review that is not in doubt
 	for _, e := range t.events {
-		r, known := byID[e.ReviewID]
+		r, known := reviews[e.ReviewID]
 		switch {
-		case e.Type == eventPush:
+		// A push just before the opening can be listed twice.
+		case e.Type == eventPush && (len(pushes) == 0 || e.pushedHead() != pushes[len(pushes)-1].pushedHead()):
 			pushes = append(pushes, e)
 		case e.Type != eventReview || !known || r.User.ID == t.viewer.ID || len(pushes) == 0:
 		default:
