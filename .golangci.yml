@@ -116,7 +116,7 @@ linters:
           deny:
             - { pkg: github.com/buddhi/buddhi/internal/fake, desc: only tests and the demo use stand-ins }
         terminal:
-          files: ["!**/internal/cli/**", "!**/cmd/**"]
+          files: ["!**/internal/cli/**", "!**/cmd/**", "!**/tools/reference/**"]
           deny:
             - { pkg: github.com/spf13/cobra, desc: only commands parse flags }
             - { pkg: charm.land, desc: only commands draw }
