@@ -11,17 +11,17 @@ var secretShapes = []struct {
 	openings []string
 	pattern  func() *regexp.Regexp
 }{
-	{[]string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"}, lazily(`gh[pousr]_[A-Za-z0-9_]{20,}(?:\.[\w-]+)*`)},
-	{[]string{"github_pat_"}, lazily(`github_pat_\w{20,}`)},
-	{[]string{"sk-"}, lazily(`\bsk-(?:(?:ant|proj)-[\w-]{20,}|[A-Za-z0-9]{32,})`)},
-	{[]string{"k_live_"}, lazily(`\b[sr]k_live_[A-Za-z0-9]{20,}`)},
-	{[]string{"AKIA", "ASIA"}, lazily(`\bA[KS]IA[0-9A-Z]{16}\b`)},
-	{[]string{"AIza"}, lazily(`AIza[\w-]{35}`)},
-	{[]string{"xox"}, lazily(`xox[abeprs]-[\w-]{10,}`)},
-	{[]string{"hooks.slack.com/"}, lazily(`hooks\.slack\.com/services/[\w/]+`)},
-	{[]string{"glpat-"}, lazily(`glpat-[\w-]{20,}`)},
-	{[]string{"npm_"}, lazily(`npm_[A-Za-z0-9]{36}`)},
-	{[]string{"PRIVATE KEY-----"}, lazily(`-----BEGIN [A-Z ]*PRIVATE KEY-----(?:[\s+-]*[A-Za-z0-9+/=]{16,})*`)},
+	{[]string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"}, Pattern(`gh[pousr]_[A-Za-z0-9_]{20,}(?:\.[\w-]+)*`)},
+	{[]string{"github_pat_"}, Pattern(`github_pat_\w{20,}`)},
+	{[]string{"sk-"}, Pattern(`\bsk-(?:(?:ant|proj)-[\w-]{20,}|[A-Za-z0-9]{32,})`)},
+	{[]string{"k_live_"}, Pattern(`\b[sr]k_live_[A-Za-z0-9]{20,}`)},
+	{[]string{"AKIA", "ASIA"}, Pattern(`\bA[KS]IA[0-9A-Z]{16}\b`)},
+	{[]string{"AIza"}, Pattern(`AIza[\w-]{35}`)},
+	{[]string{"xox"}, Pattern(`xox[abeprs]-[\w-]{10,}`)},
+	{[]string{"hooks.slack.com/"}, Pattern(`hooks\.slack\.com/services/[\w/]+`)},
+	{[]string{"glpat-"}, Pattern(`glpat-[\w-]{20,}`)},
+	{[]string{"npm_"}, Pattern(`npm_[A-Za-z0-9]{36}`)},
+	{[]string{"PRIVATE KEY-----"}, Pattern(`-----BEGIN [A-Z ]*PRIVATE KEY-----(?:[\s+-]*[A-Za-z0-9+/=]{16,})*`)},
 }
 
 // Redact masks everything shaped like a well-known credential.

@@ -9,12 +9,12 @@ import (
 	"unicode/utf8"
 )
 
-// lazily compiles a pattern at its first use, so that no command pays for it at start-up.
-func lazily(pattern string) func() *regexp.Regexp {
+// Pattern compiles a regular expression at its first use, so that no command pays for it at start-up.
+func Pattern(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-var escapeSequence = lazily(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))`)
+var escapeSequence = Pattern(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))`)
 
 // Plain drops terminal escape sequences, control characters other than newline and tab,
 // and the marks that reorder text on a screen.
@@ -78,7 +78,7 @@ var (
 		"@", "@"+joiner, "&", "&amp;", "<", "&lt;", ">", "&gt;",
 		`\`, `\\`, "[", `\[`, "]", `\]`, "|", `\|`, "`", "\\`", "*", `\*`,
 	)
-	botCommand = lazily(`(?i)(^|\s)(/|bugbot|cursor)`)
+	botCommand = Pattern(`(?i)(^|\s)(/|bugbot|cursor)`)
 )
 
 // Inert gives s as one line of Markdown that renders as text: no mention, command, image or HTML,

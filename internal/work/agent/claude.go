@@ -22,6 +22,9 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
+// leastClaude is the version whose isolation the tests prove.
+const leastClaude = "2.1.328"
+
 type claude struct{ *launcher }
 
 func newClaude(c Config) claude {
@@ -43,7 +46,7 @@ var claudeEnv = []string{
 }
 
 func (c claude) Check(ctx context.Context) error {
-	if _, err := c.flags(ctx); err != nil {
+	if err := c.needVersion(ctx, leastClaude); err != nil {
 		return err
 	}
 	login, err := c.userLogin()
@@ -68,17 +71,8 @@ func (c claude) loginCure() string {
 	return cure
 }
 
-func (c claude) flags(ctx context.Context) (string, error) {
-	help, err := c.helpText(ctx)
-	if err != nil {
-		return "", err
-	}
-	return help, c.require(help, "--json-schema", "--tools", "--setting-sources", "--strict-mcp-config")
-}
-
 func (c claude) Run(ctx context.Context, call Call) (Reply, error) {
-	help, err := c.flags(ctx)
-	if err != nil {
+	if err := c.needVersion(ctx, leastClaude); err != nil {
 		return Reply{}, err
 	}
 	login, err := c.userLogin()
@@ -90,7 +84,7 @@ func (c claude) Run(ctx context.Context, call Call) (Reply, error) {
 		return Reply{}, err
 	}
 	defer w.close()
-	args := claudeArgs(call, help)
+	args := claudeArgs(call)
 	if login.settings != nil {
 		path, err := w.write("login.json", login.settings)
 		if err != nil {
@@ -107,27 +101,14 @@ func (c claude) Run(ctx context.Context, call Call) (Reply, error) {
 	return c.read(result)
 }
 
-func claudeArgs(call Call, help string) []string {
-	args := []string{"-p", "--output-format", "stream-json", "--verbose", "--strict-mcp-config", "--json-schema", string(call.Schema)}
-	optional := func(flag ...string) {
-		if strings.Contains(help, flag[0]) {
-			args = append(args, flag...)
-		}
+func claudeArgs(call Call) []string {
+	args := []string{
+		"-p", "--output-format", "stream-json", "--verbose", "--json-schema", string(call.Schema), "--model=" + cmp.Or(call.Spend.Model, "sonnet"),
+		"--strict-mcp-config", "--restricted", "--safe-mode", "--no-session-persistence", "--disable-slash-commands", "--permission-prompts", "none",
 	}
-	if strings.Contains(help, "--restricted") {
-		args = append(args, "--restricted")
-	} else {
-		args = append(args, "--setting-sources", "")
-	}
-	optional("--safe-mode")
-	optional("--no-session-persistence")
-	optional("--disable-slash-commands")
-	optional("--permission-prompts", "none")
 	if call.Spend.Effort != "" {
-		optional("--effort", string(call.Spend.Effort))
+		args = append(args, "--effort", string(call.Spend.Effort))
 	}
-	args = append(args, "--model="+cmp.Or(call.Spend.Model, "sonnet"))
-
 	if call.Access == AccessNone {
 		return append(args, "--tools", "", "--system-prompt", call.Rules, "--max-turns", "6")
 	}

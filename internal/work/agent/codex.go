@@ -14,7 +14,11 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-const codexLogin = "run `codex login`, or set CODEX_API_KEY"
+const (
+	codexLogin = "run `codex login`, or set CODEX_API_KEY"
+	// leastCodex is the version whose isolation the tests prove.
+	leastCodex = "0.169.0"
+)
 
 type codex struct{ *launcher }
 
@@ -32,16 +36,8 @@ var codexSettings = []string{
 	"sandbox_workspace_write.exclude_tmpdir_env_var=true",
 }
 
-func (c codex) checkFlags(ctx context.Context) error {
-	help, err := c.helpText(ctx, "exec")
-	if err != nil {
-		return err
-	}
-	return c.require(help, "--ephemeral", "--ignore-user-config", "--ignore-rules", "--output-schema")
-}
-
 func (c codex) Check(ctx context.Context) error {
-	if err := c.checkFlags(ctx); err != nil {
+	if err := c.needVersion(ctx, leastCodex); err != nil {
 		return err
 	}
 	// "login status" knows of neither of these ways in.
@@ -57,7 +53,7 @@ func (c codex) Check(ctx context.Context) error {
 }
 
 func (c codex) Run(ctx context.Context, call Call) (Reply, error) {
-	if err := c.checkFlags(ctx); err != nil {
+	if err := c.needVersion(ctx, leastCodex); err != nil {
 		return Reply{}, err
 	}
 	w, err := c.open(call)

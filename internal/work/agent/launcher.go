@@ -11,8 +11,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/mod/semver"
 
 	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/base/proc"
@@ -48,8 +50,8 @@ type launcher struct {
 	env     []string
 	clock   clock.Clock
 
-	mu   sync.Mutex
-	help string
+	// recent is set once the program is known to be new enough.
+	recent atomic.Bool
 }
 
 func newLauncher(c Config, name, install string) *launcher {
@@ -157,34 +159,26 @@ func (l *launcher) probe(ctx context.Context, in invocation) (proc.Result, error
 	return l.run(ctx, w, in)
 }
 
-// helpText asks the program for its flags once: an unknown flag is fatal, and some are recent.
-func (l *launcher) helpText(ctx context.Context, args ...string) (string, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if l.help != "" {
-		return l.help, nil
-	}
-	result, err := l.probe(ctx, invocation{args: append(args, "--help")})
-	if err != nil {
-		return "", err
-	}
-	if result.Code != 0 {
-		return "", &review.RefusedError{
-			Problem: fmt.Sprintf("%s does not start (%s)", l.name, complaint(result)),
-			Cure:    "check its installation and the sandbox setting",
-		}
-	}
-	l.help = result.Stdout + result.Stderr
-	return l.help, nil
-}
+var versionNumber = text.Pattern(`\d+\.\d+\.\d+`)
 
-// require refuses a version that lacks a flag which isolation depends on.
-func (l *launcher) require(help string, flags ...string) error {
-	for _, flag := range flags {
-		if !strings.Contains(help, flag) {
-			return &review.RefusedError{Problem: fmt.Sprintf("this version of %s has no %s", l.name, flag), Cure: l.install}
-		}
+// needVersion refuses a program that is older than the one whose isolation was tested. One that states no version,
+// as a wrapper may not, is let through: an unknown flag is fatal, so it cannot run with less isolation.
+func (l *launcher) needVersion(ctx context.Context, least string) error {
+	if l.recent.Load() {
+		return nil
 	}
+	result, err := l.probe(ctx, invocation{args: []string{"--version"}})
+	switch found := versionNumber().FindString(result.Stdout); {
+	case err != nil:
+		return err
+	case result.Code != 0:
+		return &review.RefusedError{
+			Problem: fmt.Sprintf("%s does not start (%s)", l.name, complaint(result)), Cure: "check its installation and the sandbox setting",
+		}
+	case found != "" && semver.Compare("v"+found, "v"+least) < 0:
+		return &review.RefusedError{Problem: fmt.Sprintf("%s is at version %s, and Buddhi needs %s or later", l.name, found, least), Cure: l.install}
+	}
+	l.recent.Store(true)
 	return nil
 }
 

@@ -17,16 +17,16 @@ import (
 	"github.com/buddhi/buddhi/internal/work/agent"
 )
 
-const allFlags = "--json-schema --tools --setting-sources --strict-mcp-config --ephemeral --ignore-user-config --ignore-rules --output-schema"
+const recent = "9.0.0"
 
 var noon = time.Date(2026, 12, 25, 12, 0, 0, 0, time.UTC)
 
-// script is a program that knows the given flags, and otherwise runs body with its own folder as $HOME.
-func script(t *testing.T, kind agent.Kind, flags, body string) (agent.Program, string) {
+// script is a program that states a version, and otherwise runs body with its own folder as $HOME.
+func script(t *testing.T, kind agent.Kind, version, body string) (agent.Program, string) {
 	t.Helper()
 	home := t.TempDir()
 	writeFiles(t, home, map[string]string{
-		"program": "#!/bin/sh\ncase \"$1$2\" in *--help) echo x >>\"$HOME/helped\"; echo '" + flags + "'; exit;; esac\n" + body,
+		"program": "#!/bin/sh\ncase $1 in --version) echo x >>\"$HOME/asked\"; echo '" + version + "'; exit;; esac\n" + body,
 	})
 	return newProgram(t, agent.Config{
 		Kind: kind, Command: []string{filepath.Join(home, "program")}, Clock: clock.NewVirtual(noon),
@@ -55,7 +55,7 @@ func sortOf(err error) string {
 
 func replay(t *testing.T, kind agent.Kind, output string) (agent.Reply, error) {
 	t.Helper()
-	p, home := script(t, kind, allFlags, `cat "$HOME/output"`)
+	p, home := script(t, kind, recent, `cat "$HOME/output"`)
 	writeFiles(t, home, map[string]string{"output": output})
 	return p.Run(t.Context(), agent.Call{Access: agent.AccessNone})
 }
@@ -160,21 +160,36 @@ func TestAHungOrCrashedProgramStillReportsItsUsage(t *testing.T) {
 	}
 }
 
-func TestAnOlderClaudeIsIsolatedByTheFlagsThatItHas(t *testing.T) {
-	p, home := script(t, agent.Claude, allFlags, `printf '%s|' "$@" >"$HOME/args"`)
-	for range 2 {
-		_, _ = p.Run(t.Context(), agent.Call{Access: agent.AccessNone})
-	}
-	args := readFile(t, home, "args")
-	if !strings.Contains(args, "|--setting-sources||") || strings.Contains(args, "--restricted") || strings.Contains(args, "--safe-mode") {
-		t.Error(args)
-	}
-	if helped := readFile(t, home, "helped"); helped != "x\n" {
-		t.Errorf("help was asked for %d times", len(helped)/2)
-	}
-	tooOld, _ := script(t, agent.Claude, "--tools", "")
-	if err := tooOld.Check(t.Context()); !refused(err) || !strings.Contains(err.Error(), "npm install") {
-		t.Error(err)
+func TestAProgramThatIsTooOldIsRefusedAndAnotherIsAskedItsVersionOnce(t *testing.T) {
+	for _, c := range []struct {
+		kind    agent.Kind
+		version string
+		tooOld  bool
+	}{
+		{agent.Claude, "2.1.328 (Claude Code)", false},
+		{agent.Claude, "2.1.1000 (Claude Code)", false},
+		{agent.Claude, "2.1.99 (Claude Code)", true},
+		{agent.Claude, "a wrapper", false},
+		{agent.Codex, "codex-cli 0.169.0", false},
+		{agent.Codex, "codex-cli 0.99.0", true},
+	} {
+		p, home := script(t, c.kind, c.version, `printf '%s|' "$@" >"$HOME/args"`)
+		checked := p.Check(t.Context())
+		_, ran := p.Run(t.Context(), agent.Call{Access: agent.AccessNone})
+		for _, err := range []error{checked, ran} {
+			if got := refused(err) && strings.Contains(err.Error(), "npm install"); got != c.tooOld {
+				t.Errorf("%s: %v", c.version, err)
+			}
+		}
+		if c.tooOld {
+			continue
+		}
+		if asked := readFile(t, home, "asked"); asked != "x\n" {
+			t.Errorf("%s was asked its version %d times", c.version, len(asked)/2)
+		}
+		if args := readFile(t, home, "args"); c.kind == agent.Claude && !strings.Contains(args, "|--restricted|--safe-mode|") {
+			t.Errorf("%s ran with %s", c.version, args)
+		}
 	}
 }
 
