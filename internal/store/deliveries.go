@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/store/internal/dbsql"
@@ -18,11 +19,7 @@ type Claim struct {
 
 // Tries says how often the most tried of the questions has been claimed, this time included.
 func (c Claim) Tries() int {
-	var most int64
-	for _, n := range c.tries {
-		most = max(most, n)
-	}
-	return int(most)
+	return int(slices.Max(append([]int64{0}, c.tries...)))
 }
 
 // ClaimUndelivered claims a person's asked questions that a channel has yet to deliver.

@@ -68,12 +68,17 @@ func (s *Store) Prune(ctx context.Context, before time.Time) error {
 }
 
 func (s *Store) transact(ctx context.Context, work func(*dbsql.Queries) error) error {
+	return s.Transact(ctx, func(tx *sql.Tx) error { return work(s.q.WithTx(tx)) })
+}
+
+// Transact commits what work does, unless it fails. It is for a job queue that shares the database: see [Store.InTx].
+func (s *Store) Transact(ctx context.Context, work func(*sql.Tx) error) error {
 	tx, err := s.db.BeginTx(ctx, nil)
 	if err != nil {
 		return err
 	}
 	defer func() { _ = tx.Rollback() }()
-	if err = work(s.q.WithTx(tx)); err == nil {
+	if err = work(tx); err == nil {
 		err = tx.Commit()
 	}
 	// A cancelled context ends the transaction, which hides the cause.

@@ -43,14 +43,10 @@ func writePrompts(ctx context.Context, pulls []pull, dir string, out io.Writer) 
 
 func savedReply(path string) agent.Program {
 	return offline(func(agent.Call) (agent.Reply, error) {
-		file, err := os.Open(path)
+		answer, err := text.ReadFile(path, 16<<20)
 		if errors.Is(err, fs.ErrNotExist) {
-			return agent.Reply{}, errNoReply
-		} else if err != nil {
-			return agent.Reply{}, err
+			err = errNoReply
 		}
-		defer file.Close()
-		answer, err := io.ReadAll(text.Reader(file))
 		return agent.Reply{Answer: string(answer)}, err
 	})
 }

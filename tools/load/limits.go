@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"crypto/rsa"
 	"crypto/x509"
+	"database/sql"
 	"encoding/pem"
 	"errors"
 	"fmt"
@@ -203,12 +204,10 @@ func (b *runner) step(ctx context.Context, pr store.PR) error {
 	if err := errors.Join(err, b.db.Release(ctx, lease)); err != nil {
 		return err
 	}
-	tx, err := b.db.DB().BeginTx(ctx, nil)
-	if err != nil {
+	return b.db.Transact(ctx, func(tx *sql.Tx) error {
+		_, err := b.db.InTx(tx).Finish(ctx, lease, pr.Wanted, wakeAt)
 		return err
-	}
-	_, err = b.db.InTx(tx).Finish(ctx, lease, pr.Wanted, wakeAt)
-	return errors.Join(err, tx.Commit())
+	})
 }
 
 func unlessLimited(err error) error {

@@ -3,8 +3,6 @@ package answerfile
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strings"
 	"unicode"
@@ -20,17 +18,11 @@ var newlines = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // readTyped gives what stands below the answer's heading, without the > marks.
 func readTyped(path string) (string, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	content, err := io.ReadAll(io.LimitReader(text.Reader(file), maxFile+1))
-	if err != nil {
-		return "", err
-	}
-	if len(content) > maxFile {
+	content, err := text.ReadFile(path, maxFile)
+	if errors.Is(err, text.ErrTooLarge) {
 		return "", fmt.Errorf("the file is larger than %d MiB: shorten the answer", maxFile>>20)
+	} else if err != nil {
+		return "", err
 	}
 	return typedIn(string(content))
 }

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/base/atomicfile"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
@@ -27,30 +27,12 @@ const (
 func Write(dir string, q store.Question) (string, error) {
 	path, err := filepath.Abs(filepath.Join(dir, fileName(q)))
 	if err == nil {
-		err = create(path, render(q))
+		err = atomicfile.Create(path, []byte(render(q)))
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, fs.ErrExist) {
 		return "", fmt.Errorf("writing the answer file of question %d: %w", q.Number, err)
 	}
 	return path, nil
-}
-
-func create(path, content string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(content)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return errors.Join(err, os.Remove(path))
-	}
-	return nil
 }
 
 // URL gives the file:// link of a path from Write.
@@ -119,10 +101,7 @@ func origin(q store.Question) string {
 		s += " on " + inline(q.Ref.String())
 	}
 	if q.Path != "" {
-		s += ", at " + inline(q.Path)
-		if q.Line > 0 {
-			s += fmt.Sprint(":", q.Line)
-		}
+		s += ", at " + text.Place(inline(q.Path), q.Line)
 	}
 	if q.URL != "" {
 		s += "\nSee " + inline(q.URL)

@@ -20,14 +20,28 @@ func Replace(path string, content []byte) error {
 		return err
 	}
 	defer os.Remove(file.Name())
-	if err := Fill(file, content); err != nil {
+	if err := fill(file, content); err != nil {
 		return err
 	}
 	return os.Rename(file.Name(), path)
 }
 
-// Fill writes a new file through to the disk, and closes it.
-func Fill(file *os.File, content []byte) error {
+// Create writes a new file, readable by the user alone. If there is one already, that stays, and the error is fs.ErrExist.
+func Create(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	if err := fill(file, content); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
+}
+
+func fill(file *os.File, content []byte) error {
 	_, err := file.Write(content)
 	return errors.Join(err, file.Sync(), file.Close())
 }

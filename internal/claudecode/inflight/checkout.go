@@ -1,7 +1,6 @@
 package inflight
 
 import (
-	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -80,11 +79,6 @@ func exists(path string) bool {
 
 // readText gives "" for anything that is not a readable file.
 func readText(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	data, _ := io.ReadAll(text.Reader(file))
+	data, _ := text.ReadFile(path, 16<<20)
 	return string(data)
 }

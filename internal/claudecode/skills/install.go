@@ -109,13 +109,8 @@ func backUp(path string) (string, error) {
 	}
 	for n := 1; ; n++ {
 		backup := fmt.Sprintf("%s.%d.bak", path, n)
-		file, err := os.OpenFile(backup, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-		if errors.Is(err, fs.ErrExist) {
-			continue
+		if err := atomicfile.Create(backup, content); !errors.Is(err, fs.ErrExist) {
+			return backup, err
 		}
-		if err != nil {
-			return "", err
-		}
-		return backup, atomicfile.Fill(file, content)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"io"
 	"maps"
 	"math"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -34,13 +33,10 @@ func loadPolicy(path string) (policy, error) {
 	if path == "" {
 		return defaultPolicy(), nil
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return policy{}, err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(text.Reader(file), maxPolicyBytes+1))
-	if err != nil {
+	data, err := text.ReadFile(path, maxPolicyBytes)
+	if errors.Is(err, text.ErrTooLarge) {
+		return policy{}, fmt.Errorf("%s: larger than %d MiB, which no policy needs", path, maxPolicyBytes>>20)
+	} else if err != nil {
 		return policy{}, err
 	}
 	pol, err := parsePolicy(data)
@@ -83,9 +79,6 @@ func parsePolicy(data []byte) (policy, error) {
 }
 
 func document(data []byte) (*yaml.Node, error) {
-	if len(data) > maxPolicyBytes {
-		return nil, fmt.Errorf("larger than %d MiB, which no policy needs", maxPolicyBytes>>20)
-	}
 	// YAML refuses some of JSON's escapes, so JSON is read as itself.
 	var root yaml.Node
 	var object map[string]any

@@ -2,8 +2,8 @@ package inbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -94,12 +94,12 @@ func runAnswer(ctx context.Context, o answerOptions) error {
 func (o answerOptions) read(q store.Question) (review.Answer, error) {
 	typed := o.typed
 	if typed == "-" {
-		all, err := io.ReadAll(io.LimitReader(text.Reader(o.streams.In), review.MaxAnswer+1))
-		if err != nil {
-			return review.Answer{}, err
+		all, err := text.ReadAll(o.streams.In, review.MaxAnswer)
+		if errors.Is(err, text.ErrTooLarge) {
+			err = fmt.Errorf("the answer is longer than %d bytes: shorten it", review.MaxAnswer)
 		}
-		if typed = string(all); len(all) > review.MaxAnswer {
-			return review.Answer{}, fmt.Errorf("the answer is longer than %d bytes: shorten it", review.MaxAnswer)
+		if typed = string(all); err != nil {
+			return review.Answer{}, err
 		}
 	}
 	answer, err := q.ParseAnswer(typed)

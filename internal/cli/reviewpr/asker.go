@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/ask/answerfile"
@@ -35,7 +36,7 @@ type asker struct {
 	mu      sync.Mutex
 	watcher *answerfile.Watcher
 	// watching is true while there may be files to read or remove.
-	watching bool
+	watching atomic.Bool
 	shown    map[review.QuestionID]bool
 	// prompting is the question at the prompt, which endPrompt takes away.
 	prompting review.QuestionID
@@ -66,7 +67,9 @@ func (a *asker) start(ctx context.Context) (stop func()) {
 			case <-watch.Done():
 				return
 			case <-ticker.C:
-				a.lookAgain(watch)
+				if a.watching.Load() {
+					a.look(watch)
+				}
 			}
 		}
 	})
@@ -77,15 +80,6 @@ func (a *asker) start(ctx context.Context) (stop func()) {
 		a.mu.Unlock()
 		a.workers.Wait()
 		a.collect(context.WithoutCancel(ctx))
-	}
-}
-
-func (a *asker) lookAgain(ctx context.Context) {
-	a.mu.Lock()
-	watching := a.watching
-	a.mu.Unlock()
-	if watching {
-		a.look(ctx)
 	}
 }
 
@@ -136,13 +130,13 @@ func (a *asker) readFiles(ctx context.Context) (open []store.Question, known boo
 	questions, err := a.db.Questions(ctx, store.QuestionFilter{Ref: a.ref})
 	if err != nil {
 		a.complain(ctx, err)
-		a.watching = true // so that it is read again
+		a.watching.Store(true) // so that it is read again
 		return nil, false
 	}
 	saves, err := a.watcher.Poll(questions)
 	a.complain(ctx, err)
 	open = slices.DeleteFunc(questions, func(q store.Question) bool { return !q.State.Open() })
-	a.watching = len(open) > 0
+	a.watching.Store(len(open) > 0)
 	for _, saved := range saves {
 		if saved.Problem != nil {
 			a.view.Say(report.Warning, "the answer file of question %d: %v", saved.Question.Number, saved.Problem)

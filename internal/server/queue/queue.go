@@ -7,7 +7,6 @@ package queue
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"log/slog"
 	"time"
@@ -120,7 +119,7 @@ func (q *Queue) Run(ctx context.Context) {
 // Wake has a tracked pull request stepped as soon as can be, even if a step is running now.
 // Once it returns, no crash loses the wake. Wakes that come before the step begins share it.
 func (q *Queue) Wake(ctx context.Context, ref review.Ref) error {
-	return q.transact(ctx, func(tx *sql.Tx) error {
+	return q.db.Transact(ctx, func(tx *sql.Tx) error {
 		if err := q.db.InTx(tx).Wake(ctx, ref); err != nil {
 			return err
 		}
@@ -130,28 +129,13 @@ func (q *Queue) Wake(ctx context.Context, ref review.Ref) error {
 
 // Add gives a tracked pull request a step after all those that were woken.
 func (q *Queue) Add(ctx context.Context, ref review.Ref) error {
-	return q.transact(ctx, func(tx *sql.Tx) error { return q.schedule(ctx, tx, ref, routine, time.Time{}) })
+	return q.db.Transact(ctx, func(tx *sql.Tx) error { return q.schedule(ctx, tx, ref, routine, time.Time{}) })
 }
 
 // Suggest has the worker consider a pull request. Suggestions for the same cause share a job.
 func (q *Queue) Suggest(ctx context.Context, ref review.Ref, cause string) error {
 	_, err := q.river.Insert(ctx, considerArgs{Ref: ref, Cause: cause}, nil)
 	return err
-}
-
-func (q *Queue) transact(ctx context.Context, work func(*sql.Tx) error) error {
-	tx, err := q.db.DB().BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	if err := work(tx); err != nil {
-		_ = tx.Rollback()
-		return err
-	}
-	if err := tx.Commit(); !errors.Is(err, sql.ErrTxDone) || ctx.Err() == nil {
-		return err
-	}
-	return ctx.Err()
 }
 
 // warningsOnly keeps River's account of its own routine out of the log.

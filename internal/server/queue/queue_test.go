@@ -199,7 +199,7 @@ func TestAWakeOvertakesTimersAndRoutineWork(t *testing.T) {
 	onBoth(t, func(s *site) {
 		q := s.open()
 		s.must(q.Add(s.Context(), s.track(q, 1)))
-		s.must(q.transact(s.Context(), func(tx *sql.Tx) error {
+		s.must(q.db.Transact(s.Context(), func(tx *sql.Tx) error {
 			return q.schedule(s.Context(), tx, pull(2), routine, time.Now().Add(time.Hour))
 		}))
 		s.must(q.Wake(s.Context(), pull(1)))
@@ -217,7 +217,7 @@ func TestAddingBringsATimerForwardButNotAheadOfWakes(t *testing.T) {
 	onBoth(t, func(s *site) {
 		q := s.open()
 		ref := s.track(q, 1)
-		s.must(q.transact(s.Context(), func(tx *sql.Tx) error {
+		s.must(q.db.Transact(s.Context(), func(tx *sql.Tx) error {
 			return q.schedule(s.Context(), tx, ref, routine, time.Now().Add(time.Hour))
 		}))
 		s.must(q.Add(s.Context(), ref))
@@ -369,7 +369,7 @@ func TestAJobThatWasDroppedIsQueuedAgain(t *testing.T) {
 		sweeper := &sweeper{Queue: q}
 		s.must(sweeper.sweep(s.Context(), now))
 		job := s.fetch(q)
-		s.must(q.transact(s.Context(), func(tx *sql.Tx) error { return q.complete(s.Context(), tx, job) }))
+		s.must(q.db.Transact(s.Context(), func(tx *sql.Tx) error { return q.complete(s.Context(), tx, job) }))
 		s.must(sweeper.sweep(s.Context(), now.Add(2*requeueAfter)))
 		if jobs := s.unfinished(q); len(jobs) != 1 {
 			s.Errorf("it has %d jobs", len(jobs))

@@ -92,7 +92,7 @@ func (s *sweeper) rescueStep(ctx context.Context, job *rivertype.JobRow, now tim
 	if err := s.db.Evict(ctx, pr.Ref, pr.Epoch); err != nil {
 		return err
 	}
-	return s.rescued(pr.Ref.String(), s.transact(ctx, func(tx *sql.Tx) error {
+	return s.rescued(pr.Ref.String(), s.db.Transact(ctx, func(tx *sql.Tx) error {
 		if err := s.db.InTx(tx).Wake(ctx, pr.Ref); err != nil {
 			return err
 		}
@@ -108,7 +108,7 @@ func (s *sweeper) rescueConsider(ctx context.Context, job *rivertype.JobRow) err
 	if err := json.Unmarshal(job.EncodedArgs, &args); err != nil {
 		return err
 	}
-	return s.rescued(args.Ref.String(), s.transact(ctx, func(tx *sql.Tx) error {
+	return s.rescued(args.Ref.String(), s.db.Transact(ctx, func(tx *sql.Tx) error {
 		err := s.complete(ctx, tx, job.ID)
 		if err == nil {
 			_, err = s.river.InsertTx(ctx, tx, args, nil)
@@ -145,7 +145,7 @@ func (s *sweeper) queueDue(ctx context.Context, now time.Time) error {
 		}
 		key, state := pr.Ref.Key(), progress{pr.Wanted, pr.Epoch}
 		if last, seen := s.queued[key]; !seen || last != state {
-			if err := s.transact(ctx, func(tx *sql.Tx) error { return s.scheduleIfStill(ctx, tx, pr, p) }); err != nil {
+			if err := s.db.Transact(ctx, func(tx *sql.Tx) error { return s.scheduleIfStill(ctx, tx, pr, p) }); err != nil {
 				return err
 			}
 		}

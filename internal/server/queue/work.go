@@ -67,7 +67,7 @@ func (q *Queue) stepAndFinish(ctx context.Context, job int64, ref review.Ref) er
 
 // finish is one transaction, or a wake could fall between the look at the counter and the job's end.
 func (q *Queue) finish(ctx context.Context, job int64, lease store.Lease, seen int64, wakeAt time.Time) error {
-	return q.transact(ctx, func(tx *sql.Tx) error {
+	return q.db.Transact(ctx, func(tx *sql.Tx) error {
 		woken, err := q.db.InTx(tx).Finish(ctx, lease, seen, wakeAt)
 		if err == nil {
 			err = q.complete(ctx, tx, job)

@@ -49,18 +49,19 @@ func (c claude) Check(ctx context.Context) error {
 	if err := c.needVersion(ctx, leastClaude); err != nil {
 		return err
 	}
-	login, err := c.userLogin()
-	if err != nil {
-		return err
-	}
-	result, err := c.probe(ctx, invocation{args: []string{"auth", "status"}, userEnv: login.env})
-	if err != nil {
-		return err
-	}
-	if result.Code != 0 {
+	result, err := c.authStatus(ctx)
+	if err == nil && result.Code != 0 {
 		return &review.RefusedError{Problem: "claude is not logged in", Cure: c.loginCure()}
 	}
-	return nil
+	return err
+}
+
+func (c claude) authStatus(ctx context.Context) (proc.Result, error) {
+	login, err := c.userLogin()
+	if err != nil {
+		return proc.Result{}, err
+	}
+	return c.probe(ctx, invocation{args: []string{"auth", "status"}, userEnv: login.env})
 }
 
 func (c claude) loginCure() string {

@@ -3,14 +3,13 @@ package agent
 import (
 	"context"
 	"net/http"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/base/proc"
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -131,10 +130,8 @@ func (c codex) read(result proc.Result) (Reply, error) {
 }
 
 var (
-	codexStatus = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`status:? (\d{3})\b`) })
-	codexReset  = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)try again at (?:(\w{3} \d+)\w\w(, \d{4}) )?(\d+:\d\d [AP]M)`)
-	})
+	codexStatus = text.Pattern(`status:? (\d{3})\b`)
+	codexReset  = text.Pattern(`(?i)try again at (?:(\w{3} \d+)\w\w(, \d{4}) )?(\d+:\d\d [AP]M)`)
 )
 
 // failure has only prose to go by.

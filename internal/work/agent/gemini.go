@@ -53,12 +53,8 @@ func (g gemini) invocation(args ...string) invocation {
 // userLogin is the user's ~/.gemini/.env, which gemini passes over in an untrusted folder. Without one, Check names the cure.
 func (g gemini) userLogin() []string {
 	home := cmp.Or(g.getenv("GEMINI_CLI_HOME"), g.home())
-	file, err := os.Open(filepath.Join(home, ".gemini", ".env"))
-	if err != nil {
-		return nil
-	}
-	defer file.Close()
-	variables, _ := godotenv.Parse(text.Reader(file))
+	data, _ := text.ReadFile(filepath.Join(home, ".gemini", ".env"), maxOutput)
+	variables, _ := godotenv.UnmarshalBytes(data)
 	var env []string
 	for name, value := range variables {
 		if home != "" && g.getenv(name) == "" {

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -72,10 +73,7 @@ func (l *launcher) getenv(name string) string {
 }
 
 func (l *launcher) home() string {
-	if home := l.getenv("HOME"); home != "" {
-		return home
-	}
-	return l.getenv("USERPROFILE")
+	return cmp.Or(l.getenv("HOME"), l.getenv("USERPROFILE"))
 }
 
 // locate gives an absolute path, since a relative one would be looked up in the pull request's own files.
@@ -91,13 +89,12 @@ func (l *launcher) locate() (string, error) {
 type workspace struct {
 	dir     string
 	scratch string // for the launch's own files
-	remove  string
 }
 
 func (l *launcher) open(call Call) (workspace, error) {
 	if call.Access == AccessNone {
 		dir, err := os.MkdirTemp("", scratchPrefix)
-		return workspace{dir: dir, scratch: dir, remove: dir}, err
+		return workspace{dir: dir, scratch: dir}, err
 	}
 	if call.Dir == "" {
 		return workspace{}, fmt.Errorf("a %s call needs a folder", call.Role)
@@ -111,10 +108,10 @@ func (l *launcher) open(call Call) (workspace, error) {
 		parent = dir // the one place that a sandbox is sure to show
 	}
 	scratch, err := os.MkdirTemp(parent, scratchPrefix)
-	return workspace{dir: dir, scratch: scratch, remove: scratch}, err
+	return workspace{dir: dir, scratch: scratch}, err
 }
 
-func (w workspace) close() { _ = os.RemoveAll(w.remove) }
+func (w workspace) close() { _ = os.RemoveAll(w.scratch) }
 
 func (w workspace) write(name string, content []byte) (string, error) {
 	path := filepath.Join(w.scratch, name)

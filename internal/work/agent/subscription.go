@@ -13,11 +13,7 @@ func Subscription(ctx context.Context, program Program) string {
 	if !ok {
 		return ""
 	}
-	login, err := c.userLogin()
-	if err != nil {
-		return ""
-	}
-	result, err := c.probe(ctx, invocation{args: []string{"auth", "status"}, userEnv: login.env})
+	result, err := c.authStatus(ctx)
 	var status struct{ AuthMethod, SubscriptionType string }
 	if err != nil || result.Code != 0 || json.Unmarshal([]byte(result.Stdout), &status) != nil {
 		return ""

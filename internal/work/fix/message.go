@@ -2,9 +2,7 @@ package fix
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
@@ -33,8 +31,8 @@ func mergeMessage(pr review.PullRequest) string {
 }
 
 var (
-	link      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(https?://|www\.)\S+`) })
-	reference = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(#|\bGH-)(\d)`) })
+	link      = text.Pattern(`(?i)\b(https?://|www\.)\S+`)
+	reference = text.Pattern(`(?i)(#|\bGH-)(\d)`)
 )
 
 // inert keeps other people's words in a commit message from mentioning anyone, closing an issue or skipping CI.

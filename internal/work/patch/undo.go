@@ -65,9 +65,9 @@ func (f File) LostBetween(had, now string, builtOn bool) bool {
 	}
 	original, hadLines, nowLines := Lines(f.Before), Lines(had), Lines(now)
 	toHad, toNow := File{Before: f.After, After: had}.Hunks(), File{Before: had, After: now}.Hunks()
-	inHad, inNow := Count(trimmed(hadLines)), Count(trimmed(nowLines))
+	inHad, inNow := Count(Trimmed(hadLines)), Count(Trimmed(nowLines))
 	for _, h := range f.Hunks() {
-		for i, line := range trimmed(h.Added) {
+		for i, line := range Trimmed(h.Added) {
 			at, there := Follow(toHad, h.NewAt+i+1)
 			if !tells(line) || !there && inHad[line] == 0 {
 				continue
@@ -126,10 +126,11 @@ func tells(line string) bool {
 }
 
 func telling(lines []string) []string {
-	return slices.DeleteFunc(trimmed(lines), func(line string) bool { return !tells(line) })
+	return slices.DeleteFunc(Trimmed(lines), func(line string) bool { return !tells(line) })
 }
 
-func trimmed(lines []string) []string {
+// Trimmed gives the lines without the space around them.
+func Trimmed(lines []string) []string {
 	out := make([]string, len(lines))
 	for i, line := range lines {
 		out[i] = strings.TrimSpace(line)

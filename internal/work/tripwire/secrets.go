@@ -2,7 +2,6 @@ package tripwire
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -48,7 +47,7 @@ func looksSecret(value string) bool {
 }
 
 func addedSecret(f patch.File, hunks []patch.Hunk) (int, bool) {
-	before := patch.Count(trimAll(patch.Lines(f.Before)))
+	before := patch.Count(patch.Trimmed(patch.Lines(f.Before)))
 	patterns := []*regexp.Regexp{quoted(), inURL(), bearer()}
 	if !sourcePath().MatchString(f.Path()) {
 		patterns = append(patterns, bare())
@@ -56,12 +55,4 @@ func addedSecret(f patch.File, hunks []patch.Hunk) (int, bool) {
 	return firstAdded(hunks, func(_ int, line string) bool {
 		return before[strings.TrimSpace(line)] == 0 && mask(line, patterns...) != line
 	})
-}
-
-func trimAll(lines []string) []string {
-	lines = slices.Clone(lines)
-	for i := range lines {
-		lines[i] = strings.TrimSpace(lines[i])
-	}
-	return lines
 }

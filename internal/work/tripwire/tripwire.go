@@ -39,7 +39,7 @@ func Check(d patch.Diff, maxLines int) []Trip {
 		hunks := f.Hunks()
 		for _, rule := range rules {
 			if line, tripped := rule.find(f, hunks); tripped {
-				trips = append(trips, Trip{rule.kind, place(f.Path(), line)})
+				trips = append(trips, Trip{rule.kind, text.Place(f.Path(), line)})
 			}
 		}
 		for _, h := range hunks {
@@ -70,13 +70,6 @@ var rules = []struct {
 
 // lfsPointer opens the text that stands in for a file kept in Git LFS.
 const lfsPointer = "version https://git-lfs.github.com/spec/"
-
-func place(path string, line int) string {
-	if line == 0 {
-		return text.Line(path, 200)
-	}
-	return fmt.Sprintf("%s:%d", text.Line(path, 200), line)
-}
 
 // Explain gives the trips as one sentence.
 func Explain(trips []Trip) string {
