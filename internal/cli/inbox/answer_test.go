@@ -138,7 +138,7 @@ func TestAnAnswerDoesNotLiftTheUsersStop(t *testing.T) {
 	w.check(err)
 	block := review.Question{ID: "limit", Choices: review.Choices{Options: []review.Option{{Label: "Stop", Effect: review.EffectStop}}}}
 	records, err := review.Encode([]review.Event{
-		review.Decided{Block: "limit", Decisions: []review.Decision{{Question: &block}}},
+		review.Decided{Blocker: "limit", Decisions: []review.Decision{{Question: &block}}},
 		review.Answered{Question: block.ID, Answer: review.Answer{Option: 1}},
 	}, state.Seq, w.Clock.Now())
 	w.check(err)

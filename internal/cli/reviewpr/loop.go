@@ -118,7 +118,7 @@ func (r *run) drive(ctx context.Context) (Result, error) {
 func (r *run) runSession(ctx context.Context, session *reconcile.Session, asker *asker, first bool) (Result, error) {
 	defer session.End(ctx)
 	err := r.work(ctx, session, asker, first)
-	stopped := errors.Is(err, ui.ErrInterrupted) || errors.Is(err, reconcile.ErrStopRequested) || errors.Is(err, context.Canceled)
+	stopped := errors.Is(err, ui.ErrInterrupted) || errors.Is(err, store.ErrStopRequested) || errors.Is(err, context.Canceled)
 	var open []store.Question
 	if err == nil || stopped {
 		open, err = r.db.Questions(context.WithoutCancel(ctx), store.QuestionFilter{Ref: r.pr.Ref, Open: true})

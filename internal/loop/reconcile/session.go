@@ -9,9 +9,6 @@ import (
 	"github.com/buddhi/buddhi/internal/store"
 )
 
-// ErrStopRequested is the cause of a session's end when someone has asked for it through the store.
-var ErrStopRequested = errors.New("stopped on request")
-
 // Session is the work on one pull request, under its lease. It is not safe for concurrent use.
 type Session struct {
 	loop  Loop
@@ -70,29 +67,7 @@ func (s *Session) Resume(ctx context.Context, resummon bool) error {
 // KeepAlive renews the lease, in real time, until stop is called. The context ends, with the
 // reason as its cause, if the lease is lost or a stop is requested.
 func (s *Session) KeepAlive(ctx context.Context) (alive context.Context, stop func()) {
-	const glance, renewEvery = time.Second, 10
-	ctx, cancel := context.WithCancelCause(ctx)
-	done := make(chan struct{})
-	go func() {
-		defer close(done)
-		ticker := time.NewTicker(glance)
-		defer ticker.Stop()
-		for n := 1; ; n++ {
-			select {
-			case <-ctx.Done():
-				return
-			case <-ticker.C:
-			}
-			// Any other error may pass, and every write is fenced anyway.
-			if n%renewEvery == 0 && errors.Is(s.db.Renew(ctx, s.lease, s.now(), LeaseTTL), store.ErrLeaseLost) {
-				cancel(store.ErrLeaseLost)
-			}
-			if pr, err := s.db.PR(ctx, s.lease.Ref); err == nil && pr.StopRequested {
-				cancel(ErrStopRequested)
-			}
-		}
-	}()
-	return ctx, func() { cancel(nil); <-done }
+	return s.db.KeepAlive(ctx, s.lease, LeaseTTL, s.now, func(time.Time) {})
 }
 
 func (s *Session) now() time.Time { return s.loop.Decider.Clock.Now() }

@@ -52,8 +52,6 @@ type Queue struct {
 	db     *store.Store
 	river  *river.Client[*sql.Tx]
 	close  func()
-
-	renewEvery time.Duration
 }
 
 const (
@@ -75,7 +73,7 @@ func Open(ctx context.Context, config Config) (*Queue, error) {
 	if err != nil {
 		return nil, fmt.Errorf("prepare the job queue: %w", err)
 	}
-	q := &Queue{config: config, db: config.Store, close: closeDriver, renewEvery: config.Lease / 6}
+	q := &Queue{config: config, db: config.Store, close: closeDriver}
 	workers := river.NewWorkers()
 	river.AddWorker(workers, river.WorkFunc(q.step))
 	river.AddWorker(workers, river.WorkFunc(q.consider))

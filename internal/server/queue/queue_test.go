@@ -266,10 +266,9 @@ func TestAPausedWorkerThatLostItsLeaseCannotWrite(t *testing.T) {
 func TestAStepIsCancelledWhenItsLeaseIsLostOrAStopIsRequested(t *testing.T) {
 	onBoth(t, func(s *site) {
 		q := s.open()
-		q.renewEvery = 20 * time.Millisecond
 		for want, end := range map[error]func(store.Lease) error{
-			store.ErrLeaseLost: func(l store.Lease) error { return q.db.Evict(s.Context(), l.Ref, l.Epoch) },
-			errStopRequested:   func(l store.Lease) error { return q.db.RequestStop(s.Context(), l.Ref) },
+			store.ErrLeaseLost:     func(l store.Lease) error { return q.db.Evict(s.Context(), l.Ref, l.Epoch) },
+			store.ErrStopRequested: func(l store.Lease) error { return q.db.RequestStop(s.Context(), l.Ref) },
 		} {
 			ref, done := s.track(q, len(want.Error())), make(chan error)
 			go func() { done <- q.stepAndFinish(s.Context(), 0, ref) }()

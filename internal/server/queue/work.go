@@ -15,8 +15,6 @@ import (
 // retryAfter is the wait after a failed step, or for a lease that someone else holds.
 const retryAfter = 3 * time.Second
 
-var errStopRequested = errors.New("stopped on request")
-
 func (q *Queue) consider(ctx context.Context, job *river.Job[considerArgs]) error {
 	ctx, cancel := context.WithTimeout(ctx, q.config.Lease) // after that the sweeper takes it for dead
 	defer cancel()
@@ -49,9 +47,9 @@ func (q *Queue) stepAndFinish(ctx context.Context, job int64, ref review.Ref) er
 	if err != nil {
 		return err
 	}
-	held, stop := q.keep(ctx, lease)
-	wakeAt, err := q.config.Worker.Step(held, pr, lease)
-	if err != nil && errors.Is(context.Cause(held), errStopRequested) {
+	leased, stop := q.keep(ctx, lease)
+	wakeAt, err := q.config.Worker.Step(leased, pr, lease)
+	if err != nil && errors.Is(context.Cause(leased), store.ErrStopRequested) {
 		wakeAt, err = time.Time{}, nil
 	}
 	stop()
@@ -84,34 +82,12 @@ func (q *Queue) finish(ctx context.Context, job int64, lease store.Lease, seen i
 	})
 }
 
-// keep renews a lease until stop is called. The context ends if the lease is lost or a stop is requested.
-// It also ends just before a lease that cannot be renewed runs out, since no epoch fences a write to GitHub.
-func (q *Queue) keep(ctx context.Context, lease store.Lease) (held context.Context, stop func()) {
+// keep renews a lease until stop is called. Its context also ends just before a lease that cannot be renewed
+// runs out, since no epoch fences a write to the forge.
+func (q *Queue) keep(ctx context.Context, lease store.Lease) (leased context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
-	done, safe := make(chan struct{}), q.config.Lease*5/6
+	safe := q.config.Lease * 5 / 6
 	expiry := time.AfterFunc(safe, func() { cancel(store.ErrLeaseLost) })
-	go func() {
-		defer close(done)
-		defer expiry.Stop()
-		ticker := time.NewTicker(q.renewEvery)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case <-ticker.C:
-			}
-			now := time.Now()
-			switch err := q.db.Renew(ctx, lease, now, q.config.Lease); {
-			case err == nil:
-				expiry.Reset(safe - time.Since(now))
-			case errors.Is(err, store.ErrLeaseLost):
-				cancel(err)
-			}
-			if pr, err := q.db.PR(ctx, lease.Ref); err == nil && pr.StopRequested {
-				cancel(errStopRequested)
-			}
-		}
-	}()
-	return ctx, func() { cancel(nil); <-done }
+	leased, stopRenewing := q.db.KeepAlive(ctx, lease, q.config.Lease, time.Now, func(at time.Time) { expiry.Reset(safe - time.Since(at)) })
+	return leased, func() { stopRenewing(); expiry.Stop(); cancel(nil) }
 }
