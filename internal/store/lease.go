@@ -12,7 +12,7 @@ import (
 	"github.com/buddhi/buddhi/internal/store/internal/dbsql"
 )
 
-// ErrLeaseLost refuses a write from a owner whose view of the pull request is out of date.
+// ErrLeaseLost refuses a write from an owner whose view of the pull request is out of date.
 var ErrLeaseLost = errors.New("this loop no longer holds the pull request")
 
 // Owner is a process that works on a pull request.
@@ -51,7 +51,7 @@ func (e *LeasedError) Error() string {
 }
 
 // Acquire takes the lease of a tracked pull request and raises its epoch.
-// While any lease is live, the owner's own included, the error is a *HeldError.
+// While any lease is live, the owner's own included, the error is a *LeasedError.
 func (s *Store) Acquire(ctx context.Context, ref review.Ref, owner Owner, now time.Time, ttl time.Duration) (Lease, error) {
 	who, err := json.Marshal(owner)
 	if err != nil {
@@ -79,7 +79,7 @@ func (s *Store) Acquire(ctx context.Context, ref review.Ref, owner Owner, now ti
 	return Lease{Ref: ref, Epoch: before.Epoch + 1}, nil
 }
 
-// Evict frees the lease of a owner known to be dead. It does nothing if the epoch has moved on.
+// Evict frees the lease of an owner known to be dead. It does nothing if the epoch has moved on.
 func (s *Store) Evict(ctx context.Context, ref review.Ref, epoch int64) error {
 	return about(ref, s.q.EvictLease(ctx, dbsql.EvictLeaseParams{PR: ref.Key(), Epoch: epoch}))
 }

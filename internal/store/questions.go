@@ -75,7 +75,7 @@ func (f QuestionFilter) rejects(row dbsql.Question) bool {
 		!row.Open && row.EndedAt < nanos(f.Since)
 }
 
-// Transactions that write several questions hold this sequence, so they cannot deadlock.
+// Transactions that write several questions lock this sequence, so they cannot deadlock.
 const questionNumbers = "questions"
 
 // SaveQuestions saves all the offers or none, numbering new questions in order. An open question

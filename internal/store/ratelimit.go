@@ -7,7 +7,7 @@ import (
 	"github.com/buddhi/buddhi/internal/store/internal/dbsql"
 )
 
-// Reserve books one use of a limit that every process shares, and says when it may go.
+// Reserve takes one use of a limit that every process shares, and says when it may go.
 // Uses are spaced by step, and may run ahead of that pace by burst (the generic cell rate algorithm).
 func (s *Store) Reserve(ctx context.Context, key string, now time.Time, step, burst time.Duration) (time.Time, error) {
 	tat, err := s.q.ReserveSlot(ctx, dbsql.ReserveSlotParams{Name: key, Now: nanos(now), Step: int64(step)})

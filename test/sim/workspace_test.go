@@ -8,9 +8,9 @@ import (
 
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/fake/hub/gitstore"
+	"github.com/buddhi/buddhi/internal/fake/memtree"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/fix"
-	"github.com/buddhi/buddhi/internal/work/fix/memtree"
 	"github.com/buddhi/buddhi/internal/work/patch"
 	"github.com/buddhi/buddhi/internal/work/testgate"
 )

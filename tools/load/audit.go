@@ -24,10 +24,10 @@ type result struct {
 	acknowledged, undelivered       int
 	questions, pinged               int
 	// From a webhook's sending to the start of its step, sorted: during adoption, then before the first fault, and from it on.
-	adopting, calm, stormy []time.Duration
+	adopting, calm, faulty []time.Duration
 	peakRSS                int64
 
-	stuck, lost, repeated, overspent, accidents []string
+	stuck, lost, repeated, overspent, crashes []string
 }
 
 func (t *trial) audit(ctx context.Context) (r result, err error) {
@@ -36,8 +36,8 @@ func (t *trial) audit(ctx context.Context) (r result, err error) {
 		return r, err
 	}
 	// The last webhooks may still be on their way.
-	t.postman.route(nil)
-	t.postman.sending.Wait()
+	t.sender.route(nil)
+	t.sender.sending.Wait()
 	if len(r.stuck) == 0 {
 		if r.stuck, err = t.settle(ctx); err != nil {
 			return r, err
@@ -54,8 +54,8 @@ func (t *trial) audit(ctx context.Context) (r result, err error) {
 	if err != nil {
 		return r, err
 	}
-	r.watched, r.merged, r.rescues = len(t.idle), len(t.hub.Events(hub.Merged)), t.book.rescues
-	r.peakRSS, r.accidents, r.questions = t.book.peakRSS, t.book.accident, len(questions)
+	r.watched, r.merged, r.rescues = len(t.idle), len(t.hub.Events(hub.Merged)), t.observed.rescues
+	r.peakRSS, r.crashes, r.questions = t.observed.peakRSS, t.observed.crashes, len(questions)
 	if r.merged != len(t.buggy) {
 		r.stuck = append(r.stuck, fmt.Sprintf("GitHub has merged %d of %d", r.merged, len(t.buggy)))
 	}
@@ -66,25 +66,25 @@ func (t *trial) audit(ctx context.Context) (r result, err error) {
 }
 
 func (t *trial) auditWebhooks(r *result, tracked map[string]store.PR) {
-	for _, steps := range t.book.steps {
+	for _, steps := range t.observed.steps {
 		slices.SortFunc(steps, time.Time.Compare)
 		r.steps += len(steps)
 	}
-	r.acknowledged, r.undelivered = len(t.postman.acked), t.postman.failed
+	r.acknowledged, r.undelivered = len(t.sender.acked), t.sender.failed
 	acks := map[string]int64{}
-	for _, ack := range t.postman.acked {
+	for _, ack := range t.sender.acked {
 		acks[ack.pr]++
-		steps := t.book.steps[ack.pr]
+		steps := t.observed.steps[ack.pr]
 		i, _ := slices.BinarySearchFunc(steps, ack.sent, time.Time.Compare)
 		switch {
 		case i == len(steps):
 			r.lost = append(r.lost, fmt.Sprintf("no step on %s followed the webhook of %s", ack.pr, ack.sent.Format(time.StampMilli)))
 		case ack.sent.Before(t.calm):
 			r.adopting = append(r.adopting, steps[i].Sub(ack.sent))
-		case ack.sent.Before(t.firstBlow):
+		case ack.sent.Before(t.firstFault):
 			r.calm = append(r.calm, steps[i].Sub(ack.sent))
 		default:
-			r.stormy = append(r.stormy, steps[i].Sub(ack.sent))
+			r.faulty = append(r.faulty, steps[i].Sub(ack.sent))
 		}
 	}
 	// A timer's step could hide a loss. These were tracked before their first webhook, so each must be in the counter too.
@@ -95,7 +95,7 @@ func (t *trial) auditWebhooks(r *result, tracked map[string]store.PR) {
 	}
 	slices.Sort(r.adopting)
 	slices.Sort(r.calm)
-	slices.Sort(r.stormy)
+	slices.Sort(r.faulty)
 }
 
 // repeatedEffects reads GitHub's own record. In this world each effect is due once, on its pull request, thread or head.
@@ -159,13 +159,13 @@ func (r result) print(w io.Writer) {
 	}
 	latency("while adopting", r.adopting)
 	latency("before the faults", r.calm)
-	latency("from the first fault on", r.stormy)
+	latency("from the first fault on", r.faulty)
 	fmt.Fprintf(w, "peak resident memory of any server: %.0f MB\n", float64(r.peakRSS)/1e6)
 }
 
 // broken says which promises were not kept.
 func (r result) broken() (err error) {
-	for name, breaches := range map[string][]string{"stuck": r.stuck, "lost": r.lost, "repeated": r.repeated, "overspent": r.overspent, "crashed": r.accidents} {
+	for name, breaches := range map[string][]string{"stuck": r.stuck, "lost": r.lost, "repeated": r.repeated, "overspent": r.overspent, "crashed": r.crashes} {
 		for _, breach := range breaches[:min(len(breaches), 10)] {
 			err = errors.Join(err, fmt.Errorf("%s: %s", name, breach))
 		}

@@ -46,15 +46,15 @@ const (
 type trial struct {
 	size
 	*world
-	out     io.Writer
-	cluster *cluster
-	db      *store.Store
-	servers []*server
-	book    *logbook
-	postman *postman
+	out      io.Writer
+	cluster  *cluster
+	db       *store.Store
+	servers  []*server
+	observed *observations
+	sender   *sender
 
-	idle, buggy            []pull
-	began, calm, firstBlow time.Time
+	idle, buggy             []pull
+	began, calm, firstFault time.Time
 }
 
 var sleep = clock.System{}.Sleep
@@ -62,7 +62,7 @@ var sleep = clock.System{}.Sleep
 func runFaults(ctx context.Context, dir string, size size, out io.Writer) (r result, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	t := &trial{size: size, out: out, began: time.Now(), book: &logbook{steps: map[string][]time.Time{}}, postman: newPostman(ctx)}
+	t := &trial{size: size, out: out, began: time.Now(), observed: &observations{steps: map[string][]time.Time{}}, sender: newSender(ctx)}
 	if t.cluster, err = startCluster(); err != nil {
 		return r, err
 	}
@@ -71,7 +71,7 @@ func runFaults(ctx context.Context, dir string, size size, out io.Writer) (r res
 		return r, err
 	}
 	defer t.db.Close()
-	options := hub.Options{Dir: filepath.Join(dir, "github"), Webhook: t.postman.post}
+	options := hub.Options{Dir: filepath.Join(dir, "github"), Webhook: t.sender.post}
 	if t.world, err = newWorld(options, size.repos, delays{review: time.Second, ci: time.Second, quiet: time.Second}); err != nil {
 		return r, err
 	}
@@ -112,18 +112,18 @@ func (t *trial) startServers(dir, api string) error {
 			hasteVariable: fmt.Sprint(t.haste), "GH_ENTERPRISE_TOKEN": t.hub.Token(robot), "BUDDHI_GITHUB_API_URL": api,
 			"BUDDHI_DATABASE_URL": t.cluster.url(), "BUDDHI_WEBHOOK_SECRET": webhookSecret,
 		})
-		t.servers = append(t.servers, &server{env: env, book: t.book})
+		t.servers = append(t.servers, &server{env: env, observed: t.observed})
 	}
 	for _, s := range t.servers {
 		starting.Go(s.start)
 	}
 	err := starting.Wait()
-	t.postman.route(t.servers)
+	t.sender.route(t.servers)
 	return err
 }
 
 func (t *trial) killAll() {
-	t.postman.route(nil)
+	t.sender.route(nil)
 	for _, s := range t.servers {
 		s.kill()
 	}
@@ -149,16 +149,16 @@ func (t *trial) play(ctx context.Context) error {
 			return nil
 		})
 	})
-	busy.Go(func() error { return t.wreck(ctx) })
+	busy.Go(func() error { return t.injectFaults(ctx) })
 	return busy.Wait()
 }
 
-func (t *trial) wreck(ctx context.Context) error {
+func (t *trial) injectFaults(ctx context.Context) error {
 	if err := sleep(ctx, t.over/2); err != nil {
 		return err
 	}
 	t.say("killing a server %d times, and the database once", t.kills)
-	t.firstBlow = time.Now()
+	t.firstFault = time.Now()
 	return spread(ctx, t.kills+1, t.over/2, func(i int) error {
 		if i == t.kills/2 {
 			return t.cluster.crash()

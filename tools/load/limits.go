@@ -54,44 +54,44 @@ type runner struct {
 	flying    []pull
 }
 
-func (b *runner) Wake(ctx context.Context, ref review.Ref) error { return b.db.Wake(ctx, ref) }
-func (b *runner) Add(ctx context.Context, ref review.Ref) error  { return b.db.Wake(ctx, ref) }
+func (r *runner) Wake(ctx context.Context, ref review.Ref) error { return r.db.Wake(ctx, ref) }
+func (r *runner) Add(ctx context.Context, ref review.Ref) error  { return r.db.Wake(ctx, ref) }
 
-func (b *runner) Suggest(_ context.Context, ref review.Ref, _ string) error {
-	if !slices.Contains(b.suggested, ref) {
-		b.suggested = append(b.suggested, ref)
+func (r *runner) Suggest(_ context.Context, ref review.Ref, _ string) error {
+	if !slices.Contains(r.suggested, ref) {
+		r.suggested = append(r.suggested, ref)
 	}
 	return nil
 }
 
 func runLimits(ctx context.Context, dir string, watched int, stages []stage, out io.Writer) (rates []hourly, err error) {
-	b := &runner{clock: clock.NewVirtual(time.Now().Truncate(time.Hour))}
-	options := hub.Options{Clock: b.clock, Dir: filepath.Join(dir, "github"), Webhook: func(kind string, payload []byte) {
-		if event, _ := webhook.Parse(kind, payload); b.fleet != nil && event.Repo.Name != "" {
-			b.inbox = append(b.inbox, event)
+	r := &runner{clock: clock.NewVirtual(time.Now().Truncate(time.Hour))}
+	options := hub.Options{Clock: r.clock, Dir: filepath.Join(dir, "github"), Webhook: func(kind string, payload []byte) {
+		if event, _ := webhook.Parse(kind, payload); r.fleet != nil && event.Repo.Name != "" {
+			r.inbox = append(r.inbox, event)
 		}
 	}}
-	if b.world, err = newWorld(options, min(fullSize.repos, 2*watched), delays{review: 3 * time.Minute, ci: 5 * time.Minute, quiet: time.Minute}); err != nil {
+	if r.world, err = newWorld(options, min(fullSize.repos, 2*watched), delays{review: 3 * time.Minute, ci: 5 * time.Minute, quiet: time.Minute}); err != nil {
 		return nil, err
 	}
-	if _, err := b.openWatched(watched); err != nil {
+	if _, err := r.openWatched(watched); err != nil {
 		return nil, err
 	}
 	env, err := newHome(filepath.Join(dir, "server"))
 	if err != nil {
 		return nil, err
 	}
-	b.app = newApp(func(name string) string { return env[name] })
-	b.app.Clock, b.app.Transport, b.app.OpenStore = b.clock, b.hub, store.OpenMemory
-	defer b.app.Close()
-	if err := b.warmUp(ctx); err != nil {
+	r.app = newApp(func(name string) string { return env[name] })
+	r.app.Clock, r.app.Transport, r.app.OpenStore = r.clock, r.hub, store.OpenMemory
+	defer r.app.Close()
+	if err := r.warmUp(ctx); err != nil {
 		return nil, err
 	}
 
-	fmt.Fprintf(out, "One installation that watches %d pull requests in %d repositories, in an hour:\n", watched, len(b.watching)+len(b.merging))
+	fmt.Fprintf(out, "One installation that watches %d pull requests in %d repositories, in an hour:\n", watched, len(r.watching)+len(r.merging))
 	fmt.Fprintf(out, "%10s %8s %8s %8s %8s %8s\n", "in flight", "merged", "points", "REST", "writes", "refused")
 	for _, s := range stages {
-		rate, err := b.measure(ctx, s)
+		rate, err := r.measure(ctx, s)
 		if err != nil {
 			return nil, err
 		}
@@ -102,60 +102,60 @@ func runLimits(ctx context.Context, dir string, watched int, stages []stage, out
 }
 
 // warmUp adopts the watched pull requests and lets them grow old with the limits lifted, and then puts the limits on.
-func (b *runner) warmUp(ctx context.Context) (err error) {
+func (r *runner) warmUp(ctx context.Context) (err error) {
 	key, err := rsa.GenerateKey(rand.Reader, 2048)
 	if err != nil {
 		return err
 	}
-	b.hub.Install(hub.App{ID: 1, Slug: "buddhi", Key: &key.PublicKey}, owner)
+	r.hub.Install(hub.App{ID: 1, Slug: "buddhi", Key: &key.PublicKey}, owner)
 	options := serve.Options{Rhythm: serve.RhythmFor(true), Log: slog.New(slog.DiscardHandler), Forge: app.ForgeOptions{
-		Site: forge.Site{Host: host}, SummonsToken: b.hub.Token(robot),
+		Site: forge.Site{Host: host}, SummonsToken: r.hub.Token(robot),
 		App: &app.GitHubApp{ID: "1", PrivateKey: pem.EncodeToMemory(&pem.Block{Type: "RSA PRIVATE KEY", Bytes: x509.MarshalPKCS1PrivateKey(key)})},
 	}}
 	launch := func(unpaced bool) (err error) {
-		if options.Forge.Unpaced = unpaced; b.db == nil {
-			b.db, err = b.app.Store(ctx)
+		if options.Forge.Unpaced = unpaced; r.db == nil {
+			r.db, err = r.app.Store(ctx)
 		}
 		if err == nil {
-			b.fleet, err = serve.NewFleet(ctx, b.app, options)
+			r.fleet, err = serve.NewFleet(ctx, r.app, options)
 		}
 		if err == nil {
-			b.fleet.Jobs = b
+			r.fleet.Jobs = r
 		}
 		return err
 	}
-	b.clock.Advance(time.Hour)
-	b.hub.Tick()
+	r.clock.Advance(time.Hour)
+	r.hub.Tick()
 	if err := launch(true); err != nil {
 		return err
 	}
 	// The last jumps pass the earliest time of the next look, in strides short enough to keep the looks spread out.
 	idle := options.Rhythm.Idle
 	for _, jump := range append([]time.Duration{0, 2 * time.Minute, tick, idle}, slices.Repeat([]time.Duration{idle / 12}, 12)...) {
-		b.clock.Advance(jump)
-		if err := b.turn(ctx); err != nil {
+		r.clock.Advance(jump)
+		if err := r.turn(ctx); err != nil {
 			return err
 		}
 	}
-	b.hub.SetLimits(hub.GitHubLimits())
+	r.hub.SetLimits(hub.GitHubLimits())
 	return launch(false)
 }
 
-func (b *runner) measure(ctx context.Context, s stage) (hourly, error) {
-	began, before, merged := b.clock.Now(), b.hub.Usage(), 0
-	for b.clock.Now().Sub(began) < s.lasts {
-		flying := len(b.flying)
-		b.flying = slices.DeleteFunc(b.flying, func(p pull) bool { return p.View().State == hub.StateMerged })
-		merged += flying - len(b.flying)
-		if len(b.flying) < s.inFlight {
-			b.flying = append(b.flying, b.openBuggy(false))
+func (r *runner) measure(ctx context.Context, s stage) (hourly, error) {
+	began, before, merged := r.clock.Now(), r.hub.Usage(), 0
+	for r.clock.Now().Sub(began) < s.lasts {
+		flying := len(r.flying)
+		r.flying = slices.DeleteFunc(r.flying, func(p pull) bool { return p.View().State == hub.StateMerged })
+		merged += flying - len(r.flying)
+		if len(r.flying) < s.inFlight {
+			r.flying = append(r.flying, r.openBuggy(false))
 		}
-		if err := b.turn(ctx); err != nil {
+		if err := r.turn(ctx); err != nil {
 			return hourly{}, err
 		}
-		b.clock.Advance(tick)
+		r.clock.Advance(tick)
 	}
-	after, hours := b.hub.Usage(), b.clock.Now().Sub(began).Hours()
+	after, hours := r.hub.Usage(), r.clock.Now().Sub(began).Hours()
 	rate := func(n int) float64 { return float64(n) / hours }
 	return hourly{
 		rate(merged), rate(after.Points - before.Points), rate(after.REST - before.REST),
@@ -164,48 +164,48 @@ func (b *runner) measure(ctx context.Context, s stage) (hourly, error) {
 }
 
 // turn does all that a server would do at this moment.
-func (b *runner) turn(ctx context.Context) error {
-	b.hub.Tick()
-	if now := b.clock.Now(); !now.Before(b.nextPoll) {
-		wait, err := b.fleet.Poll(ctx)
-		if b.nextPoll = now.Add(wait); unlessLimited(err) != nil {
+func (r *runner) turn(ctx context.Context) error {
+	r.hub.Tick()
+	if now := r.clock.Now(); !now.Before(r.nextPoll) {
+		wait, err := r.fleet.Poll(ctx)
+		if r.nextPoll = now.Add(wait); unlessLimited(err) != nil {
 			return err
 		}
 	}
-	events := b.inbox
-	b.inbox = nil
+	events := r.inbox
+	r.inbox = nil
 	for _, event := range events {
-		if _, err := b.fleet.Receive(ctx, event); err != nil {
+		if _, err := r.fleet.Receive(ctx, event); err != nil {
 			return err
 		}
 	}
-	suggested := b.suggested
-	b.suggested = nil
+	suggested := r.suggested
+	r.suggested = nil
 	for _, ref := range suggested {
-		if err := b.fleet.Consider(ctx, ref); unlessLimited(err) != nil { // the poll finds what a limit kept out
+		if err := r.fleet.Consider(ctx, ref); unlessLimited(err) != nil { // the poll finds what a limit kept out
 			return err
 		}
 	}
-	due, err := b.db.Due(ctx, b.clock.Now(), 0)
+	due, err := r.db.Due(ctx, r.clock.Now(), 0)
 	for _, pr := range due {
-		if err := b.step(ctx, pr); err != nil {
+		if err := r.step(ctx, pr); err != nil {
 			return err
 		}
 	}
 	return err
 }
 
-func (b *runner) step(ctx context.Context, pr store.PR) error {
-	lease, err := b.db.Acquire(ctx, pr.Ref, store.Owner{}, b.clock.Now(), reconcile.LeaseTTL)
+func (r *runner) step(ctx context.Context, pr store.PR) error {
+	lease, err := r.db.Acquire(ctx, pr.Ref, store.Owner{}, r.clock.Now(), reconcile.LeaseTTL)
 	if err != nil {
 		return err
 	}
-	wakeAt, err := b.fleet.Step(ctx, pr, lease)
-	if err := errors.Join(err, b.db.Release(ctx, lease)); err != nil {
+	wakeAt, err := r.fleet.Step(ctx, pr, lease)
+	if err := errors.Join(err, r.db.Release(ctx, lease)); err != nil {
 		return err
 	}
-	return b.db.Transact(ctx, func(tx *sql.Tx) error {
-		_, err := b.db.InTx(tx).Finish(ctx, lease, pr.Wanted, wakeAt)
+	return r.db.Transact(ctx, func(tx *sql.Tx) error {
+		_, err := r.db.InTx(tx).Finish(ctx, lease, pr.Wanted, wakeAt)
 		return err
 	})
 }

@@ -66,7 +66,7 @@ func TestTheAuditSeesEachKindOfBreach(t *testing.T) {
 	}
 
 	var r result
-	late := &trial{book: &logbook{steps: map[string][]time.Time{"a": {now}}}, postman: &postman{acked: []receipt{{"a", now.Add(time.Second)}}}}
+	late := &trial{observed: &observations{steps: map[string][]time.Time{"a": {now}}}, sender: &sender{acked: []receipt{{"a", now.Add(time.Second)}}}}
 	if late.auditWebhooks(&r, nil); len(r.lost) != 1 {
 		t.Errorf("a webhook after the last step gave %q", r.lost)
 	}

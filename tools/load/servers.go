@@ -44,19 +44,19 @@ func becomeServerIfAsked() {
 	os.Exit(0)
 }
 
-// A logbook is what the servers' logs have said.
-type logbook struct {
-	mu       sync.Mutex
-	steps    map[string][]time.Time // by pull request, when each step that came to rest began
-	rescues  int
-	peakRSS  int64
-	accident []string
+// observations is what the servers' logs have said.
+type observations struct {
+	mu      sync.Mutex
+	steps   map[string][]time.Time // by pull request, when each step that came to rest began
+	rescues int
+	peakRSS int64
+	crashes []string
 }
 
 // A server is a place in which one process after another runs.
 type server struct {
-	env  map[string]string
-	book *logbook
+	env      map[string]string
+	observed *observations
 	// address is nil while no process is listening.
 	address atomic.Pointer[string]
 	cmd     *exec.Cmd
@@ -96,8 +96,8 @@ func (s *server) start() error {
 		last = s.read(io.TeeReader(log, file), listening)
 		s.address.Store(nil)
 		if err := cmd.Wait(); !s.killed.Load() {
-			s.book.note(func(b *logbook) {
-				b.accident = append(b.accident, fmt.Sprintf("a server ended by itself (%v): %s", err, last))
+			s.observed.note(func(b *observations) {
+				b.crashes = append(b.crashes, fmt.Sprintf("a server ended by itself (%v): %s", err, last))
 			})
 		}
 	}()
@@ -124,15 +124,15 @@ func (s *server) read(log io.Reader, listening chan<- struct{}) (unstructured st
 			s.address.Store(&line.Listen)
 			close(listening)
 		case line.Msg == "stepped":
-			s.book.note(func(b *logbook) { b.steps[line.PR] = append(b.steps[line.PR], line.Began) })
+			s.observed.note(func(b *observations) { b.steps[line.PR] = append(b.steps[line.PR], line.Began) })
 		case strings.HasPrefix(line.Msg, "took over"):
-			s.book.note(func(b *logbook) { b.rescues++ })
+			s.observed.note(func(b *observations) { b.rescues++ })
 		}
 	}
 	return unstructured
 }
 
-func (b *logbook) note(write func(*logbook)) {
+func (b *observations) note(write func(*observations)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	write(b)
@@ -147,7 +147,7 @@ func (s *server) kill() {
 	_, rest, _ := strings.Cut(string(status), "VmHWM:")
 	var kilobytes int64
 	_, _ = fmt.Sscan(rest, &kilobytes)
-	s.book.note(func(b *logbook) { b.peakRSS = max(b.peakRSS, kilobytes<<10) })
+	s.observed.note(func(b *observations) { b.peakRSS = max(b.peakRSS, kilobytes<<10) })
 	s.address.Store(nil)
 	_ = s.cmd.Process.Kill()
 	<-s.ended

@@ -33,7 +33,7 @@ func Mark(stateDir string, ref review.Ref, checkoutDir string) (release func(), 
 		return nil, fmt.Errorf("marking the review as in flight: %w", err)
 	}
 	for _, mark := range marks(dir) {
-		if !held(mark) {
+		if !locked(mark) {
 			remove(mark)
 		}
 	}
@@ -65,7 +65,7 @@ func Mark(stateDir string, ref review.Ref, checkoutDir string) (release func(), 
 // Find gives a review in flight of the repository that dir belongs to: dir is in a worktree of
 // the loop's checkout, or in any clone with a remote that names the repository.
 func Find(stateDir, dir string) (review.Ref, bool) {
-	live := slices.DeleteFunc(marks(filepath.Join(stateDir, folder)), func(mark string) bool { return !held(mark) })
+	live := slices.DeleteFunc(marks(filepath.Join(stateDir, folder)), func(mark string) bool { return !locked(mark) })
 	if len(live) == 0 {
 		return review.Ref{}, false
 	}
@@ -97,15 +97,15 @@ func marks(dir string) []string {
 	return found
 }
 
-// held asks for a shared lock, so that two who ask at once do not take each other for a loop.
-func held(mark string) bool {
+// locked asks for a shared lock, so that two who ask at once do not take each other for a loop.
+func locked(mark string) bool {
 	lock := flock.New(mark+lockSuffix, flock.SetFlag(os.O_RDONLY))
 	defer lock.Close()
 	free, err := lock.TryRLock()
 	return err == nil && !free
 }
 
-// remove only tidies up: a mark that stays behind is not held.
+// remove only tidies up: a mark that stays behind is not locked, and so counts for nothing.
 func remove(mark string) {
 	_ = os.Remove(mark + lockSuffix)
 	_ = os.Remove(mark + noteSuffix)

@@ -73,13 +73,13 @@ func run(ctx context.Context, streams *cmdutil.Streams, o options) (err error) {
 	}
 	shown := *streams
 	shown.InTerminal = streams.InTerminal && !o.yes
-	brisk := demoworld.NewBrisk()
+	fast := demoworld.NewFastClock()
 	var c clock.Clock = clock.NewVirtual(time.Now())
 	notes := streams.Out
 	if o.json {
 		notes = streams.Err
 	} else if streams.OutTerminal {
-		c = brisk
+		c = fast
 	}
 	world, err := demoworld.New(o.keep, c)
 	if err != nil {
@@ -95,7 +95,7 @@ func run(ctx context.Context, streams *cmdutil.Streams, o options) (err error) {
 		return err
 	}
 	// At this speed, the work that goes on meanwhile would scroll a question away before it was read.
-	brisk.Hold = func(ctx context.Context) bool {
+	fast.Paused = func(ctx context.Context) bool {
 		open, err := db.Questions(ctx, store.QuestionFilter{Open: true})
 		return err == nil && len(open) > 0
 	}

@@ -85,7 +85,7 @@ func (w *walk) choose(ctx context.Context, entries []entry) ([]entry, error) {
 	}
 }
 
-// moveAllBut holds a pull request back while more of its questions are to come: each push costs a round of reviews.
+// moveAllBut restarts the answered pull requests, except those with more questions to come: each push costs a round of reviews.
 func (w *walk) moveAllBut(ctx context.Context, toCome []entry) {
 	w.answered = slices.DeleteFunc(w.answered, func(ref review.Ref) bool {
 		if slices.ContainsFunc(toCome, func(e entry) bool { return e.Ref.Key() == ref.Key() }) {
@@ -108,8 +108,8 @@ func (w *walk) current(ctx context.Context, q store.Question) (store.Question, e
 	return w.box.Find(ctx, strconv.FormatInt(q.Number, 10))
 }
 
-// regainAttention swallows the rest of a sentence that was meant for the last question.
-func (w *walk) regainAttention(ctx context.Context) error {
+// awaitEnter discards what the person was still typing for a question that has gone, so that it cannot answer the next.
+func (w *walk) awaitEnter(ctx context.Context) error {
 	if !w.cutOff {
 		return nil
 	}
@@ -125,7 +125,7 @@ func (w *walk) ask(ctx context.Context, e entry) error {
 	if err != nil || !q.State.Open() {
 		return err
 	}
-	if err := w.regainAttention(ctx); err != nil {
+	if err := w.awaitEnter(ctx); err != nil {
 		return err
 	}
 	w.prompter.DiscardTypeAhead()

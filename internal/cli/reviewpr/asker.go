@@ -103,7 +103,7 @@ func (a *asker) look(ctx context.Context) {
 		return
 	}
 	for _, q := range open {
-		// One that the budget held back is shown only to a person who is looking anyway.
+		// A deferred question is shown only to a person who is looking anyway.
 		if a.shown[q.ID] || q.State != store.Asked && !a.streams.OutTerminal && !a.takeStar {
 			continue
 		}

@@ -160,8 +160,8 @@ func (r *run) begin(ctx context.Context, asker *asker) (*reconcile.Session, erro
 		return nil, err
 	}
 	session, err := r.loop.Begin(ctx, ref, r.owner)
-	if held, ok := errors.AsType[*store.LeasedError](err); ok && background.Dead(r.folders, held.Owner) {
-		if err := r.db.Evict(ctx, ref, held.Epoch); err != nil {
+	if leased, ok := errors.AsType[*store.LeasedError](err); ok && background.Dead(r.folders, leased.Owner) {
+		if err := r.db.Evict(ctx, ref, leased.Epoch); err != nil {
 			return nil, err
 		}
 		return r.loop.Begin(ctx, ref, r.owner)

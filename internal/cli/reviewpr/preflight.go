@@ -78,7 +78,7 @@ func (c command) checkPR(ctx context.Context, pr review.PullRequest) error {
 		if err != nil {
 			return err
 		}
-		// A loop that was cut short still has books to close, and one that was not must end as it did.
+		// An interrupted loop still has to post its summary and close its questions. A finished one reports the same ending again.
 		if tracked, err := db.PR(ctx, ref); err == nil && !c.DryRun && (pr.State == review.PRMerged || !tracked.Status.Phase.Final()) {
 			return nil
 		}

@@ -87,8 +87,8 @@ func Run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o Options) e
 	default:
 		err = c.review(ctx)
 	}
-	if held, ok := errors.AsType[*store.LeasedError](err); ok {
-		return fmt.Errorf("a loop already has this pull request: %w. Follow it with `buddhi logs -f %[2]s`, or end it with `buddhi stop %[2]s`", held, held.Ref)
+	if leased, ok := errors.AsType[*store.LeasedError](err); ok {
+		return fmt.Errorf("a loop already has this pull request: %w. Follow it with `buddhi logs -f %[2]s`, or end it with `buddhi stop %[2]s`", leased, leased.Ref)
 	}
 	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
 		return context.Cause(ctx)

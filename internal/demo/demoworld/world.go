@@ -40,7 +40,7 @@ type World struct {
 }
 
 // New builds a world in a new folder under parent, or under the temporary folder if that is empty.
-// A review takes some five minutes on the clock: see Brisk.
+// A review takes some five minutes on the clock: see FastClock.
 func New(parent string, c clock.Clock) (*World, error) {
 	if _, err := exec.LookPath("git"); err != nil {
 		return nil, errors.New("the demo needs git: install it, and put it on PATH")

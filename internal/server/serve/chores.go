@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// servers is whose holds the servers take turns by. No login has a space.
+	// servers is the person under whose name the servers reserve their turns. No login has a space, so it is nobody else.
 	servers = "the servers"
 
 	agentsEvery  = 250 * time.Millisecond
@@ -38,7 +38,7 @@ func (f *Fleet) every(ctx context.Context, interval time.Duration, name string, 
 	}
 }
 
-// pollInTurn polls if no server has of late. New rules get a turn of their own, and so apply at once.
+// pollInTurn polls unless another server has just done so. The rules are part of the key, so that new ones apply at once.
 func (f *Fleet) pollInTurn(ctx context.Context) error {
 	rules := f.settings.Serve
 	key := "poll/" + review.Digest(fmt.Sprint(rules.Repos, rules.Labels, rules.Authors, rules.Forks, rules.Owner, f.rhythm.Poll))
@@ -51,8 +51,8 @@ func (f *Fleet) pollInTurn(ctx context.Context) error {
 	if ctx.Err() != nil {
 		return f.db.DropReservation(context.WithoutCancel(ctx), servers, key, turn)
 	}
-	_, held := f.db.TakeReservation(ctx, servers, key, turn, f.now(), f.now().Add(wait))
-	return errors.Join(err, held)
+	_, reserveErr := f.db.TakeReservation(ctx, servers, key, turn, f.now(), f.now().Add(wait))
+	return errors.Join(err, reserveErr)
 }
 
 // CallAgents wakes as many pull requests as there are agents free for them.
@@ -69,7 +69,7 @@ func (f *Fleet) Remind(ctx context.Context) error {
 	if err != nil || len(open) == 0 {
 		return err
 	}
-	// An offer rewrites every deferred question, and the bar moves slowly.
+	// Only one server offers again, and seldom: an offer rewrites every deferred question, and the bar moves slowly.
 	reoffer, err := f.db.TakeReservation(ctx, servers, "reoffer", rand.Text(), f.now(), f.now().Add(reofferEvery))
 	deferred := map[string]bool{}
 	for _, q := range open {

@@ -62,8 +62,8 @@ func (m *metrics) stepped(outcome string, took time.Duration) {
 	m.steps.WithLabelValues(outcome).Observe(took.Seconds())
 }
 
-// tell puts a journal entry in the log and the metrics.
-func (f *Fleet) tell(ref review.Ref, entry review.Entry, state *review.State) {
+// logEntry puts a journal entry in the log and the metrics.
+func (f *Fleet) logEntry(ref review.Ref, entry review.Entry, state *review.State) {
 	switch event := entry.Event.(type) {
 	case review.Ended:
 		f.metrics.acts.WithLabelValues(string(event.Action), "done").Inc()

@@ -60,7 +60,7 @@ func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	// Under its new name it is adopted afresh, and two loops would do everything twice.
+	// The server adopts it afresh under the repository's new name, so this loop must end, or both would do everything.
 	if repo, ok := renamed(first.PR); ok && f.settings.Serve.Allows(repo) {
 		return f.retire(ctx, pr, lease, "its repository is now "+repo.String())
 	}
@@ -85,7 +85,7 @@ func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.
 	loop.ForBase = loopFor
 	loop.AgentSlot = func() (func(), bool) { return f.agents.take(pr.Ref) }
 	loop.Notify = func(ctx context.Context) { f.deliver(ctx, pr.Person) }
-	loop.OnEntry = func(entry review.Entry, state *review.State) { f.tell(pr.Ref, entry, state) }
+	loop.OnEntry = func(entry review.Entry, state *review.State) { f.logEntry(pr.Ref, entry, state) }
 	session, err := loop.Under(ctx, lease)
 	if err != nil {
 		return plan.Plan{}, err
@@ -110,7 +110,7 @@ func (f *Fleet) closingLoop(ctx context.Context, client forge.Forge, person stri
 	return loop, err
 }
 
-// renamed reads the address, since GitHub answers to a repository's old name too.
+// renamed gives the repository's new name, from the pull request's URL, since GitHub answers to a repository's old name too.
 func renamed(pr review.PullRequest) (review.Repo, bool) {
 	now, err := forge.ParseRef(pr.URL, pr.Ref.Repo)
 	now.Host = pr.Ref.Host
@@ -151,7 +151,7 @@ func (f *Fleet) fail(ctx context.Context, pr store.PR, lease store.Lease, cause 
 
 func isFailure(s review.Status) bool { return s.Stale && strings.HasPrefix(s.Why, failurePrefix) }
 
-// primed hands a step the snapshot that chose its policy.
+// primed is a forge whose first snapshot has been read already, to choose the policy.
 type primed struct {
 	forge.Forge
 	first *review.Snapshot

@@ -22,7 +22,7 @@ func (dr draft) earlierFixes(task review.Task, ours []ownCommit) []ownCommit {
 	return slices.DeleteFunc(slices.Clone(ours), func(own ownCommit) bool { return !slices.ContainsFunc(files, own.change.Touches) })
 }
 
-// verifyAlreadyFixed holds such a word against those commits, where every fix is to be verified.
+// verifyAlreadyFixed has the verifier check the agent's claim that our earlier commits fixed a task. It runs only in mode VerifyOn.
 func (r *round) verifyAlreadyFixed(ctx context.Context, batch []review.Task, dr draft, ours []ownCommit) error {
 	if r.Verify != VerifyOn {
 		return nil

@@ -9,7 +9,7 @@ import (
 	"github.com/buddhi/buddhi/internal/work/tripwire"
 )
 
-// draft is the agent's word on a batch, set against what really changed.
+// draft compares what the agent claims about a batch with what really changed.
 type draft struct {
 	claims map[review.PointID]agent.Claim
 	// fixed holds the tasks whose claim the diff bears out.
@@ -18,7 +18,7 @@ type draft struct {
 	kept, stray patch.Diff
 }
 
-func weigh(batch []review.Task, claims []agent.Claim, d patch.Diff) draft {
+func newDraft(batch []review.Task, claims []agent.Claim, d patch.Diff) draft {
 	dr := draft{claims: map[review.PointID]agent.Claim{}}
 	for _, claim := range claims {
 		dr.claims[claim.Point] = claim
@@ -45,22 +45,22 @@ func (dr draft) isFixed(task review.Task) bool {
 	return slices.ContainsFunc(dr.fixed, func(t review.Task) bool { return t.Point == task.Point })
 }
 
-// share gives a task's part of the change, and how many tasks have a hand in that part.
-func (dr draft) share(task review.Task) (part patch.Diff, hands int) {
+// share gives a task's part of the change, and how many tasks claim that part.
+func (dr draft) share(task review.Task) (part patch.Diff, claimants int) {
 	part, _ = partition(dr.kept, dr.files(task))
 	for _, other := range dr.fixed {
 		if slices.ContainsFunc(dr.files(other), part.Touches) {
-			hands++
+			claimants++
 		}
 	}
-	return part, hands
+	return part, claimants
 }
 
 // risky is true of a change that looks dangerous, and of one that may be less than was claimed.
 func (dr draft) risky() bool {
 	return len(dr.stray) > 0 || tripwire.Risk(dr.kept) != "" || slices.ContainsFunc(dr.fixed, func(task review.Task) bool {
-		part, hands := dr.share(task)
-		return part.Size() < hands
+		part, claimants := dr.share(task)
+		return part.Size() < claimants
 	})
 }
 

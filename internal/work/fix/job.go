@@ -21,25 +21,25 @@ const (
 
 var errAllowanceUsed = errors.New("the allowance is used up")
 
-// setback is why one attempt did not hold. Any other error stops the whole job.
-type setback struct {
+// attemptError says why one attempt at a fix failed. Any other error stops the whole job.
+type attemptError struct {
 	why string
 	// suspects are the tasks that seem to be at fault, if that can be told.
 	suspects []review.PointID
 	// testOutput is set when the tests are what failed.
 	testOutput string
-	// held and reverses are set when the user may still approve the change.
-	held     *review.PendingFix
+	// pending and reverses are set when the user may still approve the change.
+	pending  *review.PendingFix
 	reverses review.SHA
 }
 
-func (s *setback) Error() string { return s.why }
+func (s *attemptError) Error() string { return s.why }
 
-func (s *setback) result(point review.PointID) review.FixResult {
-	r := review.FixResult{Point: point, Outcome: review.FixFailed, Detail: detail(s.why), Pending: s.held, Reverses: s.reverses}
+func (s *attemptError) result(point review.PointID) review.FixResult {
+	r := review.FixResult{Point: point, Outcome: review.FixFailed, Detail: detail(s.why), Pending: s.pending, Reverses: s.reverses}
 	if s.reverses != "" {
 		r.Outcome = review.FixReverses
-	} else if s.held != nil {
+	} else if s.pending != nil {
 		r.Outcome = review.FixTripped
 	}
 	return r
@@ -47,8 +47,8 @@ func (s *setback) result(point review.PointID) review.FixResult {
 
 func detail(s string) string { return text.Line(tripwire.Mask(s), maxDetail) }
 
-// asSetback blames the attempt for an error, unless another attempt would fare no better.
-func asSetback(ctx context.Context, what string, err error) error {
+// asAttemptError blames the attempt for an error, unless another attempt would fare no better.
+func asAttemptError(ctx context.Context, what string, err error) error {
 	_, limited := errors.AsType[*review.LimitError](err)
 	_, refused := errors.AsType[*review.RefusedError](err)
 	switch {
@@ -57,24 +57,24 @@ func asSetback(ctx context.Context, what string, err error) error {
 	case limited || refused || errors.Is(err, agent.ErrUnavailable) || errors.Is(err, context.Canceled):
 		return err
 	}
-	return &setback{why: what + ": " + err.Error()}
+	return &attemptError{why: what + ": " + err.Error()}
 }
 
-// job is the state of one request.
+// job is the state of one request for fixes, or for an update of the branch.
 type job struct {
 	Runner
 	title     string
 	allowance review.Usage
 	report    review.FixReport
 	tested    map[review.SHA]testgate.Result
-	// conflicts are part of what an approval is for: it clears no conflict that came later.
+	// conflicts go into a pending fix's digest, so that the user's approval covers no conflict that came later.
 	conflicts []string
 }
 
-func (b Runner) start(pr review.PullRequest, from review.SHA, consent review.TestConsent) (*job, error) {
-	j := &job{Runner: b, title: pr.Title, report: review.FixReport{Tip: from}, tested: map[review.SHA]testgate.Result{}}
+func (runner Runner) start(pr review.PullRequest, from review.SHA, consent review.TestConsent) (*job, error) {
+	j := &job{Runner: runner, title: pr.Title, report: review.FixReport{Tip: from}, tested: map[review.SHA]testgate.Result{}}
 	switch {
-	case b.Tests == nil || consent == review.TestsRun:
+	case runner.Tests == nil || consent == review.TestsRun:
 	case consent == review.TestsSkip:
 		j.Tests = nil
 		j.note("No tests were run, because running this author's code was not allowed.")
@@ -107,7 +107,7 @@ func (j *job) edit(ctx context.Context, call agent.FixCall) ([]agent.Claim, patc
 	reply, usage, err := j.Agent.Fix(ctx, call)
 	j.report.Usage = j.report.Usage.Plus(usage)
 	if err != nil {
-		return nil, nil, asSetback(ctx, "the agent failed", err)
+		return nil, nil, asAttemptError(ctx, "the agent failed", err)
 	}
 	var moves []agent.Rename
 	for _, path := range reply.Deletes {
@@ -115,7 +115,7 @@ func (j *job) edit(ctx context.Context, call agent.FixCall) ([]agent.Claim, patc
 	}
 	for _, move := range append(moves, reply.Renames...) {
 		if err := j.Tree.Move(move.From, move.To); err != nil {
-			return nil, nil, asSetback(ctx, "the agent asked for a move that cannot be made", err)
+			return nil, nil, asAttemptError(ctx, "the agent asked for a move that cannot be made", err)
 		}
 		// A rename with heavy edits shows as two files, and a claim on either name covers both.
 		for i, claim := range reply.Claims {
@@ -126,7 +126,7 @@ func (j *job) edit(ctx context.Context, call agent.FixCall) ([]agent.Claim, patc
 	}
 	d, err := j.Tree.Diff(ctx)
 	if err != nil {
-		return nil, nil, asSetback(ctx, "the agent's change cannot be read", err)
+		return nil, nil, asAttemptError(ctx, "the agent's change cannot be read", err)
 	}
 	return reply.Claims, d, nil
 }
@@ -154,7 +154,7 @@ func (j *job) approves(approved *review.PendingFix, d patch.Diff) bool {
 	return approved != nil && approved.Digest == j.digest(d)
 }
 
-func (j *job) hold(commit review.SHA, d patch.Diff) *review.PendingFix {
+func (j *job) pendingFix(commit review.SHA, d patch.Diff) *review.PendingFix {
 	return &review.PendingFix{Commit: commit, Digest: j.digest(d), Diff: text.Cut(tripwire.Mask(text.Plain(d.String())), maxPendingDiff)}
 }
 
@@ -180,7 +180,7 @@ func (j *job) gate(ctx context.Context, commit review.SHA, before ...review.SHA)
 			return nil
 		}
 	}
-	return &setback{why: problem, testOutput: after.Output + "\n" + problem}
+	return &attemptError{why: problem, testOutput: after.Output + "\n" + problem}
 }
 
 func (j *job) test(ctx context.Context, commit review.SHA) (testgate.Result, error) {
@@ -209,9 +209,9 @@ func (j *job) askVerifier(ctx context.Context, call agent.VerifyCall) error {
 	checks, usage, err := j.Agent.Verify(ctx, call)
 	j.report.Usage = j.report.Usage.Plus(usage)
 	if err != nil {
-		return asSetback(ctx, "the verifier gave no verdict", err)
+		return asAttemptError(ctx, "the verifier gave no verdict", err)
 	}
-	var rejected setback
+	var rejected attemptError
 	for _, task := range call.Tasks {
 		if check := checks[task.Point]; !check.OK {
 			rejected.suspects = append(rejected.suspects, task.Point)

@@ -27,15 +27,15 @@ type ownCommit struct {
 }
 
 // Fix works through the tasks, batch by batch. The report is good even beside an error: its Tip holds every batch that was finished.
-func (b Runner) Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error) {
-	j, err := b.start(req.PR, req.From, req.Tests)
+func (runner Runner) Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error) {
+	j, err := runner.start(req.PR, req.From, req.Tests)
 	if err != nil {
 		return j.report, err
 	}
 	j.allowance = req.Allowance
 	r := &round{job: j}
 	for _, sha := range req.Earlier {
-		change, err := b.Tree.Change(ctx, sha)
+		change, err := runner.Tree.Change(ctx, sha)
 		if err != nil {
 			return j.report, err
 		}
@@ -55,7 +55,7 @@ func (b Runner) Fix(ctx context.Context, req review.FixRequest) (review.FixRepor
 // Only a whole batch and a lone task get a repair: between the two, splitting is the cheaper way to the culprit.
 func (r *round) settle(ctx context.Context, batch []review.Task, whole bool) error {
 	err := r.attempt(ctx, batch, whole || len(batch) == 1)
-	failure, failed := errors.AsType[*setback](err)
+	failure, failed := errors.AsType[*attemptError](err)
 	if !failed {
 		return err
 	}
@@ -79,15 +79,15 @@ func (r *round) attempt(ctx context.Context, batch []review.Task, mayRepair bool
 	}
 	if reapplied {
 		claim := agent.Claim{Point: batch[0].Point, Result: agent.Fixed, Files: d.Paths(), Summary: "Made the change that was approved."}
-		return r.land(ctx, batch, weigh(batch, []agent.Claim{claim}, d))
+		return r.land(ctx, batch, newDraft(batch, []agent.Claim{claim}, d))
 	}
 	call := agent.FixCall{Tasks: batch, Context: r.toRethink(batch)}
 	claims, d, err := r.edit(ctx, call)
 	if err != nil {
 		return err
 	}
-	err = r.land(ctx, batch, weigh(batch, claims, d))
-	failure, failed := errors.AsType[*setback](err)
+	err = r.land(ctx, batch, newDraft(batch, claims, d))
+	failure, failed := errors.AsType[*attemptError](err)
 	if !failed || failure.testOutput == "" || !mayRepair {
 		return err
 	}
@@ -96,7 +96,7 @@ func (r *round) attempt(ctx context.Context, batch []review.Task, mayRepair bool
 	if err != nil {
 		return err
 	}
-	repaired := weigh(batch, amend(claims, repairs), d)
+	repaired := newDraft(batch, amend(claims, repairs), d)
 	if len(repaired.fixed) == 0 {
 		return failure
 	}
@@ -113,7 +113,7 @@ func (r *round) toRethink(batch []review.Task) string {
 	return b.String()
 }
 
-// land takes a draft through the floor, and onto the tip.
+// land commits a draft, checks it, and makes it the tip if it passes.
 func (r *round) land(ctx context.Context, batch []review.Task, dr draft) error {
 	if err := unfinished(batch, dr); err != nil {
 		return err
@@ -150,7 +150,7 @@ func (j *job) noteStray(stray patch.Diff) {
 
 // unfinished fails a batch in which the agent passed over a task, or may have left half a fix in a file that would be kept.
 func unfinished(batch []review.Task, dr draft) error {
-	var failure setback
+	var failure attemptError
 	for _, task := range batch {
 		claim, claimed := dr.claims[task.Point]
 		if !claimed || claim.Result == agent.Blocked && slices.ContainsFunc(dr.files(task), dr.kept.Touches) {
@@ -164,13 +164,13 @@ func unfinished(batch []review.Task, dr draft) error {
 	return &failure
 }
 
-// check goes from the cheapest check to the dearest. A change that is held is never run.
+// check goes from the cheapest check to the dearest. The tests never run a change that waits for approval.
 func (r *round) check(ctx context.Context, dr draft, commit review.SHA) error {
 	if r.approves(dr.fixed[0].Approved, dr.kept) {
 		return r.gate(ctx, commit, r.report.Tip)
 	}
 	if failure := r.objection(dr); failure != nil {
-		failure.held = r.hold(commit, dr.kept)
+		failure.pending = r.pendingFix(commit, dr.kept)
 		return failure
 	}
 	if err := r.gate(ctx, commit, r.report.Tip); err != nil {
@@ -179,16 +179,16 @@ func (r *round) check(ctx context.Context, dr draft, commit review.SHA) error {
 	return r.verify(ctx, dr.fixed, dr.kept, dr.risky())
 }
 
-// objection looks at each task's own part, so that one cannot use up the lines allowed to the others.
-func (r *round) objection(dr draft) *setback {
-	var failure setback
+// objection runs the tripwire on each task's own part of the change, so that one task cannot use up the lines allowed to the others.
+func (r *round) objection(dr draft) *attemptError {
+	var failure attemptError
 	for _, task := range dr.fixed {
-		part, hands := dr.share(task)
+		part, claimants := dr.share(task)
 		var reasons []string
 		if failure.reverses = r.undone(part, task.Rethink); failure.reverses != "" {
 			reasons = append(reasons, "the change would undo the earlier fix "+failure.reverses.Short())
 		}
-		if trips := tripwire.Check(part, r.lines(hands)); trips != nil {
+		if trips := tripwire.Check(part, r.lines(claimants)); trips != nil {
 			reasons = append(reasons, tripwire.Explain(trips))
 		}
 		if reasons != nil {

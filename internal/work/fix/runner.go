@@ -1,4 +1,4 @@
-// Package fix has an agent change a pull request, and lets through only what holds: a change must be accounted for
+// Package fix has an agent change a pull request, and lets through only what passes its checks: a change must be accounted for
 // by a task, pass the tripwire and the tests, undo no earlier fix and, where asked, satisfy a verifier.
 //
 // A Workspace does that on real git. The policy itself is Runner, which starts no process and touches no disk.
@@ -60,7 +60,7 @@ const (
 // Floor holds the settings of the checks that need no tests.
 type Floor struct {
 	Verify VerifyMode
-	// LinesPerTask is how many lines a task may remove and add before the tripwire holds it; 40 by default.
+	// LinesPerTask is how many lines a task may remove and add before the tripwire stops it; 40 by default.
 	LinesPerTask int
 }
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/buddhi/buddhi/internal/fake/memtree"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/agent"
-	"github.com/buddhi/buddhi/internal/work/fix/memtree"
 	"github.com/buddhi/buddhi/internal/work/testgate"
 )
 

@@ -33,14 +33,14 @@ type update struct {
 }
 
 // Update finishes a merge. The agent is launched only for conflicts or broken tests, and is judged on what it changes in the draft.
-func (b Runner) Update(ctx context.Context, req review.UpdateRequest, merge Merge) (review.FixReport, error) {
-	j, err := b.start(req.PR, req.PR.Head, req.Tests)
+func (runner Runner) Update(ctx context.Context, req review.UpdateRequest, merge Merge) (review.FixReport, error) {
+	j, err := runner.start(req.PR, req.PR.Head, req.Tests)
 	if err != nil {
 		return j.report, err
 	}
 	j.conflicts = slices.Sorted(maps.Keys(merge.Conflicts))
 	err = update{j, merge, req}.attempt(ctx)
-	if failure, failed := errors.AsType[*setback](err); failed {
+	if failure, failed := errors.AsType[*attemptError](err); failed {
 		j.report.Results, err = []review.FixResult{failure.result("")}, nil
 	}
 	return j.report, err
@@ -68,7 +68,7 @@ func (u update) attempt(ctx context.Context) error {
 		claims, d, err := u.edit(ctx, call)
 		for _, claim := range claims {
 			if claim.Result == agent.Blocked {
-				return &setback{why: "the agent could not finish the merge: " + claim.Summary}
+				return &attemptError{why: "the agent could not finish the merge: " + claim.Summary}
 			}
 			claimed = append(claimed, claim.Files...)
 		}
@@ -81,7 +81,7 @@ func (u update) attempt(ctx context.Context) error {
 		}
 	}
 	err = u.land(ctx, kept, stray)
-	failure, failed := errors.AsType[*setback](err)
+	failure, failed := errors.AsType[*attemptError](err)
 	if !failed || failure.testOutput == "" {
 		return err
 	}
@@ -101,13 +101,13 @@ func (u update) land(ctx context.Context, kept, stray patch.Diff) error {
 	approved := u.approves(u.req.Approved, kept)
 	if len(u.Conflicts)+len(kept) > 0 {
 		if path := u.unresolved(kept); path != "" {
-			return &setback{why: "conflict markers remain in " + path}
+			return &attemptError{why: "conflict markers remain in " + path}
 		}
 		if files, err = u.Tree.Commit(ctx, "Resolve the merge\n", stray.Paths()); err != nil {
 			return err
 		}
 		if why := u.objection(kept); why != "" && !approved {
-			return &setback{why: why, held: u.hold(files, kept)}
+			return &attemptError{why: why, pending: u.pendingFix(files, kept)}
 		}
 	}
 	if err := u.gate(ctx, files, u.req.PR.Head, u.Base); err != nil {

@@ -43,12 +43,12 @@ func (w *Workspace) Fix(ctx context.Context, req review.FixRequest) (review.FixR
 		return untouched, err
 	}
 	defer clone.Close()
-	return w.withRunner(ctx, clone, req.PR, req.From, untouched, func(b Runner) (review.FixReport, error) {
-		b.Moved = func(task review.Task) bool {
+	return w.withRunner(ctx, clone, req.PR, req.From, untouched, func(runner Runner) (review.FixReport, error) {
+		runner.Moved = func(task review.Task) bool {
 			changed, err := clone.Changed(ctx, task.Since, req.PR.Head)
 			return err == nil && changed[task.Path] // in doubt, a person is asked
 		}
-		return b.Fix(ctx, req)
+		return runner.Fix(ctx, req)
 	})
 }
 
@@ -74,7 +74,7 @@ func (w *Workspace) Update(ctx context.Context, req review.UpdateRequest) (revie
 	if err != nil {
 		return untouched, err
 	}
-	return w.withRunner(ctx, clone, pr, pr.Head, untouched, func(b Runner) (review.FixReport, error) { return b.Update(ctx, req, merge) })
+	return w.withRunner(ctx, clone, pr, pr.Head, untouched, func(runner Runner) (review.FixReport, error) { return runner.Update(ctx, req, merge) })
 }
 
 func draftMerge(ctx context.Context, clone *git.Clone, pr review.PullRequest) (Merge, error) {

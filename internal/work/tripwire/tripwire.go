@@ -24,7 +24,7 @@ const (
 	TooLarge    Kind = "goes far beyond what was asked"
 )
 
-// Trip is one reason to hold a change back.
+// Trip is one reason to ask the user before a change is pushed.
 type Trip struct {
 	Kind Kind
 	// Where is a file, with its line if there is one; for TooLarge, the size.

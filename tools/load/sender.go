@@ -13,8 +13,8 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-// A postman delivers each webhook to one server, chosen blindly, and like GitHub never tries again.
-type postman struct {
+// A sender delivers each webhook to one server, chosen blindly, and like GitHub never tries again.
+type sender struct {
 	ctx     context.Context
 	client  *http.Client
 	sending sync.WaitGroup
@@ -31,18 +31,18 @@ type receipt struct {
 	sent time.Time
 }
 
-func newPostman(ctx context.Context) *postman {
-	return &postman{ctx: ctx, client: &http.Client{Timeout: 10 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 64}}}
+func newSender(ctx context.Context) *sender {
+	return &sender{ctx: ctx, client: &http.Client{Timeout: 10 * time.Second, Transport: &http.Transport{MaxIdleConnsPerHost: 64}}}
 }
 
 // route with no servers drops what follows.
-func (p *postman) route(servers []*server) {
+func (p *sender) route(servers []*server) {
 	p.mu.Lock()
 	p.servers = servers
 	p.mu.Unlock()
 }
 
-func (p *postman) post(kind string, payload []byte) {
+func (p *sender) post(kind string, payload []byte) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if len(p.servers) == 0 {
@@ -66,7 +66,7 @@ func (p *postman) post(kind string, payload []byte) {
 	})
 }
 
-func (p *postman) send(to *server, kind string, payload []byte) (status int) {
+func (p *sender) send(to *server, kind string, payload []byte) (status int) {
 	address := to.address.Load()
 	if address == nil {
 		return 0
