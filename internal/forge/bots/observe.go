@@ -80,13 +80,28 @@ func (o *observer) owners(actor review.Actor) []*bot {
 
 // trust says whether a reviewer's comment is still its own word, and whether its findings may be read.
 func (o *observer) trust(c review.Comment) (own, readable bool) {
-	if c.Editor == nil || c.Editor.Bot == c.Author.Bot && sameLogin(c.Editor.Login, c.Author.Login) {
+	if c.Editor == nil || c.Editor.Bot == c.Author.Bot && sameLogin(c.Editor.Login, c.Author.Login) || c.Editor.Login == "" && o.claimsEdit(c) {
 		return true, true
 	}
 	if !c.Editor.Writer {
 		o.ignore(*c.Editor)
 	}
 	return false, c.Editor.Writer
+}
+
+const editNoteWithin = time.Minute
+
+// claimsEdit reports whether a reviewer said, just after a comment's last edit, that it had rewritten it.
+// That stands in for the editor's name, which Gitea does not keep.
+func (o *observer) claimsEdit(c review.Comment) bool {
+	_, anchor, _ := strings.Cut(c.URL, "#")
+	return anchor != "" && slices.ContainsFunc(o.owners(c.Author), func(b *bot) bool {
+		return b.spec.EditNote != "" && slices.ContainsFunc(o.snap.Comments, func(note review.Comment) bool {
+			after := note.CreatedAt.Sub(c.EditedAt)
+			return note.Author == c.Author && note.Editor == nil && after >= 0 && after <= editNoteWithin &&
+				strings.HasPrefix(note.Body, b.spec.EditNote) && strings.Contains(note.Body, "#"+anchor+")")
+		})
+	})
 }
 
 // dissent tells a bot's objection to a reply from its thanks, which are not worth a model's time.

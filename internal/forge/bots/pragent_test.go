@@ -107,3 +107,31 @@ func TestWhoSpeaksForPRAgent(t *testing.T) {
 		}
 	}
 }
+
+func TestAnEditByNobodyKnownCountsOnlyWithPRAgentsNote(t *testing.T) {
+	catalog, at := builtIn(t), time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC)
+	member, _ := catalog.Reviewer("pr-agent")
+	agent, unknown := review.Actor{Login: "pr-agent", Writer: true}, &review.Actor{Writer: true}
+	edited := review.Comment{
+		ID: "1", URL: "https://git.example/acme/shop/pulls/1#issuecomment-1", Author: agent, Body: updatedGuide(guideNothing),
+		CreatedAt: at.Add(-time.Hour), EditedAt: at, Editor: unknown,
+	}
+	for name, c := range map[string]struct {
+		change func(note *review.Comment)
+		clean  bool
+	}{
+		"the note follows the edit": {func(*review.Comment) {}, true},
+		"someone edited after it":   {func(n *review.Comment) { n.CreatedAt = at.Add(-time.Second) }, false},
+		"it comes much later":       {func(n *review.Comment) { n.CreatedAt = at.Add(time.Hour) }, false},
+		"it was edited itself":      {func(n *review.Comment) { n.Editor = unknown }, false},
+		"it is someone else's":      {func(n *review.Comment) { n.Author.Login = "ana" }, false},
+		"it names another comment":  {func(n *review.Comment) { n.Body = strings.Replace(n.Body, "-1)", "-12)", 1) }, false},
+	} {
+		note := review.Comment{ID: "2", Author: agent, CreatedAt: at, Body: "**[Persistent review](" + edited.URL + ")** updated to latest commit x"}
+		c.change(&note)
+		seen := catalog.Observe(review.Snapshot{Comments: []review.Comment{edited, note}}, []review.Reviewer{member})
+		if clean := len(seen.Signals) == 1 && seen.Signals[0].Kind == review.KindClean; clean != c.clean {
+			t.Errorf("%s: %+v", name, seen.Signals)
+		}
+	}
+}

@@ -33,6 +33,8 @@ type Spec struct {
 	Piecemeal *bool `yaml:"piecemeal,omitempty"`
 	// Description is the text that opens what the reviewer writes into a pull request's description.
 	Description string `yaml:"description,omitempty"`
+	// EditNote is the text that opens a comment in which the reviewer links to one that it has just rewritten.
+	EditNote string `yaml:"edit_note,omitempty"`
 
 	Signals   []SignalSpec             `yaml:"signals,omitempty"`
 	State     StateSpec                `yaml:"state,omitempty"`
@@ -138,6 +140,7 @@ func (s Spec) overlaid(user Spec) Spec {
 	s.Quota = cmp.Or(user.Quota, s.Quota)
 	s.Piecemeal = cmp.Or(user.Piecemeal, s.Piecemeal)
 	s.Description = cmp.Or(user.Description, s.Description)
+	s.EditNote = cmp.Or(user.EditNote, s.EditNote)
 	s.State = cmp.Or(user.State, s.State)
 
 	s.Aliases = slices.Concat(user.Aliases, s.Aliases)

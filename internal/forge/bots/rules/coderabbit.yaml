@@ -11,7 +11,8 @@ piecemeal: true
 commit: 'between [0-9a-f]{7,64} and (?P<commit>[0-9a-f]{7,64})\b'
 
 signals:
-  - {kind: summary, surface: review_comment, has: &reply '^<!-- This is an auto-generated reply by CodeRabbit'}
+  # It adds the same mark to a finding, when it edits that to say it was addressed.
+  - {kind: summary, surface: review_comment, has: &reply '^<!-- This is an auto-generated reply by CodeRabbit', unless: '^<!-- fingerprinting:'}
 
   # The summary comment is edited in place, with the newest notice on top.
   - kind: too_large

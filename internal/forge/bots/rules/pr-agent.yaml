@@ -10,6 +10,7 @@ quota: the model key that its host was given
 
 # The review is one comment, edited in place. Only an update names its commit.
 commit: '^#### \(Review updated until commit \S+/commit/(?P<commit>[0-9a-f]{7,64})\)$'
+edit_note: '**[Persistent review]('
 
 signals:
   - {kind: working, opens: 'Preparing review\.\.\.$'}
