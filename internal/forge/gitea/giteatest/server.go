@@ -44,6 +44,9 @@ INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2$2$8
 [webhook]
 ALLOWED_HOST_LIST = loopback
+[queue]
+TYPE = channel
+MAX_WORKERS = 8
 [cron.update_checker]
 ENABLED = false
 [log]
