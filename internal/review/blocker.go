@@ -37,6 +37,7 @@ const (
 	HoldLabel        BlockerKind = "label"
 	ChangesRequested BlockerKind = "changes"
 	OpenThreads      BlockerKind = "threads"
+	UnknownAccess    BlockerKind = "unknown-access"
 	Stacked          BlockerKind = "stacked"
 	BaseMerged       BlockerKind = "base-merged"
 	NeedsApproval    BlockerKind = "approval"

@@ -90,6 +90,7 @@ const (
 	EffectRetry    Effect = "retry"
 	EffectResummon Effect = "resummon"
 	EffectWait     Effect = "wait"
+	EffectWaive    Effect = "waive" // go on as if this one blocker were not there
 	EffectStop     Effect = "stop"
 	EffectNoCI     Effect = "no_ci"
 	// EffectLongLived and EffectIgnoreCheck are rulings on the branch or the check that Text names.

@@ -137,6 +137,8 @@ type Actor struct {
 	Bot   bool
 	// Writer is true for a person with write access to the base repository.
 	Writer bool
+	// MayWrite is true for someone who is no stranger, where the forge will not say whether they can write.
+	MayWrite bool
 }
 
 // Comment is an inline or top-level comment.

@@ -29,7 +29,7 @@ func Fold(entries []Entry) *State {
 		Branch:    Branch{Round: 1, landed: map[SHA]int{}, undone: map[SHA]string{}},
 		Panel:     Panel{Members: map[string]*Member{}, Signals: map[string]bool{}, Calls: map[string]SHA{}},
 		Findings:  Findings{ByID: map[FindingID]*Tracked{}, points: map[PointID]*Point{}},
-		Questions: Questions{ByID: map[QuestionID]*AskedQuestion{}, OnBlockers: map[BlockerKey]*AskedQuestion{}, Accepted: map[BlockerKey]bool{}},
+		Questions: Questions{ByID: map[QuestionID]*AskedQuestion{}, OnBlockers: map[BlockerKey]*AskedQuestion{}, Accepted: map[BlockerKey]bool{}, Waived: map[BlockerKey]bool{}},
 		Posts:     Posts{Sent: map[string]bool{}, Resolved: map[string]bool{}, Closed: map[string]time.Time{}},
 		Logs:      map[string]*CheckLog{},
 		Tries:     Tries{},

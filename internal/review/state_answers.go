@@ -75,6 +75,8 @@ func (st *State) unblock(asking *AskedQuestion, chosen Option) {
 		st.Questions.Tests, st.Questions.TestsAsked = TestsSkip, asking.Seq
 	case EffectWait:
 		st.Questions.Accepted[asking.Blocker] = true
+	case EffectWaive:
+		st.Questions.Waived[asking.Blocker] = true
 	case EffectResummon:
 		st.Panel.reinstate(st.Branch.Head)
 	case EffectNoCI, EffectLongLived, EffectIgnoreCheck:

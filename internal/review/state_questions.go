@@ -9,7 +9,9 @@ type Questions struct {
 	OnBlockers map[BlockerKey]*AskedQuestion
 	// Accepted holds the blockers that the user has agreed to wait out.
 	Accepted map[BlockerKey]bool
-	Stopped  bool
+	// Waived holds those that the user has said to go past.
+	Waived  map[BlockerKey]bool
+	Stopped bool
 	// Tests is the user's last word on running the author's code, and TestsAsked the journal entry that asked for it.
 	Tests      TestConsent
 	TestsAsked int64

@@ -17,6 +17,8 @@ type roster struct {
 	// assignable holds, by login in lower case, those who can be assigned an issue: every writer, and every member of a team
 	// that may so much as read pull requests. The value is true for those who are known to write.
 	assignable map[string]bool
+	// teamsHidden is true when the viewer cannot see who is in a team that does not write.
+	teamsHidden bool
 }
 
 type team struct {
@@ -92,12 +94,13 @@ func (c *Client) roster(ctx context.Context, repo review.Repo) (roster, error) {
 		if err != nil {
 			return roster{}, err
 		}
-		known, what := roster{settings.permission(), map[string]bool{}}, "read who may write to "+repo.String()
+		known, what := roster{viewer: settings.permission(), assignable: map[string]bool{}}, "read who may write to "+repo.String()
 		assignees, err := list[user](ctx, c, about(repo, what, "assignees"))
 		if err != nil {
 			return roster{}, err
 		}
-		writes, err := c.teamWriters(ctx, about(repo, what, "teams"))
+		writes, hidden, err := c.teamWriters(ctx, about(repo, what, "teams"))
+		known.teamsHidden = hidden
 		for _, u := range assignees {
 			known.assignable[strings.ToLower(u.Login)] = err == nil && writes(u)
 		}
@@ -107,12 +110,12 @@ func (c *Client) roster(ctx context.Context, repo review.Repo) (roster, error) {
 
 // teamWriters tells which assignees write: those in a team that does, and those in none that does not.
 // A team shows its members only to them, and only to a token with the scope read:organization.
-func (c *Client) teamWriters(ctx context.Context, r request) (writes func(user) bool, err error) {
+func (c *Client) teamWriters(ctx context.Context, r request) (writes func(user) bool, unread bool, err error) {
 	teams, err := list[team](ctx, c, r)
 	if err != nil && forge.StatusOf(err) != http.StatusMethodNotAllowed { // which says that the owner is a person
-		return nil, err
+		return nil, false, err
 	}
-	inWriting, inLesser, unread := map[int64]bool{}, map[int64]bool{}, false
+	inWriting, inLesser := map[int64]bool{}, map[int64]bool{}
 	if !slices.ContainsFunc(teams, func(t team) bool { return !t.writes() }) {
 		teams = nil
 	}
@@ -120,14 +123,14 @@ func (c *Client) teamWriters(ctx context.Context, r request) (writes func(user) 
 		r.path = "/teams/" + t.key() + "/members"
 		members, err := list[user](ctx, c, r)
 		if err != nil && !hidden(err) {
-			return nil, err
+			return nil, false, err
 		}
 		unread = unread || err != nil && !t.writes()
 		for _, u := range members {
 			inWriting[u.ID], inLesser[u.ID] = inWriting[u.ID] || t.writes(), inLesser[u.ID] || !t.writes()
 		}
 	}
-	return func(u user) bool { return inWriting[u.ID] || !unread && !inLesser[u.ID] }, nil
+	return func(u user) bool { return inWriting[u.ID] || !unread && !inLesser[u.ID] }, unread, nil
 }
 
 // identifier asks about everyone who takes part in a pull request. Where the teams leave it open whether an assignee writes,
@@ -164,7 +167,8 @@ func (c *Client) identifier(ctx context.Context, repo review.Repo, p pull, t tal
 	}
 	return func(u user) review.Actor {
 		actor := u.actor()
-		actor.Writer = writers[u.ID]
+		_, assignable := known.assignable[strings.ToLower(u.Login)]
+		actor.Writer, actor.MayWrite = writers[u.ID], !writers[u.ID] && assignable && known.teamsHidden
 		return actor
 	}, err
 }

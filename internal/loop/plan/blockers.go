@@ -61,6 +61,7 @@ var blockerRules = []blockerRule{
 	{review.HoldLabel, objection, (*planner).holdLabel, waitForOthers, "Whoever added the label can remove it."},
 	{review.ChangesRequested, objection, (*planner).changesRequested, waitForOthers, "They can approve, or a maintainer can dismiss their review."},
 	{review.OpenThreads, objection, (*planner).openThreads, waitForOthers, "They, or anyone with write access, can resolve it."},
+	{review.UnknownAccess, objection, (*planner).unknownAccess, offerWaiver("I have read it; go on"), "A token that may read the organisation's teams lets Buddhi tell."},
 	{review.Stacked, objection, (*planner).stacked, (*planner).offerLongLived, "Whoever looks after that one can merge it first."},
 	{review.BaseMerged, objection, (*planner).baseMerged, (*planner).offerLongLived, "Work that is merged into it now would be stranded. Its author can change the base."},
 	{review.NeedsApproval, objection, (*planner).needsApproval, waitForOthers, "A maintainer or code owner other than the author can approve it."},
@@ -98,7 +99,7 @@ func (p *planner) findBlockers() {
 	for i := range blockerRules {
 		rule := &blockerRules[i]
 		b := rule.find(p)
-		if b == nil {
+		if b == nil || p.st.Questions.Waived[rule.kind.Key(b.instance)] {
 			continue
 		}
 		b.rule, b.Kind, b.Cure = rule, rule.kind, rule.cure
@@ -157,4 +158,11 @@ func waitForOthers(p *planner, b *blocker) *step {
 		Kind: review.AskBlocked, Title: "Not ready: " + b.Problem, Detail: b.Cure,
 		Choices: choices(why, review.Option{Label: label, Effect: review.EffectWait}, stopOption),
 	})
+}
+
+// offerWaiver is waitForOthers for a blocker that the user may go past.
+func offerWaiver(label string) func(*planner, *blocker) *step {
+	return func(p *planner, b *blocker) *step {
+		return waitForOthers(p, b).offer(review.Option{Label: label, Effect: review.EffectWaive})
+	}
 }

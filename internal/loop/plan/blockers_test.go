@@ -73,6 +73,9 @@ var blockerCases = []struct {
 	{"a writer's thread", func(w *world) {
 		w.Snapshot.Threads = []review.Thread{{ID: "t", Comments: []review.Comment{{Author: writer}}}}
 	}, kinds{review.OpenThreads}, "blocked asks threads"},
+	{"a comment by someone who may write", mayWrite, kinds{review.UnknownAccess}, "blocked asks unknown-access"},
+	{"which the user has read", func(w *world) { mayWrite(w); w.answer(review.EffectWaive) }, nil, "merge"},
+	{"and another", func(w *world) { mayWrite(w); w.answer(review.EffectWaive); mayWrite(w) }, kinds{review.UnknownAccess}, "blocked asks unknown-access"},
 	{"a stack", func(w *world) { w.pr.Below = []int{7} }, kinds{review.Stacked}, "blocked asks stacked"},
 	{"a base that was merged", func(w *world) { w.pr.BaseMergedIn = 7 }, kinds{review.BaseMerged}, "blocked asks base-merged"},
 	{"two at once, with one question", func(w *world) {
@@ -102,6 +105,11 @@ func outOfQuota(w *world, d time.Duration) {
 
 func objects(w *world, who review.Actor) {
 	w.Snapshot.Reviews = []review.Review{{Comment: review.Comment{Author: who}, State: review.ReviewChanges}}
+}
+
+func mayWrite(w *world) {
+	w.Snapshot.Comments = append(w.Snapshot.Comments, review.Comment{ID: "c", Body: "Wait.", Author: review.Actor{Login: "member", MayWrite: true}})
+	w.Observation.Ignored = []string{"member"}
 }
 
 func spend(w *world) {

@@ -95,6 +95,36 @@ func (p *planner) reopened(thread *review.Thread) bool {
 	return !thread.Resolved && !p.st.Posts.Closed[thread.ID].IsZero()
 }
 
+// unknownAccess is about words that were not read, and that may be a writer's objection.
+func (p *planner) unknownAccess() *blocker {
+	people, ids := map[string]bool{}, []string{}
+	note := func(c review.Comment) {
+		if c.Author.MayWrite && strings.TrimSpace(c.Body) != "" && slices.Contains(p.Observation.Ignored, c.Author.Login) {
+			people[c.Author.Login], ids = true, append(ids, c.ID)
+		}
+	}
+	for _, c := range p.Snapshot.Comments {
+		note(c)
+	}
+	for _, r := range p.Snapshot.Reviews {
+		note(r.Comment)
+	}
+	for _, thread := range p.Snapshot.Threads {
+		for _, c := range thread.Comments {
+			if !thread.Resolved || !thread.ResolvedBy.Writer {
+				note(c)
+			}
+		}
+	}
+	if len(people) == 0 {
+		return nil
+	}
+	who := list(slices.Sorted(maps.Keys(people)))
+	b := found(who, p.forge()+" does not say whether "+who+" can write, so their comments were not read")
+	b.instance = review.Digest(ids...)
+	return b
+}
+
 func (p *planner) needsApproval() *blocker {
 	if p.pr.Decision != review.DecisionRequired {
 		return nil
