@@ -94,7 +94,7 @@ func TestEachLayerBeatsThoseBelow(t *testing.T) {
 func TestDefaultPolicy(t *testing.T) {
 	s := newHome(t, "", "").settings(t, "")
 	same(t, s.Policy(nil), review.Policy{
-		Method: review.Squash, HoldLabels: []string{"hold", "do-not-merge", "wip"}, MaxRounds: 10, MaxUSD: 20, MaxTime: 3 * time.Hour,
+		Method: review.Squash, HoldLabels: review.UsualHolds(), MaxRounds: 10, MaxUSD: 20, MaxTime: 3 * time.Hour,
 	})
 	same(t, s.Reviewers, nil)
 	same(t, newHome(t, ownFile, "reviewers: []").settings(t, "").Reviewers, Names{})

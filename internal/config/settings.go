@@ -44,7 +44,7 @@ type Settings struct {
 	MergeMethod review.MergeMethod `yaml:"merge_method" scope:"repo" oneof:"squash merge rebase"`
 	// KeepBranch keeps the branch after the merge.
 	KeepBranch bool `yaml:"keep_branch" scope:"repo"`
-	// HoldLabels are the labels that block the merge.
+	// HoldLabels are the labels that block the merge, in any letter case and spacing, and also as a part of a label such as `do-not-merge/hold`.
 	HoldLabels Names `yaml:"hold_labels" scope:"repo"`
 	// CI declares, with `none`, that the repository has no CI.
 	CI CI `yaml:"ci" scope:"repo" oneof:"auto none"`
@@ -152,7 +152,7 @@ type Serve struct {
 // Defaults gives the settings of a user who has set nothing.
 func Defaults() Settings {
 	return Settings{
-		MergeMethod: review.Squash, HoldLabels: Names{"hold", "do-not-merge", "wip"}, CI: CIAuto,
+		MergeMethod: review.Squash, HoldLabels: review.UsualHolds(), CI: CIAuto,
 		MaxRounds: 10, MaxCost: 20, MaxTime: 3 * time.Hour, AnswerTimeout: 12 * time.Hour,
 		VerifyFixes: fix.VerifyAuto, Tests: true, TestTimeout: 20 * time.Minute, TripwireLines: 40,
 		Agent: agent.Claude, ClassifyTimeout: 10 * time.Minute, Plan: PlanMax,

@@ -74,7 +74,7 @@ type Pulls interface {
 	Merge(ctx context.Context, pr review.PullRequest, method review.MergeMethod) error
 	// Enqueue puts pr.Head in the merge queue, or gives review.ErrHeadMoved.
 	Enqueue(ctx context.Context, pr review.PullRequest) error
-	// DeleteBranch deletes the head branch if it is still at pr.Head, or gives review.ErrHeadMoved.
+	// DeleteBranch deletes the head branch if it is still at pr.Head, or gives review.ErrHeadMoved or review.ErrLongLived.
 	// A branch that is gone already counts as deleted.
 	DeleteBranch(ctx context.Context, pr review.PullRequest) error
 	// CheckLog gives up to 16 KB that say why a check failed, without control sequences or secrets.

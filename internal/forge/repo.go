@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/review"
@@ -58,4 +59,20 @@ type OpenPR struct {
 	Head      review.SHA
 	UpdatedAt time.Time
 	Comments  []review.Comment // the last ten, oldest first
+}
+
+// BranchUse is what a repository does with a branch, beyond one pull request.
+type BranchUse struct{ Default, Protected, WasBase bool }
+
+// Keep gives review.ErrLongLived, with its reason, for a branch that must not be deleted.
+func (u BranchUse) Keep() error {
+	switch {
+	case u.Default:
+		return fmt.Errorf("%w, as the default branch", review.ErrLongLived)
+	case u.Protected:
+		return fmt.Errorf("%w, as a protected branch", review.ErrLongLived)
+	case u.WasBase:
+		return fmt.Errorf("%w, as the base of other pull requests", review.ErrLongLived)
+	}
+	return nil
 }

@@ -35,6 +35,8 @@ const (
 	CISkipped        BlockerKind = "ci-skipped"
 	Draft            BlockerKind = "draft"
 	HoldLabel        BlockerKind = "label"
+	HoldTitle        BlockerKind = "title"
+	Unsubmitted      BlockerKind = "unsubmitted"
 	ChangesRequested BlockerKind = "changes"
 	OpenThreads      BlockerKind = "threads"
 	UnknownAccess    BlockerKind = "unknown-access"

@@ -25,7 +25,9 @@ type DecideRequest struct {
 	// History says, for each earlier change of the pull request, whether it was cosmetic alone.
 	History []bool
 	// Busy is true when a fix that is not cosmetic is pending already.
-	Busy       bool
+	Busy bool
+	// Approved is true when a person has approved the head, which a push could void.
+	Approved   bool
 	RoundsLeft int
 }
 

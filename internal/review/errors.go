@@ -15,6 +15,9 @@ var ErrHeadMoved = errors.New("the head has moved")
 // ErrBehind says that a merge was refused because the branch rules want the head up to date with the base.
 var ErrBehind = errors.New("the branch is behind its base")
 
+// ErrLongLived says that a branch was not deleted, because it is the default, is protected or has been a base.
+var ErrLongLived = errors.New("it is long-lived")
+
 // ErrCommitGone says that a commit is neither in the clone nor to be fetched.
 var ErrCommitGone = errors.New("not in the repository any more")
 

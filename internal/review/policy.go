@@ -22,3 +22,8 @@ type Policy struct {
 	MaxUSD  float64
 	MaxTime time.Duration
 }
+
+// UsualHolds is the default of Policy.HoldLabels.
+func UsualHolds() []string {
+	return []string{"hold", "on-hold", "do-not-merge", "dont-merge", "no-merge", "dnm", "wip", "work-in-progress", "blocked"}
+}

@@ -17,6 +17,8 @@ type Snapshot struct {
 	Reactions []Reaction // on the description
 	Requests  []ReviewRequest
 	Checks    []Check // of PR.Head; only the newest run of each
+	// Unsubmitted is true when the viewer has started a review, which a reply or a review would become part of.
+	Unsubmitted bool
 	// Queued names the workflow runs on PR.Head that are unfinished, whether or not they list jobs yet.
 	Queued []string
 }
@@ -47,6 +49,8 @@ type PullRequest struct {
 
 	Head       SHA
 	HeadBranch string
+	// BranchTip is where HeadBranch is, if the forge says. It is ahead of Head while the forge has not taken in a push.
+	BranchTip  SHA
 	HeadURL    string // where to fetch and push HeadBranch; empty if that repository is gone
 	Base       SHA
 	BaseBranch string

@@ -189,3 +189,19 @@ func (GaveUp) kind() string { return "gave_up" }
 func (e GaveUp) apply(st *State, at time.Time) {
 	st.Panel.member(e.Reviewer).pass(st.Branch.Head).move(timedOut, at)
 }
+
+// BusySince gives when a reviewer began on another head than this one, if that review is still awaited.
+func (m *Member) BusySince(head SHA) (since time.Time) {
+	if m == nil {
+		return since
+	}
+	for other, pass := range m.Passes {
+		awaited := slices.ContainsFunc(m.owed, func(r request) bool {
+			return r.head == other && pass.Summoned() || r.head == "" && pass.Stage == PassVolunteered
+		})
+		if other != head && awaited && pass.AskedAt.After(since) {
+			since = pass.AskedAt
+		}
+	}
+	return since
+}

@@ -35,6 +35,8 @@ func (a *AskedQuestion) Open() bool { return a.Answer == nil && !a.Withdrawn }
 // Decided is the kernel's call on some cases.
 type Decided struct {
 	Decisions []Decision `json:"decisions"`
+	// Approved is true when a person had approved the head.
+	Approved bool `json:"approved,omitempty"`
 	// Blocker is set when the one decision is about the whole pull request.
 	Blocker BlockerKey `json:"block,omitempty"`
 }
@@ -67,7 +69,7 @@ func (e Decided) apply(st *State, at time.Time) {
 		case decision.Action == ActionFix:
 			point.Stage = StageToFix
 		default:
-			point.Stage, point.Outcome = StageSkipped, point.whySkipped(decision)
+			point.Stage, point.Outcome = StageSkipped, point.whySkipped(decision, e.Approved)
 		}
 	}
 }
@@ -85,10 +87,12 @@ func (st *State) closeElsewhere(point *Point, at time.Time) {
 	}
 }
 
-func (p *Point) whySkipped(decision Decision) string {
+func (p *Point) whySkipped(decision Decision, approved bool) string {
 	switch {
 	case decision.Disposition == dispositionResolved:
 		return "It was settled outside the loop."
+	case decision.Disposition == dispositionConverged && approved:
+		return "It is cosmetic, and a person has approved this head, so the approved head stands."
 	case decision.Disposition == dispositionConverged:
 		return "It is cosmetic, and a round of polish has been applied already, so the reviewed head stands."
 	case p.Ruling != nil && p.Ruling.Effect == EffectSkip:

@@ -126,6 +126,8 @@ const (
 	PushLanded PushResult = "landed"
 	// PushOvertaken: the remote branch has moved, or is gone. Nothing was pushed.
 	PushOvertaken PushResult = "overtaken"
+	// PushDropped: the planner no longer wants the work pushed.
+	PushDropped PushResult = "dropped"
 	// PushLost: the new commit is no longer in the clone.
 	PushLost PushResult = "lost"
 )

@@ -39,8 +39,14 @@ func (s *stage) checks() map[string]check {
 		"merged": func([]string) (bool, string) {
 			return s.pr.View().State == hub.StateMerged, string(s.pr.View().State)
 		},
-		"main":        func(args []string) (bool, string) { return s.file("main", args) },
-		"branch":      func(args []string) (bool, string) { return s.file(s.pr.Head(), args) },
+		"main":          func(args []string) (bool, string) { return s.file("main", args) },
+		"branch":        func(args []string) (bool, string) { return s.file(s.pr.Head(), args) },
+		"branch-exists": func(args []string) (bool, string) { return s.Repo.Tip(args[0]) != "", s.Repo.Tip(args[0]) },
+		"head-message": func(args []string) (bool, string) {
+			commit, err := s.Repo.ReadCommit(s.pr.Head())
+			s.must(err)
+			return has(commit.Message, args)
+		},
 		"description": func(args []string) (bool, string) { return has(s.pr.View().Body, args) },
 		"summary":     func(args []string) (bool, string) { return has(s.summary(), args) },
 		"thread":      func(args []string) (bool, string) { return has(s.replies(args[0]), args[1:]) },

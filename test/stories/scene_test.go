@@ -22,6 +22,7 @@ type scene struct {
 	Files hub.Files // of the pull request
 	// Author is the user by default. Anyone else works in a fork.
 	Author         string
+	Title, Branch  string
 	Draft, Stacked bool
 	// Copies opens that many pull requests more, with the same files.
 	Copies    int
@@ -131,7 +132,7 @@ func (s scene) set(tb testing.TB) *stage {
 	}
 	st.Configure(fmt.Sprintf("reviewers: [%s]\n%s", strings.Join(s.panel(), ", "), s.Settings))
 
-	pr := hub.PRConfig{Author: cmp.Or(s.Author, clitest.User), Title: "Add a cart", Body: "A cart.", Files: s.Files, Draft: s.Draft}
+	pr := hub.PRConfig{Author: cmp.Or(s.Author, clitest.User), Title: cmp.Or(s.Title, "Add a cart"), Branch: s.Branch, Body: "A cart.", Files: s.Files, Draft: s.Draft}
 	if pr.Files == nil {
 		pr.Files = hub.Files{"cart.txt": "all is well\n"}
 	}

@@ -125,6 +125,13 @@ func (s *stage) deeds() map[string]func(who string, args []string) {
 		"sets-status": func(who string, args []string) {
 			s.pr.SetCheck("", hub.Check{Name: args[0], App: strings.TrimSuffix(who, "[bot]"), Status: true, Result: hub.Success, Summary: args[1]})
 		},
+		// "APP reports-check NAME RESULT TITLE", and likewise a status with its description.
+		"reports-check": func(who string, args []string) {
+			s.pr.SetCheck("", hub.Check{Name: args[0], App: strings.TrimSuffix(who, "[bot]"), Result: hub.Result(args[1]), Title: args[2]})
+		},
+		"reports-status": func(who string, args []string) {
+			s.pr.SetCheck("", hub.Check{Name: args[0], App: strings.TrimSuffix(who, "[bot]"), Status: true, Result: hub.Result(args[1]), Summary: args[2]})
+		},
 		"starts-status": func(who string, args []string) {
 			s.pr.SetCheck("", hub.Check{Name: args[0], App: strings.TrimSuffix(who, "[bot]"), Status: true})
 		},

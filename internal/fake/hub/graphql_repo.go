@@ -300,6 +300,12 @@ func (c *call) refNode(r *Repo, branch string) any {
 			return c.commitNode(r, r.branches[branch])
 		case "associatedPullRequests":
 			return c.prConnection(f, r.heading[branch])
+		case "rules":
+			var nodes []any
+			if !rules.Classic && (rules.checked() || rules.reviewed() || rules.MergeQueue) {
+				nodes = append(nodes, graph.Record("RepositoryRule", object{"type": "DELETION"}))
+			}
+			return graph.Record("RepositoryRuleConnection", object{"nodes": nodes})
 		case "branchProtectionRule", "refUpdateRule":
 			if !rules.Classic || f.Name == "branchProtectionRule" && r.permission(c.viewer) < Admin {
 				return nil

@@ -128,6 +128,8 @@ func stack(s *Scene) {
 	top = s.SnapshotOf(upper).PR
 	s.Equal("on a base that was merged", top.Below, top.BaseMergedIn, s.Snapshot().PR.Above)([]int{}, s.Ref.Number, 1)
 
+	s.Equal("a branch that has been a base is kept", errors.Is(s.Client.DeleteBranch(s.Context(), s.Snapshot().PR), review.ErrLongLived))(true)
+
 	// Work that is pushed after the merge is not part of it, and must not be deleted with the branch.
 	s.Commit(branch, "later.go", "later\n")
 	bottom = s.Snapshot().PR

@@ -126,15 +126,26 @@ func (c *Client) DeleteBranch(ctx context.Context, pr review.PullRequest) error 
 			return err
 		case p.Head.SHA != pr.Head:
 			return review.ErrHeadMoved
-		case p.Head.Ref == p.Head.Repo.DefaultBranch:
-			return &review.RefusedError{Problem: "the head of " + pr.Ref.String() + " is its repository's default branch, so it is kept"}
 		case refusal != nil: // and no push or deletion since the first look explains it
 			return refusal
+		}
+		if use, err := c.branchUse(ctx, p.Head); err != nil || use.Keep() != nil {
+			return cmp.Or(err, use.Keep())
 		}
 		if refusal = c.pushDeletion(ctx, p.Head.Repo.repo(c.Host()), p.Head.Ref, pr.Head); refusal == nil {
 			return nil
 		}
 	}
+}
+
+func (c *Client) branchUse(ctx context.Context, head side) (forge.BranchUse, error) {
+	repo := head.Repo.repo(c.Host())
+	rules, err := c.branchRules(ctx, repo, head.Ref)
+	if err != nil {
+		return forge.BranchUse{}, err
+	}
+	into, err := c.pulls(ctx, repo, "all", head.Ref)
+	return forge.BranchUse{Default: head.Ref == head.Repo.DefaultBranch, Protected: rules.Protected, WasBase: len(into) > 0}, err
 }
 
 // pushDeletion deletes a branch as git does, on condition that it is at a commit. The API would delete it wherever it is.

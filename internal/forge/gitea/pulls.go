@@ -13,7 +13,11 @@ import (
 
 // openPulls lists the open pull requests into a branch, or into any.
 func (c *Client) openPulls(ctx context.Context, repo review.Repo, base string) ([]pull, error) {
-	r := about(repo, "list the pull requests of "+repo.String(), "pulls").with("state", "open").with("sort", "oldest")
+	return c.pulls(ctx, repo, "open", base)
+}
+
+func (c *Client) pulls(ctx context.Context, repo review.Repo, state, base string) ([]pull, error) {
+	r := about(repo, "list the pull requests of "+repo.String(), "pulls").with("state", state).with("sort", "oldest")
 	pulls, err := list[pull](ctx, c, r.with("base_branch", base))
 	// An older server ignores the filter.
 	return slices.DeleteFunc(pulls, func(p pull) bool { return base != "" && p.Base.Ref != base }), err

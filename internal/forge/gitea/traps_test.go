@@ -274,7 +274,7 @@ func TestABranchIsDeletedOnlyWhereItWasMerged(t *testing.T) {
 	s.OK(s.Client.Merge(s.Context(), got.PR, review.Rebase)) // as after a reply that was lost
 
 	s.w.protect("fix/cart", body{"enable_push": true})
-	s.Refused(s.Client.DeleteBranch(s.Context(), got.PR), "protected")
+	s.Equal("a protected branch is kept", errors.Is(s.Client.DeleteBranch(s.Context(), got.PR), review.ErrLongLived))(true)
 	s.w.repo.Admin.Call("DELETE", s.w.repo.Path+"/branch_protections/fix%2Fcart", nil, nil)
 
 	s.intercept(func(r *http.Request, next http.RoundTripper) (*http.Response, error) {

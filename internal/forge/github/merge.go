@@ -15,14 +15,9 @@ const (
 	disarmMutation  = `mutation Disarm($input: DisablePullRequestAutoMergeInput!) { disablePullRequestAutoMerge(input: $input) { clientMutationId } }`
 	enqueueMutation = `mutation Enqueue($input: EnqueuePullRequestInput!) { enqueuePullRequest(input: $input) { clientMutationId } }`
 	dequeueMutation = `mutation Dequeue($input: DequeuePullRequestInput!) { dequeuePullRequest(input: $input) { clientMutationId } }`
-	// updateRefs is the only way to delete a branch on condition that it has not moved.
-	deleteBranchMutation = `mutation DeleteBranch($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }`
-	noCommit             = "0000000000000000000000000000000000000000"
 
 	headQuery = `query Head($owner: String!, $name: String!, $number: Int!) {
-repository(owner: $owner, name: $name) { pullRequest(number: $number) {
-  headRefOid isInMergeQueue autoMergeRequest { enabledAt }
-  headRef { name target { oid } } headRepository { id defaultBranchRef { name } } } } }`
+repository(owner: $owner, name: $name) { pullRequest(number: $number) { headRefOid isInMergeQueue autoMergeRequest { enabledAt } } } }`
 )
 
 const cureUnmergeable = "see on its page what the base branch's rules still need"
@@ -31,14 +26,6 @@ type headNode struct {
 	HeadRefOid       review.SHA
 	IsInMergeQueue   bool
 	AutoMergeRequest *struct{}
-	HeadRef          *struct {
-		Name   string
-		Target oidNode
-	}
-	HeadRepository struct {
-		ID               string
-		DefaultBranchRef nameNode
-	}
 }
 
 // DisarmAutoMerge turns off GitHub's own auto-merge, and takes the pull request out of the merge queue.
@@ -104,34 +91,6 @@ func (c *Client) Enqueue(ctx context.Context, pr review.PullRequest) error {
 		return review.ErrHeadMoved
 	case now.IsInMergeQueue:
 		return nil
-	}
-	return err
-}
-
-// DeleteBranch deletes the head branch if it is still at pr.Head, or gives review.ErrHeadMoved.
-// A branch that is gone already counts as deleted.
-func (c *Client) DeleteBranch(ctx context.Context, pr review.PullRequest) error {
-	head, err := c.head(ctx, pr.Ref)
-	switch {
-	case err != nil || head.HeadRef == nil:
-		return err
-	case head.HeadRef.Target.Oid != pr.Head:
-		return review.ErrHeadMoved
-	case head.HeadRef.Name == head.HeadRepository.DefaultBranchRef.Name:
-		return &review.RefusedError{Problem: "the head of " + pr.Ref.String() + " is its repository's default branch, so it is kept"}
-	}
-	r := request{what: "delete the branch of " + pr.Ref.String(), repo: pr.Ref.Repo}
-	update := variables{"name": "refs/heads/" + head.HeadRef.Name, "beforeOid": pr.Head, "afterOid": noCommit, "force": true}
-	if err = c.mutate(ctx, r, deleteBranchMutation, variables{"repositoryId": head.HeadRepository.ID, "refUpdates": []variables{update}}); err == nil {
-		return nil
-	}
-	switch head, unread := c.head(ctx, pr.Ref); {
-	case unread != nil:
-		return err
-	case head.HeadRef == nil:
-		return nil
-	case head.HeadRef.Target.Oid != pr.Head:
-		return review.ErrHeadMoved
 	}
 	return err
 }

@@ -149,7 +149,7 @@ func TestDisarming(t *testing.T) {
 }
 
 func TestABranchThatMovedIsKept(t *testing.T) {
-	for _, before := range []string{"Head", "DeleteBranch"} {
+	for _, before := range []string{"Branch", "DeleteBranch"} {
 		w := newWorld(t, hub.RepoConfig{})
 		pr, tip := w.snapshot().PR, ""
 		w.ok(w.client.Merge(w.Context(), pr, review.Squash))
@@ -173,6 +173,6 @@ func TestADeletedBranchIsDoneAndADefaultOneIsKept(t *testing.T) {
 	fork := w.repo.Fork("author")
 	ref := review.Ref{Repo: shop, Number: w.repo.Open(hub.PRConfig{From: fork, Branch: "main", Files: hub.Files{"a": "b"}}).Number()}
 	pr = must(w.client.Snapshot(w.Context(), ref)).PR
-	w.refused(w.client.DeleteBranch(w.Context(), pr), "")
+	w.equal("a default branch is long-lived", errors.Is(w.client.DeleteBranch(w.Context(), pr), review.ErrLongLived), true)
 	w.equal("the fork's default branch", fork.Tip("main"), string(pr.Head))
 }

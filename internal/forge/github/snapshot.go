@@ -82,9 +82,14 @@ func (r *reading) snapshot() (review.Snapshot, error) {
 
 	s := review.Snapshot{Forge: abilities, Viewer: reply.Viewer.actor().Login}
 	s.PR = r.pullRequest(&reply)
+	if r.pull.HeadRef != nil {
+		s.PR.BranchTip = r.pull.HeadRef.Target.Oid
+	}
 	s.PR.Above = r.above(branch)
 	s.Threads = r.threads()
-	s.Reviews = submittedReviews(drain(r, "reviews", maxListed, reviewsField, func(n *pullNode) *page[messageNode] { return n.Reviews }), r.identify)
+	reviews := drain(r, "reviews", maxListed, reviewsField, func(n *pullNode) *page[messageNode] { return n.Reviews })
+	s.Reviews = submittedReviews(reviews, r.identify)
+	s.Unsubmitted = slices.ContainsFunc(reviews, func(n *messageNode) bool { return n.State == unsubmitted && n.ViewerDidAuthor })
 	s.Comments = r.comments()
 	s.Reactions = reactions(drain(r, "reactions", maxListed, reactionsField, func(n *pullNode) *page[reactionNode] { return n.Reactions }))
 	s.Requests = reviewRequests(drain(r, "review requests", maxListed, requestsField, func(n *pullNode) *page[requestNode] { return n.TimelineItems }))

@@ -42,7 +42,7 @@ type pullNode struct {
 	IsMergeQueueEnabled      bool
 	IsInMergeQueue           bool
 	AutoMergeRequest         *struct{}
-	HeadRef                  *struct{}
+	HeadRef                  *struct{ Target oidNode }
 	HeadRepository           struct {
 		URL              string
 		ViewerPermission forge.Permission

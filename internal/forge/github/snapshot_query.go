@@ -36,7 +36,7 @@ repository(owner: $owner, name: $name) {
     headRefName headRefOid baseRefName baseRefOid isCrossRepository maintainerCanModify
     mergeable mergeStateStatus reviewDecision mergeCommit { oid }
     isMergeQueueEnabled isInMergeQueue autoMergeRequest { enabledAt }
-    headRef { name } ` + countFields + `
+    headRef { target { oid } } ` + countFields + `
     headRepository { url viewerPermission ` + aboveField + ` }
     baseRef { ` + protectionFields + `
       associatedPullRequests(states: [OPEN], first: 100) { nodes { number isCrossRepository } }

@@ -110,3 +110,8 @@ func (p *planner) stopped() *step {
 	}
 	return wait(review.PhaseNotReady, stoppedWhy, time.Time{})
 }
+
+// raised reports whether the user has been asked about a blocker that has not gone since.
+func (p *planner) raised(key review.BlockerKey) bool {
+	return p.st.Questions.OnBlockers[key] != nil || p.st.Questions.Accepted[key]
+}

@@ -39,9 +39,10 @@ var blockerRules = []blockerRule{
 	{review.NotReadable, final, (*planner).unreadable, waitForOthers, "Check the network, the token and the forge's status page."},
 	{review.NotOpen, final, (*planner).notOpen, waitIn(review.PhaseClosed), ""},
 
-	{review.HeadNotShown, ownWork, (*planner).headNotShown, waitIn(review.PhaseChecking), ""},
+	{review.HeadNotShown, ownWork, (*planner).headNotShown, waitForOthers, "Another push, or closing and reopening the pull request, makes the forge look again."},
 	{review.ReviewPending, ownWork, (*planner).reviewPending, (*planner).awaitPanel, ""},
 	{review.OpenFindings, ownWork, (*planner).openFindings, (*planner).awaitAnswers, ""},
+	{review.Unsubmitted, ownWork, (*planner).unsubmitted, waitForOthers, "You can submit or discard it."},
 	{review.FixesUnaudited, ownWork, (*planner).unaudited, waitIn(review.PhaseWorking), ""},
 	{review.ReviewersAway, ownWork, (*planner).reviewersAway, waitForOthers, "You can name other reviewers, or a local one, in the settings."},
 	{review.Unreviewed, ownWork, (*planner).unreviewed, (*planner).askToResummon,
@@ -59,6 +60,7 @@ var blockerRules = []blockerRule{
 
 	{review.Draft, objection, (*planner).draft, waitForOthers, "Its author can mark it ready for review."},
 	{review.HoldLabel, objection, (*planner).holdLabel, waitForOthers, "Whoever added the label can remove it."},
+	{review.HoldTitle, objection, (*planner).holdTitle, waitForOthers, "Its author can change the title."},
 	{review.ChangesRequested, objection, (*planner).changesRequested, waitForOthers, "They can approve, or a maintainer can dismiss their review."},
 	{review.OpenThreads, objection, (*planner).openThreads, waitForOthers, "They, or anyone with write access, can resolve it."},
 	{review.UnknownAccess, objection, (*planner).unknownAccess, offerWaiver("I have read it; go on"), "A token that may read the organisation's teams lets Buddhi tell."},

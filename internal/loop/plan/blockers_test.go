@@ -40,6 +40,10 @@ var blockerCases = []struct {
 	{"a gap hides all else", func(w *world) { w.Snapshot.Gaps, w.pr.Draft = []string{"page 2"}, true }, kinds{review.NotReadable}, "paused"},
 	{"closed", func(w *world) { w.pr.State, w.pr.Draft = review.PRClosed, true }, kinds{review.NotOpen}, "closed"},
 	{"our push does not show", func(w *world) { w.round(); w.pr.Head = headA }, kinds{review.HeadNotShown}, "checking"},
+	{"a push that does not show yet", func(w *world) { w.round(); w.pr.Head, w.pr.BranchTip = headA, w.pr.Head; w.pass(forgeLag) }, kinds{review.HeadNotShown}, "checking"},
+	{"one that never shows", func(w *world) { w.pr.BranchTip = headB }, kinds{review.HeadNotShown}, "blocked asks head-not-shown"},
+	{"the user's draft review", func(w *world) { w.Snapshot.Unsubmitted = true }, nil, "merge"},
+	{"which would swallow a reply", func(w *world) { w.Snapshot.Unsubmitted = true; w.point(review.ActionSkip) }, kinds{review.Unsubmitted}, "blocked asks unsubmitted"},
 	{"a new head", func(w *world) { w.theyPush(headB); w.journal(review.Summoned{Reviewer: "bot"}) }, kinds{review.ReviewPending}, "reviewing"},
 	{"an unread finding", func(w *world) { w.finding() }, kinds{review.OpenFindings}, "classify"},
 	{"a push after our fix", func(w *world) { w.round(); w.theyPush(headB); w.hear(review.KindClean) }, kinds{review.FixesUnaudited}, "audit"},
@@ -68,6 +72,7 @@ var blockerCases = []struct {
 	}, kinds{review.CISkipped}, "checking"},
 
 	{"a hold label", func(w *world) { w.Policy.HoldLabels, w.pr.Labels = []string{"do-not-merge"}, []string{"Do Not Merge"} }, kinds{review.HoldLabel}, "blocked asks label"},
+	{"a hold in the title", func(w *world) { w.pr.Title = "WIP: a cart" }, kinds{review.HoldTitle}, "blocked asks title"},
 	{"a writer's objection", func(w *world) { objects(w, writer) }, kinds{review.ChangesRequested}, "blocked asks changes"},
 	{"a stranger's objection", func(w *world) { objects(w, review.Actor{Login: "stranger"}) }, nil, "merge"},
 	{"a writer's thread", func(w *world) {

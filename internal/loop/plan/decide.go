@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 
@@ -10,10 +11,19 @@ import (
 // decide puts before the kernel every point that awaits a disposition, and every open one
 // that someone may have settled elsewhere.
 func (p *planner) decide() *step {
+	polishOnly := p.approved() && p.onlyPolishPending()
+	if polishOnly && p.st.Branch.Unpushed != nil && !p.st.Branch.Unpushed.Update && p.st.Tries[review.ActPush].Count == 0 {
+		return record(review.Pushed{Result: review.PushDropped})
+	}
 	var cases []review.Case
 	for _, point := range p.st.Findings.Points {
 		if point.Stage == review.StageUndecided || (point.Stage == review.StageAsking || point.Stage == review.StageToFix) && p.settled(point) {
 			cases = append(cases, p.caseOf(point))
+		} else if point.Stage == review.StageToFix && polishOnly && p.st.Branch.Unpushed == nil {
+			// The approval came after the decision, or the fix that the nit rode along with has failed.
+			c := p.caseOf(point)
+			c.NeedsPerson = false
+			cases = append(cases, c)
 		}
 	}
 	if len(cases) == 0 {
@@ -24,11 +34,30 @@ func (p *planner) decide() *step {
 
 func (p *planner) decideRequest(cases ...review.Case) review.DecideRequest {
 	return review.DecideRequest{
-		Ref: p.pr.Ref, Cases: cases, History: p.st.Branch.History, RoundsLeft: p.roundsLeft(),
+		Ref: p.pr.Ref, Cases: cases, History: p.st.Branch.History, RoundsLeft: p.roundsLeft(), Approved: p.approved(),
 		Busy: slices.ContainsFunc(p.st.Findings.Points, func(pt *review.Point) bool {
 			return pt.Label != review.Cosmetic && (pt.Stage == review.StageToFix || pt.Stage == review.StageUnpushed)
 		}),
 	}
+}
+
+// approved reports whether a writer's last verdict approves the head.
+func (p *planner) approved() bool {
+	approves := map[string]bool{}
+	for _, r := range p.Snapshot.Reviews {
+		if r.Author.Writer && r.State != review.ReviewCommented {
+			approves[r.Author.Login] = r.State == review.ReviewApproved && r.Commit == p.st.Branch.Head
+		}
+	}
+	return slices.Contains(slices.Collect(maps.Values(approves)), true)
+}
+
+// onlyPolishPending reports whether fixes are pending, and all are bots' nits that no person has asked for.
+func (p *planner) onlyPolishPending() bool {
+	pending := slices.Concat(p.st.At(review.StageToFix), p.st.At(review.StageUnpushed))
+	return len(pending) > 0 && !slices.ContainsFunc(pending, func(pt *review.Point) bool {
+		return pt.Label != review.Cosmetic || pt.Ruling != nil || pt.Reactivated || p.caseOf(pt).Binding
+	})
 }
 
 func (p *planner) caseOf(point *review.Point) review.Case {

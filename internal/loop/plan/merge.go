@@ -47,7 +47,7 @@ func (p *planner) unexplained() *blocker {
 	case state == review.MergeUnknown && quiet < checksEndWithin:
 		b.meanwhile = p.awaitForge("work out whether it can be merged")
 		b.Problem = b.meanwhile.why
-	case state == review.MergeBlocked && quiet < forgeLag && p.st.Questions.OnBlockers[review.BranchRules.Key("")] == nil:
+	case state == review.MergeBlocked && quiet < forgeLag && !p.raised(review.BranchRules.Key("")):
 		b.meanwhile = p.awaitForge("apply the branch rules")
 	}
 	return b
@@ -135,16 +135,4 @@ func (p *planner) finished() *step {
 		why += "; the fixes are kept as " + p.st.Branch.Unpushed.Tip.Short() + " in Buddhi's clone"
 	}
 	return wait(phase, why, time.Time{})
-}
-
-func (p *planner) deleteBranch() *step {
-	switch {
-	case p.pr.BranchGone, p.Snapshot.Rules.DeletesBranch, p.Policy.KeepBranch, p.pr.Fork, p.pr.HeadBranch == p.Snapshot.Rules.DefaultBranch:
-		return nil
-	case p.ruled(review.EffectLongLived, p.pr.HeadBranch):
-		return record(review.BranchSettled{Kept: "it is long-lived"})
-	case p.pr.Above > 0:
-		return record(review.BranchSettled{Kept: "other pull requests are based on it"})
-	}
-	return p.optional(DeleteBranch{}, "delete the branch "+text.Line(p.pr.HeadBranch, titleLimit), "the merge has been read back")
 }

@@ -18,20 +18,6 @@ func (p *planner) draft() *blocker {
 	return found("", "the pull request is a draft")
 }
 
-func (p *planner) holdLabel() *blocker {
-	for _, label := range p.pr.Labels {
-		if slices.ContainsFunc(p.Policy.HoldLabels, func(hold string) bool { return sameLabel(hold, label) }) {
-			return found(label, "it has the label "+label)
-		}
-	}
-	return nil
-}
-
-func sameLabel(a, b string) bool {
-	dashed := strings.NewReplacer(" ", "-", "_", "-")
-	return strings.EqualFold(dashed.Replace(a), dashed.Replace(b))
-}
-
 func (p *planner) changesRequested() *blocker {
 	objects := map[string]bool{}
 	for _, r := range p.Snapshot.Reviews {

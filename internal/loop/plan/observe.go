@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -26,12 +27,26 @@ func (p *planner) notOpen() *blocker {
 	return found("", "it is "+strings.ToLower(string(p.pr.State)))
 }
 
+// headShownWithin is how long the forge may take to show a push before a person is asked to nudge it.
+const headShownWithin = 10 * time.Minute
+
+func (p *planner) branchAhead() bool { return p.pr.BranchTip != "" && p.pr.BranchTip != p.pr.Head }
+
 func (p *planner) headNotShown() *blocker {
-	if p.pr.Head == p.st.Branch.Head {
+	if p.pr.Head == p.st.Branch.Head && !p.branchAhead() {
 		return nil
 	}
-	return found("", p.forge()+" does not show the latest push yet")
+	tip := cmp.Or(p.pr.BranchTip, p.st.Branch.Head)
+	b := found(tip.Short(), p.forge()+" does not show the branch's latest commit, "+tip.Short()+", on the pull request")
+	b.instance = string(tip)
+	if p.Now.Before(p.st.LastAt.Add(headShownWithin)) && !p.raised(review.HeadNotShown.Key(b.instance)) {
+		b.meanwhile = p.soon(review.PhaseChecking, b.Problem+" yet")
+	}
+	return b
 }
+
+// awaitHead keeps the loop from reviewing or fixing a head that the branch has left behind.
+func (p *planner) awaitHead() *step { return p.respond(p.blockedBy(review.HeadNotShown)) }
 
 // incomplete keeps every other rule from a snapshot that may lack the one comment that matters.
 func (p *planner) incomplete() *step {
@@ -115,6 +130,8 @@ func (p *planner) seeHead() *step {
 	lagging := p.pr.Head == p.st.Branch.Before && p.st.Branch.OwnHead && p.Now.Before(p.st.Branch.HeadSince.Add(forgeLag)) ||
 		p.pr.Head == p.st.Branch.Head && p.Now.Before(p.st.Branch.Overtaken.Add(forgeLag))
 	switch {
+	case p.branchAhead() && p.pr.State == review.PROpen && (p.pr.Head == p.st.Branch.Before || p.pr.Head == p.st.Branch.Head):
+		return nil // awaitHead responds
 	case lagging && p.pr.State == review.PROpen:
 		return p.awaitForge("show the new head")
 	case p.pr.Head != p.st.Branch.Head:

@@ -93,6 +93,10 @@ func (p *planner) summon() *step {
 		if s.reviewer.Local() || s.Standing != review.NotAsked && !overdue {
 			continue
 		}
+		// A request that is made while the last one is still open is taken for that one, and gets no review of its own.
+		if s.reviewer.Summons.Request != "" && p.Now.Before(p.st.Panel.Members[s.Name].BusySince(p.st.Branch.Head).Add(s.reviewer.Timeout)) {
+			continue
+		}
 		// After a quota notice, one pull request asks first, so that a second refusal is collected once.
 		key := quotaKey(s.Name)
 		if quota, reserved := p.Reservations[key]; reserved && !quota.Until.After(p.Now) {

@@ -100,7 +100,7 @@ func Next(in Inputs) Plan {
 	)
 	if next == nil {
 		next = p.prepare(first(
-			p.finished, p.stopped, p.disarm, p.audit,
+			p.finished, p.stopped, p.disarm, p.awaitHead, p.audit,
 			p.followPanel, p.postReview, p.readCI, p.classify, p.decide, p.describe, p.fix, p.push, p.reply,
 			p.summon, p.reviewLocally, p.gate,
 		))

@@ -20,6 +20,11 @@ func TestThePanel(t *testing.T) {
 	byRule := func(w *world) {
 		w.pr.CreatedAt, w.Snapshot.Rules.AutoReviews = w.Now, map[review.Summons]review.AutoReview{bot.Summons: {OnOpen: true}}
 	}
+	pushedDuringARequest := func(w *world) {
+		w.Policy.Panel[0].Summons = review.Summons{Request: "bot"}
+		w.journal(review.Called{Reviewer: "bot", ID: "r", Head: headA, At: w.Now})
+		w.theyPush(headB)
+	}
 	const unreviewed = "not_ready asks unreviewed"
 	play(t, opened, []ruleCase{
 		{"a reviewer is summoned", func(*world) {}, "summon"},
@@ -32,6 +37,12 @@ func TestThePanel(t *testing.T) {
 		{"until the user says otherwise", func(w *world) { refuses(review.KindSkipped, 1)(w); w.answer(review.EffectResummon) }, "summon"},
 		{"a new base voids a review", func(w *world) { w.hear(review.KindClean); w.pr.BaseBranch = "release" }, "summon"},
 		{"findings wait for the slowest", func(w *world) { w.journal(review.Summoned{Reviewer: "bot"}); w.finding() }, "reviewing"},
+		{"a request waits for the one that is open", pushedDuringARequest, "reviewing"},
+		{"until that is answered", func(w *world) {
+			pushedDuringARequest(w)
+			w.journal(review.Heard{Signal: review.Signal{Reviewer: "bot", Kind: review.KindClean, Commit: headA, At: w.Now}})
+		}, "summon"},
+		{"or has had its time", func(w *world) { pushedDuringARequest(w); w.pass(bot.Timeout) }, "summon"},
 		{"a fallback stands in", func(w *world) {
 			refuses(review.KindSkipped, 1)(w)
 			w.Policy.Panel = append(w.Policy.Panel, review.Reviewer{Name: "spare", Agent: "claude", Fallback: true})
@@ -133,7 +144,8 @@ func TestMerging(t *testing.T) {
 		{"and may be asked for again", func(w *world) { asked(w); w.pass(forgeLag); w.answer(review.EffectRetry) }, "merge"},
 		{"an objection leaves the queue", func(w *world) { asked(w); w.pr.InQueue = true; objects(w, writer) }, "disarm"},
 		{"the branch is deleted", merged, "delete-branch"},
-		{"unless others build on it", func(w *world) { merged(w); w.pr.Above = 1 }, "merged"},
+		{"unless it has a long-lived name", func(w *world) { merged(w); w.pr.HeadBranch = "develop" }, "merged"},
+		{"or others build on it", func(w *world) { merged(w); w.pr.Above = 1 }, "merged"},
 		{"or someone else merged", func(w *world) { w.pr.State = review.PRMerged }, "merged"},
 		{"trying something else again keeps the merge's progress", func(w *world) {
 			asked(w)
@@ -198,5 +210,23 @@ func TestALocalReviewIsPostedOnce(t *testing.T) {
 			skipped(w)
 			w.journal(review.Replied{Keys: w.next().Do.(Act).Work.(Reply).Keys[0]})
 		}, "merge"},
+	})
+}
+
+func TestANitAloneDoesNotVoidAnApproval(t *testing.T) {
+	nit := func(w *world) review.PointID {
+		id := w.point(review.ActionFix)
+		w.State.Point(id).Label = review.Cosmetic
+		w.Snapshot.Reviews = []review.Review{{Comment: review.Comment{Author: writer, Commit: headA}, State: review.ReviewApproved}}
+		return id
+	}
+	play(t, mergeable, []ruleCase{
+		{"it goes back to the kernel", func(w *world) { nit(w) }, "decide"},
+		{"even once it is committed", func(w *world) {
+			w.journal(review.Fixed{Tip: headB, Results: []review.FixResult{{Point: nit(w), Outcome: review.FixApplied, Commit: headB}}})
+		}, "decide"},
+		{"it rides along with a real fix", func(w *world) { nit(w); w.point(review.ActionFix) }, "fix"},
+		{"an approval of another head is no reason", func(w *world) { nit(w); w.Snapshot.Reviews[0].Commit = headB }, "fix"},
+		{"nor is a stranger's", func(w *world) { nit(w); w.Snapshot.Reviews[0].Author.Writer = false }, "fix"},
 	})
 }

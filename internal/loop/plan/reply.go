@@ -20,7 +20,7 @@ func (p *planner) reply() *step {
 			unheard.Resolved = append(unheard.Resolved, thread.ID)
 		}
 		write, keys := p.dueOn(thread)
-		if write.Body != "" || write.Resolve {
+		if swallowed := write.Body != "" && p.Snapshot.Unsubmitted; !swallowed && (write.Body != "" || write.Resolve) {
 			work.Writes, work.Keys = append(work.Writes, write), append(work.Keys, keys)
 		}
 	}
@@ -34,6 +34,18 @@ func (p *planner) reply() *step {
 		return nil
 	}
 	return p.act(work, "answer "+text.Count(len(work.Writes), "thread"), "each gets its commit or its reason")
+}
+
+// unsubmitted applies while a reply is due that would land in the user's own draft, where nobody else sees it.
+func (p *planner) unsubmitted() *blocker {
+	due := p.Snapshot.Unsubmitted && slices.ContainsFunc(p.Snapshot.Threads, func(thread review.Thread) bool {
+		write, _ := p.dueOn(&thread)
+		return write.Body != ""
+	})
+	if !due {
+		return nil
+	}
+	return found(p.Snapshot.Viewer, "Buddhi's replies would go into a review that you have started and not submitted")
 }
 
 func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys []string) {

@@ -105,6 +105,9 @@ func (s *Session) work(ctx context.Context, work plan.Work) error {
 		if errors.Is(err, review.ErrHeadMoved) {
 			return s.append(ctx, review.BranchSettled{Kept: "someone has pushed to it since the merge"})
 		}
+		if errors.Is(err, review.ErrLongLived) {
+			return s.append(ctx, review.BranchSettled{Kept: describe(err)})
+		}
 		return s.then(ctx, err, review.BranchSettled{})
 	}
 	return fmt.Errorf("no way to do %T", work)

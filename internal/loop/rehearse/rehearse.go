@@ -44,7 +44,7 @@ func Triage(ctx context.Context, loop reconcile.Loop, in plan.Inputs) (spent rev
 	for pass := 0; pass < passes && err == nil; pass++ {
 		switch action := plan.Rehearse(in).(type) {
 		case plan.Decide:
-			var decided review.Decided
+			decided := review.Decided{Approved: action.Approved}
 			decided.Decisions, err = loop.Decider.Decide(ctx, action.DecideRequest)
 			err = errors.Join(err, fold(ctx, decided))
 		case plan.Act:

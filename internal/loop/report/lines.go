@@ -109,6 +109,8 @@ func (t *teller) tellRun(event review.Event) {
 	case review.Pushed:
 		if e.Result == review.PushLanded {
 			t.say(Done, "pushed %s; round %d", t.st.Branch.Head.Short(), t.st.Branch.Round)
+		} else if e.Result == review.PushDropped {
+			t.say(Auto, "drop the unpushed polish (a person has approved the head)")
 		} else {
 			t.say(Warning, "nothing was pushed (%s); the work will be done again", e.Result)
 		}

@@ -56,6 +56,9 @@ func streamOf(request review.DecideRequest) (buddhi.Item, []review.Question) {
 		}
 		past = append(past, change)
 	}
+	if request.Approved {
+		past = append(past, buddhi.Cosmetic) // an approval says what a round of polish does: the work has settled
+	}
 	stream := buddhi.Item{ID: pathOf(review.Question{Ref: request.Ref})[1], Confidence: sure, Changes: past, Children: []buddhi.Item{}}
 	moving := append(slices.Clone(past), buddhi.Substantive)
 	questions := make([]review.Question, len(request.Cases))

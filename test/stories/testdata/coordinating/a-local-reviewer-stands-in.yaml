@@ -10,6 +10,8 @@ story: |
   exit 0
   branch cart.txt 'return err'
   summary 'reviewed by local-claude' 'codex: out of quota'
+  thread 'This error is dropped' 'Fixed in'
+  resolved 'This error is dropped'
   ! merged
   set BUDDHI_MERGE_ON_LOCAL_REVIEW on
   buddhi review-pr --auto-merge

@@ -1,0 +1,33 @@
+package plan
+
+import (
+	"regexp"
+	"sync"
+
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// longLivedName matches the usual names of branches that outlive a pull request: main lines, environments and versions.
+var longLivedName = sync.OnceValue(func() *regexp.Regexp {
+	const (
+		line    = `main|master|trunk|default|dev|devel|develop|development|next|canary|nightly|edge|alpha|beta|stable|unstable|latest|lts|release|gh-pages`
+		stage   = `test|testing|qa|uat|integration|preview|stage|staging|sandbox|demo|pre-?prod|prod|production|live`
+		version = `v?\d+([.-](\d+|x))+([.-](stable|dev|lts|maintenance))?|v\d+`
+		series  = `(releases?|stable|support|maint|maintenance|lts|env|deploy)/.+|(release|stable|branch|maint)[-_]v?\d.*`
+	)
+	return regexp.MustCompile(`(?i)^(` + line + `|` + stage + `|` + version + `|` + series + `)$`)
+})
+
+// deleteBranch keeps what it knows to be long-lived. The forge also keeps a branch that is protected, or has been a base.
+func (p *planner) deleteBranch() *step {
+	switch {
+	case p.pr.BranchGone, p.Snapshot.Rules.DeletesBranch, p.Policy.KeepBranch, p.pr.Fork, p.pr.HeadBranch == p.Snapshot.Rules.DefaultBranch:
+		return nil
+	case p.ruled(review.EffectLongLived, p.pr.HeadBranch), longLivedName().MatchString(p.pr.HeadBranch):
+		return record(review.BranchSettled{Kept: review.ErrLongLived.Error()})
+	case p.pr.Above > 0:
+		return record(review.BranchSettled{Kept: "other pull requests are based on it"})
+	}
+	return p.optional(DeleteBranch{}, "delete the branch "+text.Line(p.pr.HeadBranch, titleLimit), "the merge has been read back")
+}

@@ -1,0 +1,110 @@
+package plan
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+func (p *planner) holdLabel() *blocker {
+	for _, label := range p.pr.Labels {
+		if slices.ContainsFunc(p.Policy.HoldLabels, func(hold string) bool { return labelSays(label, hold) }) {
+			return found(label, "it has the label "+label)
+		}
+	}
+	return nil
+}
+
+func (p *planner) holdTitle() *blocker {
+	marker := titleHold(p.pr.Title)
+	if marker == "" || p.pr.Draft { // on Gitea, such a title is what makes a draft
+		return nil
+	}
+	return found(marker, "its title says "+marker)
+}
+
+// words gives the words of s in lower case. An apostrophe does not part them.
+func words(s string) []string {
+	s = strings.NewReplacer("'", "", "’", "").Replace(strings.ToLower(s))
+	return strings.FieldsFunc(s, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+}
+
+// after gives the words that follow a phrase at the start of all, however the phrase is spaced.
+func after(all []string, phrase string) (rest []string, ok bool) {
+	want := strings.Join(words(phrase), "")
+	for i, word := range all {
+		if want, ok = strings.CutPrefix(want, word); !ok || want == "" {
+			return all[i+1:], ok
+		}
+	}
+	return nil, false
+}
+
+var (
+	// statusWords introduce a state in a label, as in S-blocked or "status blocked".
+	statusWords = []string{"s", "status", "state", "pr", "merge"}
+	// labelTails may follow a one-word hold, as in "blocked by upstream".
+	labelTails = []string{"by", "on", "for", "until", "pending"}
+)
+
+// labelSays reports whether a label spells a hold. A phrase counts anywhere in it. One word must be a whole part,
+// as in do-not-merge/hold, since area/legal-hold is a topic.
+func labelSays(label, hold string) bool {
+	switch all, wanted := words(label), words(hold); len(wanted) {
+	case 0:
+		return strings.TrimSpace(hold) != "" && strings.Contains(label, strings.TrimSpace(hold)) // an emoji
+	case 1:
+	default:
+		for i := range all {
+			if _, ok := after(all[i:], hold); ok {
+				return true
+			}
+		}
+		return false
+	}
+	for part := range strings.FieldsFuncSeq(label, func(r rune) bool { return strings.ContainsRune("/:,()[]", r) }) {
+		all := words(part)
+		if len(all) > 1 && slices.Contains(statusWords, all[0]) {
+			all = all[1:]
+		}
+		if rest, ok := after(all, hold); ok && (len(rest) == 0 || slices.Contains(labelTails, rest[0])) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	titleHolds = []string{
+		"do not merge", "don't merge", "not for merge", "not for merging", "no merge", "dnm", "do not submit", "do not land",
+		"wip", "work in progress", "draft", "hold", "on hold", "blocked", "not ready",
+	}
+	// titleTails may follow a hold in a title, as in "do not merge until Friday".
+	titleTails = []string{"yet", "until", "till", "before", "this", "me", "please"}
+
+	scope      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\w+)\([^)]*\)(!?:)`) })
+	titleBreak = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[][(){}:;,|!*—–]|[./](\s|$)|\s-+\s`) })
+	// shouted are the holds that need no bracket or colon to stand out.
+	shouted = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\bDO(N['’]?T|[ _-]?NOT)[ _-]?(MERGE|SUBMIT|LAND)\b|\bDNM\b|^\W*(?i:wip)\b|\bWIP\W*$|🚧`)
+	})
+)
+
+// titleHold gives the words with which a title asks not to be merged, if it does. They must stand apart:
+// "Do not merge adjacent spans" and "fix(draft): keep the cursor" are ordinary titles.
+func titleHold(title string) string {
+	for _, part := range titleBreak().Split(scope().ReplaceAllString(title, "$1$2"), -1) {
+		all := words(part)
+		if len(all) > 1 && all[0] == "please" {
+			all = all[1:]
+		}
+		for _, hold := range titleHolds {
+			if rest, ok := after(all, hold); ok && (len(rest) == 0 || slices.Contains(titleTails, rest[0])) {
+				return strings.TrimSpace(part)
+			}
+		}
+	}
+	return strings.TrimSpace(shouted().FindString(title))
+}
