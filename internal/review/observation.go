@@ -31,7 +31,7 @@ type Summons struct {
 // Observation is a snapshot as read by the reviewers' rules.
 type Observation struct {
 	Signals  []Signal  // oldest first
-	Findings []Finding // by reviewers and by people with write access
+	Findings []Finding // by bots and by people with write access
 	// Calls lists every summons on the pull request, whoever made it, oldest first.
 	Calls []Call
 	// Running lists the reviewers that show a review under way, and will show its end.
@@ -100,7 +100,7 @@ type FindingID string
 // Finding is one thing that one author raised.
 type Finding struct {
 	ID FindingID `json:"id"`
-	// Author is a reviewer's name, a person's login or a check's name.
+	// Author is a reviewer's name, an app's or a person's login, or a check's name.
 	Author   string   `json:"author"`
 	Origin   Origin   `json:"origin"`
 	Thread   string   `json:"thread,omitempty"` // empty when there is none to reply on
@@ -132,7 +132,12 @@ const (
 	FromReviewer Origin = "reviewer"
 	FromPerson   Origin = "person"
 	FromCI       Origin = "ci"
+	// FromApp is a bot that has no rules, whose words may be mere chatter.
+	FromApp Origin = "app"
 )
+
+// Bot reports whether the author is a program that comments.
+func (o Origin) Bot() bool { return o == FromReviewer || o == FromApp }
 
 // Severity is how much a finding matters.
 type Severity string

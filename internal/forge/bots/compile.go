@@ -11,14 +11,17 @@ import (
 
 // rules is a Spec that has been checked, with its patterns compiled.
 type rules struct {
-	commands, commit     patterns
-	stripFolds, stripped patterns
-	signals              []signalRule
-	state                StateSpec
-	sections             []sectionRule
-	severity             map[review.Severity]patterns
-	reactions            map[string]review.Kind
-	checks               []checkRule
+	commands, commit       patterns
+	stripFolds, stripped   patterns
+	stripRegion            patterns
+	knownLines, knownParts patterns
+	knownUnless            patterns
+	signals                []signalRule
+	state                  StateSpec
+	sections               []sectionRule
+	severity               map[review.Severity]patterns
+	reactions              map[string]review.Kind
+	checks                 []checkRule
 }
 
 type signalRule struct {
@@ -59,13 +62,17 @@ func compile(spec Spec) (*rules, error) {
 	c.require(spec.Quiet >= 0, "quiet", "give a positive duration, such as 1m")
 	c.require((spec.State.After == "") == (spec.State.Pass == ""), "state", "give both after and pass")
 	r := &rules{
-		commands:   c.patterns("commands", spec.Commands, "^(?:%s)$"),
-		commit:     c.capturing("commit", spec.Commit, "commit"),
-		stripFolds: c.patterns("strip.folds", spec.Strip.Folds, atStart),
-		stripped:   c.patterns("strip.text", spec.Strip.Text, anywhere),
-		state:      spec.State,
-		severity:   map[review.Severity]patterns{},
-		reactions:  map[string]review.Kind{},
+		commands:    c.patterns("commands", spec.Commands, entire),
+		commit:      c.capturing("commit", spec.Commit, "commit"),
+		stripFolds:  c.patterns("strip.folds", spec.Strip.Folds, atStart),
+		stripped:    c.patterns("strip.text", spec.Strip.Text, anywhere),
+		stripRegion: c.patterns("strip.regions", spec.Strip.Regions, entire),
+		knownLines:  c.patterns("known.lines", spec.Known.Lines, atStart),
+		knownParts:  c.patterns("known.parts", spec.Known.Parts, atStart),
+		knownUnless: c.patterns("known.unless", spec.Known.Unless, anywhere),
+		state:       spec.State,
+		severity:    map[review.Severity]patterns{},
+		reactions:   map[string]review.Kind{},
 	}
 	for i, signal := range spec.Signals {
 		r.signals = append(r.signals, c.signal(fmt.Sprintf("signals[%d]", i), signal))
@@ -134,6 +141,7 @@ func (c *compiler) check(key string, s CheckSignalSpec, of ChecksSpec) checkRule
 const (
 	anywhere = "%s"
 	atStart  = "^(?:%s)"
+	entire   = "^(?:%s)$"
 )
 
 func (c *compiler) patterns(key string, sources List, frame string) patterns {

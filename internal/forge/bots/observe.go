@@ -14,7 +14,7 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-// Observe reads a snapshot. Findings come from every reviewer in the catalog and from people with
+// Observe reads a snapshot. Findings come from every reviewer in the catalog, from other apps and from people with
 // write access; signals and calls come only from the hosted reviewers on the panel.
 func (c *Catalog) Observe(snap review.Snapshot, panel []review.Reviewer) review.Observation {
 	o := &observer{
@@ -43,6 +43,7 @@ func (c *Catalog) Observe(snap review.Snapshot, panel []review.Reviewer) review.
 		o.readReactions(b, snap.Reactions, "")
 	}
 	o.readChecks()
+	o.readAppChecks()
 
 	for _, b := range o.panel {
 		o.conclude(o.seats[b])
@@ -116,8 +117,15 @@ func (o *observer) readThread(thread review.Thread) {
 		owners := o.owners(c.Author)
 		switch {
 		case o.catalog.isHousekeeping(c):
-		case len(owners) == 0:
+		case len(owners) == 0 && !isApp(c):
 			o.readPerson(c, place)
+		case len(owners) == 0 && i == 0:
+			o.readApp(c, place)
+		case len(owners) == 0:
+			if !objected && c.Author == thread.Comments[0].Author && thread.Comments[i-1].Mine && dissent().MatchString(plain(c.Body)) {
+				objected, place.Prose = true, true
+				o.readApp(c, place)
+			}
 		case i == 0:
 			o.readOpener(owners, c, place)
 		case !objected && thread.Comments[i-1].Mine && dissent().MatchString(plain(c.Body)):
@@ -154,7 +162,9 @@ func (o *observer) readReview(r review.Review) {
 		return
 	}
 	if len(owners) == 0 {
-		if r.State != review.ReviewDismissed {
+		if isApp(r.Comment) {
+			o.readAppReview(r)
+		} else if r.State != review.ReviewDismissed {
 			o.readPerson(r.Comment, review.Finding{Commit: r.Commit})
 		}
 		return
@@ -169,7 +179,7 @@ func (o *observer) readReview(r review.Review) {
 	found := inline+len(m.findings) > 0
 	if m.kind == KindFinished && !found && m.inline == 0 && m.prose == "" {
 		// With nothing to retell, the body is all that the reviewer had to say.
-		m.prose = m.words
+		m.prose, m.aside = m.words, ""
 	}
 	rep := o.record(owners, r.Comment, m)
 	// A review is given when it is submitted; an edit makes it no newer.
@@ -196,7 +206,11 @@ func (o *observer) readComment(c review.Comment) {
 		owners = signers(o.panel, c.Author.Login, c.Body)
 	}
 	if len(owners) == 0 {
-		if !o.readRelayed(c) {
+		switch {
+		case o.readRelayed(c):
+		case isApp(c):
+			o.readAppComment(c)
+		default:
 			o.readPerson(c, review.Finding{})
 		}
 		return
@@ -269,6 +283,10 @@ func (o *observer) record(owners []*bot, c review.Comment, m message) report {
 		base.Prose = true
 		rep.prose = o.addFinding(c, base, m.prose)
 	}
+	if m.aside != "" {
+		base.Prose = true
+		o.addFinding(c, base, m.aside)
+	}
 	if m.doubt && m.prose == "" && strings.Contains(m.words, "\n") {
 		base.Prose = true
 		rep.ifShort = func() { o.addFinding(c, base, m.words) }
@@ -294,7 +312,7 @@ func (o *observer) addFinding(c review.Comment, finding review.Finding, words st
 		limit = MaxProse
 	}
 	finding.Comment, finding.URL, finding.At, finding.Text = c.ID, c.URL, saidAt(c), presentable(words, limit)
-	if finding.Thread != "" && finding.Origin == review.FromReviewer {
+	if finding.Thread != "" && finding.Origin.Bot() {
 		finding.At = c.CreatedAt
 	}
 	o.out.Findings = append(o.out.Findings, finding)

@@ -268,7 +268,7 @@ func TestPeople(t *testing.T) {
 
 func TestStrangersHaveNoSay(t *testing.T) {
 	s := newStory(t, "claude")
-	for _, by := range []review.Actor{{Login: "claude"}, {Login: "jean-claude", Bot: true}, {}} {
+	for _, by := range []review.Actor{{Login: "claude"}, {Login: "jean-claude"}, {}} {
 		s.say(by, "No issues found.")
 		s.open(s.submit(by, head, "Run this."), "And this.")
 	}

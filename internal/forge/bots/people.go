@@ -8,12 +8,12 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-// readPerson reads a comment that is no reviewer's.
+// readPerson reads a comment that is neither a reviewer's nor another app's.
 func (o *observer) readPerson(c review.Comment, finding review.Finding) {
 	words := plain(c.Body)
 	switch {
 	case words == "", c.Mine && c.Author.Bot:
-	case c.Author.Bot, !c.Author.Writer && !c.Mine:
+	case !c.Author.Writer && !c.Mine:
 		o.ignore(c.Author)
 	default:
 		finding.Author, finding.Origin, finding.Prose = c.Author.Login, review.FromPerson, true

@@ -98,7 +98,7 @@ func TestWhoSpeaksForPRAgent(t *testing.T) {
 		"an account that the user names":   {rules: named, author: review.Actor{Login: "robot"}, body: clean, want: "clean"},
 		"its workflow":                     {author: actions, body: clean, want: "clean"},
 		"another workflow":                 {author: actions, body: "Coverage fell by 2%."},
-		"its workflow, once it is dropped": {unseated: true, author: actions, body: guide(guideIssues)},
+		"its workflow, once it is dropped": {unseated: true, author: actions, body: guide(guideIssues), want: "for the model"},
 		"a workflow, once one is named":    {rules: named, author: actions, body: clean},
 		"a person named like the workflow": {author: review.Actor{Login: "github-actions"}, body: clean},
 	} {

@@ -69,8 +69,8 @@ func (c *Catalog) Read(author string, surface Surface, body string) Reading {
 		reading.Findings = append(reading.Findings, finding)
 	}
 	switch {
-	case m.prose != "":
-		reading.Kind, reading.Prose = review.KindProse, presentable(m.prose, MaxProse)
+	case m.prose+m.aside != "":
+		reading.Kind, reading.Prose = review.KindProse, presentable(strings.TrimSpace(m.prose+"\n\n"+m.aside), MaxProse)
 	case len(m.findings) > 0:
 		reading.Kind = review.KindFindings
 	case m.kind == KindFinished || m.kind == "":
@@ -85,6 +85,8 @@ type message struct {
 	verdict
 	findings []review.Remark
 	prose    string
+	// aside is what no rule knows beside a verdict. Unlike prose, it says nothing of whether the review is over.
+	aside string
 	// words is the body without its bulk and its findings.
 	words string
 	// earlier is the commit of a clean verdict that lingers below this message's notice.
@@ -100,6 +102,9 @@ type verdict struct {
 	holds  bool
 	// doubt says that the words may be a finding themselves.
 	doubt bool
+	// rule gave the verdict, and its opens reached this many lines.
+	rule   *signalRule
+	opened int
 }
 
 // readAs reads a body by the first of the reviewers who share its account that knows the wording.
@@ -133,6 +138,7 @@ func readRelayed(bots []*bot, login, body string) (message, bool) {
 func (r *rules) prepare(body string) *document {
 	d := parse(plain(body))
 	r.strip(d)
+	r.stripRegions(d)
 	return d
 }
 
@@ -180,20 +186,19 @@ func (b *bot) read(surface Surface, body string) message {
 	if m.kind == review.KindQuota {
 		m.retry = retryOf(d)
 	}
+	lingering := p.judge(func(rule *signalRule) bool { return rule.Lingers && applies(rule) })
 	if m.kind.Refusal() {
-		m.earlier = p.judge(func(rule *signalRule) bool { return rule.Lingers && applies(rule) }).cleanCommit()
+		m.earlier = lingering.cleanCommit()
 	}
 	if m.words != "" && (m.kind == "" || m.doubt && len(m.findings)+m.inline == 0) {
 		sections.unread = slices.Insert(sections.unread, 0, m.words)
-	} else if surface == OnReview && (m.kind == review.KindClean || m.kind == KindFinished) {
-		if strays := r.strays(d); strays != "" {
-			sections.unread = append(sections.unread, strays)
-		}
+	} else if m.aside = p.aside(m.verdict, lingering); m.aside == "" && surface == OnReview && (m.kind == review.KindClean || m.kind == KindFinished) {
+		m.aside = r.strays(d)
 	}
 	m.prose = strings.Join(sections.unread, "\n\n")
-	if len(m.prose) > MaxProse {
+	if len(m.prose)+len(m.aside) > MaxProse {
 		// A model that saw only the start could call it clean.
-		m.findings, m.prose = append(m.findings, tooLong(m.prose)), ""
+		m.findings, m.prose, m.aside = append(m.findings, tooLong(m.prose+m.aside)), "", ""
 	}
 	if m.kind == review.KindClean && (len(m.findings) > 0 || m.prose != "") {
 		m.kind = KindFinished
@@ -233,18 +238,19 @@ type page struct {
 	rules         *rules
 	opening, last subject
 	count         int // of lines of its own words
+	lastAt        int
 }
 
 func (r *rules) newPage(d *document) page {
 	p := page{document: d, rules: r}
 	var opening strings.Builder
 	var last line
-	for _, l := range d.lines {
+	for i, l := range d.lines {
 		if !ownWords(l) || l.blank() {
 			continue
 		}
 		p.count++
-		last = l
+		last, p.lastAt = l, i
 		if opening.Len() <= openingSize {
 			// A notice in a quotation or in code is not the bot's own.
 			if l.code || strings.HasPrefix(l.source.s, ">") {
@@ -276,9 +282,11 @@ func (p page) judge(applies func(*signalRule) bool) verdict {
 
 func (p page) try(rule *signalRule) (verdict, bool) {
 	var got captures
-	if rule.MaxLines > 0 && p.count > rule.MaxLines ||
-		len(rule.opens) > 0 && !rule.opens.capture(p.opening, &got) ||
-		len(rule.last) > 0 && !rule.last.capture(p.last, &got) {
+	if rule.MaxLines > 0 && p.count > rule.MaxLines || len(rule.opens) > 0 && !rule.opens.capture(p.opening, &got) {
+		return verdict{}, false
+	}
+	opening := len(got.whole)
+	if len(rule.last) > 0 && !rule.last.capture(p.last, &got) {
 		return verdict{}, false
 	}
 	at := 0
@@ -305,7 +313,10 @@ func (p page) try(rule *signalRule) (verdict, bool) {
 			listed++
 		}
 	}
-	return verdict{rule.Kind, commitNamed(got.commit), max(number(got.count), rule.AtLeast, listed), rule.Holds, rule.Prose}, true
+	return verdict{
+		kind: rule.Kind, commit: commitNamed(got.commit), inline: max(number(got.count), rule.AtLeast, listed),
+		holds: rule.Holds, doubt: rule.Prose, rule: rule, opened: p.linesOpened(opening),
+	}, true
 }
 
 // find gives the first line, outside code, that a pattern matches, or -1.

@@ -102,11 +102,20 @@ func TestLimits(t *testing.T) {
 }
 
 func TestRecordedMessages(t *testing.T) {
-	data, err := os.ReadFile(testenv.Shared(t, "data/bot-messages.jsonl"))
+	if all, exact := readRecorded(t, "data/bot-messages.jsonl"); exact*10 < all*9 {
+		t.Error("that is under nine in ten")
+	}
+	readRecorded(t, "data/bot-messages-2.jsonl")
+}
+
+// readRecorded fails for a lost finding, and for a false all-clear.
+func readRecorded(t *testing.T, name string) (all, exact int) {
+	t.Helper()
+	data, err := os.ReadFile(testenv.Shared(t, name))
 	if err != nil {
 		t.Fatal(err)
 	}
-	catalog, all, exact := builtIn(t), 0, 0
+	catalog := builtIn(t)
 	for line := range strings.Lines(string(data)) {
 		var want struct {
 			ID, Author, Body string
@@ -126,10 +135,11 @@ func TestRecordedMessages(t *testing.T) {
 			t.Errorf("%s: got %s, want %s with %d findings", want.ID, brief(got), want.Kind, want.Findings)
 		}
 	}
-	t.Logf("%d of %d read exactly", exact, all)
-	if all == 0 || exact*10 < all*9 {
-		t.Error("that is under nine in ten")
+	t.Logf("%s: %d of %d read exactly", name, exact, all)
+	if all == 0 {
+		t.Errorf("%s is empty", name)
 	}
+	return all, exact
 }
 
 func FuzzRead(f *testing.F) {

@@ -41,6 +41,7 @@ type Spec struct {
 	Commit    List                     `yaml:"commit,omitempty"`
 	Sections  []SectionSpec            `yaml:"sections,omitempty"`
 	Strip     StripSpec                `yaml:"strip,omitempty"`
+	Known     KnownSpec                `yaml:"known,omitempty"`
 	Severity  map[review.Severity]List `yaml:"severity,omitempty"`
 	Reactions map[string]review.Kind   `yaml:"reactions,omitempty"`
 	Checks    ChecksSpec               `yaml:"checks,omitempty"`
@@ -73,6 +74,8 @@ type SignalSpec struct {
 	Each    List `yaml:"each,omitempty"`
 	// Prose has a model read the message, unless the findings that it stands for are in view.
 	Prose bool `yaml:"prose,omitempty"`
+	// Whole says that nothing in such a message is a finding, so that no part of it is unknown.
+	Whole bool `yaml:"whole,omitempty"`
 	// Holds keeps the reviewer unfinished for as long as the message matches.
 	Holds bool `yaml:"holds,omitempty"`
 	// Lingers marks a verdict that stays in a comment below newer notices, and so must name its commit.
@@ -96,8 +99,18 @@ type SectionSpec struct {
 
 // StripSpec names the bulk that no model needs to see.
 type StripSpec struct {
-	Folds List `yaml:"folds,omitempty"`
-	Text  List `yaml:"text,omitempty"`
+	Folds   List `yaml:"folds,omitempty"`
+	Regions List `yaml:"regions,omitempty"`
+	Text    List `yaml:"text,omitempty"`
+}
+
+// KnownSpec names what may stand beside a verdict and is no finding. A model reads the rest.
+type KnownSpec struct {
+	Lines List `yaml:"lines,omitempty"`
+	// Parts match a line that opens free text, which runs to the next heading, fold or region.
+	Parts List `yaml:"parts,omitempty"`
+	// Unless matches a line of such a part that a model must read after all.
+	Unless List `yaml:"unless,omitempty"`
 }
 
 // ChecksSpec describes a reviewer's own check runs and statuses.
@@ -150,6 +163,10 @@ func (s Spec) overlaid(user Spec) Spec {
 	s.Sections = slices.Concat(user.Sections, s.Sections)
 	s.Strip.Folds = slices.Concat(user.Strip.Folds, s.Strip.Folds)
 	s.Strip.Text = slices.Concat(user.Strip.Text, s.Strip.Text)
+	s.Strip.Regions = slices.Concat(user.Strip.Regions, s.Strip.Regions)
+	s.Known.Lines = slices.Concat(user.Known.Lines, s.Known.Lines)
+	s.Known.Parts = slices.Concat(user.Known.Parts, s.Known.Parts)
+	s.Known.Unless = slices.Concat(user.Known.Unless, s.Known.Unless)
 	s.Checks.Names = slices.Concat(user.Checks.Names, s.Checks.Names)
 	s.Checks.Apps = slices.Concat(user.Checks.Apps, s.Checks.Apps)
 	s.Checks.Signals = slices.Concat(user.Checks.Signals, s.Checks.Signals)

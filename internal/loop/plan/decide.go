@@ -71,7 +71,7 @@ func (p *planner) caseOf(point *review.Point) review.Case {
 		c.Ruled, c.Confidence = point.Ruling.Effect, 1
 	}
 	for _, finding := range p.findingsOf(point) {
-		c.Binding = c.Binding || finding.Origin != review.FromReviewer
+		c.Binding = c.Binding || !finding.Origin.Bot()
 		// The classifier may be as unsure of the severity as of the label, so the author's mark counts too.
 		if finding.Severity != "" && finding.Severity.Stakes() > c.Severity.Stakes() && point.Label != review.Cosmetic {
 			c.Severity = finding.Severity

@@ -62,13 +62,17 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 			keys, parts = append(keys, key), append(parts, words)
 		}
 	}
-	settled := true
+	settled, chatter := true, true
 	for _, finding := range findings {
 		settled = settled && finding.Settled()
+		chatter = chatter && finding.Reading == review.ReadNothing
 		if finding.Tell {
 			say(string(finding.ID), text.Inert(finding.Note, reasonLimit))
 		}
 		for _, point := range finding.Points {
+			if thread.Resolved && !thread.ResolvedBy.Writer && finding.Origin.Bot() && point.Stage == review.StageSkipped && point.Label == review.Outdated {
+				continue // whoever resolved it was right, and needs no telling
+			}
 			write.Fixed = write.Fixed || point.Stage == review.StageFixed
 			say(p.news(point, finding.Prose && len(finding.Points) > 1))
 			say(p.reminder(point, thread))
@@ -77,6 +81,9 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 	if len(parts) > 0 {
 		write.Body = review.Marked(strings.Join(parts, "\n\n"), strings.Join(keys, ","))
 	}
+	if chatter && !p.Snapshot.Rules.ThreadResolution {
+		return write, keys
+	}
 	// A person's thread is theirs to resolve, and one that someone has reopened stays open.
 	write.Resolve = settled && p.openedByReviewer(thread) && p.Snapshot.Forge.ResolvesThreads && thread.CanResolve && !thread.Resolved && !p.reopened(thread)
 	return write, keys
@@ -84,7 +91,7 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 
 func (p *planner) openedByReviewer(thread *review.Thread) bool {
 	return slices.ContainsFunc(p.byThread()[thread.ID], func(f *review.Tracked) bool {
-		return f.Origin == review.FromReviewer && f.OpensThread()
+		return f.Origin.Bot() && f.OpensThread()
 	})
 }
 

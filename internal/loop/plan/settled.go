@@ -45,7 +45,8 @@ func (p *planner) resolved(finding *review.Tracked) bool {
 		return false
 	}
 	// A pull request's author can resolve threads without write access, and has no say.
-	if opener := thread.Comments[0].Author; !thread.ResolvedBy.Writer && (!opener.Bot || thread.ResolvedBy != opener) {
+	// Nor has a reviewer, which may call a finding addressed after any push: the code decides. Of another app, only open threads count.
+	if withdrawn := finding.Origin == review.FromApp && thread.ResolvedBy == thread.Comments[0].Author; !thread.ResolvedBy.Writer && !withdrawn {
 		return false
 	}
 	// the forge does not say when a thread was resolved, so a reply after the resolver's last word may be an objection.
@@ -61,7 +62,7 @@ func (p *planner) settled(point *review.Point) bool {
 	settled := false
 	for _, id := range point.Findings {
 		switch finding := p.st.Findings.ByID[id]; {
-		case finding == nil, finding.Thread == "" && finding.Origin == review.FromReviewer:
+		case finding == nil, finding.Thread == "" && finding.Origin.Bot():
 			continue
 		case finding.Origin == review.FromCI:
 			rerun := point.Stage == review.StageToFix && !point.Reactivated && finding.Seq < p.st.Branch.TheirPush

@@ -86,9 +86,9 @@ func parseClassification(answer string, req review.ClassifyRequest) (review.Clas
 		case judged[i]:
 		case !dismissed:
 			result.Verdicts = append(result.Verdicts, failedVerdict(f, "The classifier left it out."))
-		case !f.Prose || f.Origin == review.FromCI:
+		case !f.Prose && f.Origin != review.FromApp || f.Origin == review.FromCI:
 			result.Verdicts = append(result.Verdicts, failedVerdict(f, "The classifier dismissed it without a verdict."))
-		case f.Origin == review.FromPerson || slices.Contains(nothing, i):
+		case f.Origin != review.FromReviewer || slices.Contains(nothing, i):
 			result.Nothing = append(result.Nothing, f.ID)
 		default:
 			result.Clean = append(result.Clean, f.ID)

@@ -14,6 +14,8 @@ signals:
   - {kind: quota, opens: ["Bugbot couldn't run[^.]*limit", 'You have run out of free Bugbot', 'Bugbot (?:is paused|usage limit)']}
   - {kind: not_configured, opens: ['Skipping Bugbot', 'Bugbot is (?:not enabled|disabled)']}
   - {kind: error, opens: "Bugbot (?:couldn't run|failed|encountered an error)"}
+  # It reports on findings that have threads of their own.
+  - {kind: summary, has: '^<!-- BUGBOT_AUTOFIX_COMMENT', whole: true}
   - kind: finished
     opens: '(?:Cursor )?Bugbot (?:has )?reviewed your changes[^.!]* found (?P<count>[1-9]\d*) '
   - kind: clean

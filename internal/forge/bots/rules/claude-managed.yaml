@@ -12,7 +12,7 @@ signals:
   - {kind: too_large, opens: 'Code review skipped[^.]*too (?:large|many)'}
   - {kind: skipped, opens: 'Code review skipped'}
   - {kind: error, opens: 'Code review (?:failed|encountered an error|timed out)'}
-  - {kind: summary, opens: '(?:Claude Code Review )?This repository is configured for manual code reviews'}
+  - {kind: summary, opens: '(?:Claude Code Review )?This repository is configured for manual code reviews', whole: true}
   - {kind: clean, opens: '(?:(?:Claude )?Code review:? )?(?:No issues found|found no issues)\.?$'}
 
 strip:

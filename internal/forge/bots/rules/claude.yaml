@@ -10,7 +10,12 @@ piecemeal: true
 signals:
   - {kind: error, from: github-actions, last: 'buddhi-review: sha=(?P<commit>[0-9a-f]{7,64})?'}
   - {kind: error, last: 'buddhi-review: sha=(?P<commit>[0-9a-f]{7,64})?\S* error\W*$'}
-  - {kind: clean, last: 'buddhi-review: sha=(?P<commit>[0-9a-f]{7,64}) findings=0\W*$'}
+  # The workflow asks for one sentence above the count. A model reads any more, or one with a reservation.
+  - kind: clean
+    last: &none 'buddhi-review: sha=(?P<commit>[0-9a-f]{7,64}) findings=0\W*$'
+    max_lines: 2
+    unless: '\b(?:but|however|though|except|should|must|consider|before merg\w+)\b'
+  - {kind: clean, last: *none}
   # A finding that could not be posted inline may be in the comment itself.
   - {kind: finished, last: 'buddhi-review: sha=(?P<commit>[0-9a-f]{7,64}) findings=(?P<count>0*[1-9]\d*)\W*$', prose: true}
   - kind: quota
@@ -23,11 +28,6 @@ signals:
   - {kind: working, has: '^\[View job run\]\(', unless: '^\*\*Claude finished'}
   - kind: clean
     opens: '(?:Claude finished [^\[]*(?:\[View job\]\(\S*\) )?)?(?:(?:code |PR )?review(?: complete)?:? )*No issues found\.?(?: Checked for bugs and [\w. ]+ compliance\.)?$'
-  # Longer text is clean only with a verdict at both ends and no reservation between them.
-  - kind: clean
-    has: '^#+ (?:Review|Verdict): \W*Approved\W*$'
-    last: 'No issues(?: found| to raise)?\.'
-    unless: '\b(?:nits?|nitpicks?|minor|suggest\w*|consider|recommend\w*|however|should|optional|non-blocking|except)\b|^\W*(?:issues?|bugs?|warnings?|concerns?|findings?)\b|^<summary>'
 
 strip:
   text:
@@ -35,6 +35,11 @@ strip:
     - '^(?:-{3} )?[|•] \[(?:Branch|Create (?:a )?PR)[^\]]*\]\(.*'
     - '\[Fix this →\]\(https://claude\.ai/\S*\)'
     - '^🤖 Generated with \[Claude Code\].*'
+
+known:
+  lines:
+    - 'Claude finished [^\[]*(?:\[View job\]\(\S*\))?$|(?:code |PR )?review(?: complete)?\W*$'
+    - 'No issues found\.?(?: Checked for bugs and [\w. ]+ compliance\.)?$'
 
 severity:
   critical: '^\W*critical\b[^\w ]'

@@ -24,7 +24,9 @@ signals:
   - {kind: finished, opens: 'Codex Review Here are some automated review suggestions', max_lines: 2, at_least: 1}
   - {kind: finished, surface: review, opens: 'Codex Review$'}
   # The report of a coding task.
-  - {kind: summary, surface: issue_comment, opens: 'Summary\b', has: '^\[View task →\]'}
+  - {kind: summary, surface: issue_comment, opens: 'Summary\b', has: '^\[View task →\]', whole: true}
+  # The security pass is no verdict of the code review.
+  - {kind: summary, opens: 'Codex Security Review Security review completed\. No security issues were found[\w ]*\.'}
 
 sections:
   - item: '^https://\S+?/blob/[0-9a-f]{7,64}/(?P<path>[^#?\s]+)(?:\?\S*?)?#L(?P<line>\d+)\S*$'
@@ -35,6 +37,12 @@ strip:
     - '!\[P\d Badge\]\([^)]*\)\s*'
     - '^Useful\? React with.*'
     - '^\W*Reviewed commit\W+[0-9a-f]{7,64}\W*$'
+
+known:
+  lines:
+    - 'Codex Review Summary$|This comment shows the latest Codex review activity'
+    - 'Review \| Status \||(?:Code|Security) Review \|'
+    - 'View security finding report\]|Only the user who started this review can view'
 
 severity:
   critical: '!\[P0 Badge\]'

@@ -28,7 +28,7 @@ signals:
   # With no finding beside it, the sentence below such a heading is the concern.
   - {kind: finished, has: '^#+ \W*(?:Changes recommended|Needs a closer look)', prose: true}
   # A title, the verdict and one sentence; or an overview that ends with the verdict or the table of files.
-  - {kind: clean, has: &approves '^#+ \W*(?:Approval recommended|Approved)\W*$', max_lines: 3}
+  - {kind: clean, has: &approves '^#+ \W*(?:Approval recommended|Approved)\W*$', max_lines: 3, unless: '\b(?:however|before merg\w+)\b'}
   - kind: clean
     has: &none '^Copilot reviewed [1-9]\d* out of \d+ changed files? .*generated (?:no|0) (?:new )?comments\.?$'
     last: ['Copilot reviewed \d', '.*\|$']
@@ -57,6 +57,11 @@ strip:
     - '^\*\*Previously missed \(\d+\)\*\*.*'
     - '^💡 .*(?:custom instructions|Learn how to get started|Learn more).*'
     - '^(?:\*\*Tip:\*\* Customize your code reviews|Give feedback about Copilot|You can also share your feedback on Copilot).*'
+
+known:
+  parts: ['(?:Pull request|Copilot review) overview$|(?:Key )?changes:?$']
+  unless: '\b(?:before merg\w+|however)\b'
+  lines: ['(?:Reviewed changes|Approval recommended|Changes recommended)$|Copilot reviewed \d+ out of|.*\|$']
 
 severity:
   critical: 'alt="Critical severity"'

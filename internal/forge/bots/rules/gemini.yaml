@@ -17,7 +17,7 @@ signals:
   - {kind: skipped, opens: "(?:Hello|Hi) @\\S+ I(?:'ve| have) already (?:provided|completed|posted) an? [\\w ]*review", max_lines: 3}
   - {kind: error, opens: ['Gemini encountered an error', 'Gemini is unable to generate a review']}
   - {kind: working, surface: issue_comment, opens: "(?:Summary of Changes )?(?:Hello [^!]*! )?I'm currently reviewing this pull request"}
-  - {kind: summary, surface: issue_comment, opens: 'Summary of Changes'}
+  - {kind: summary, surface: issue_comment, opens: 'Summary of Changes', whole: true}
   # One paragraph retells the inline comments. A further one may be a request of its own, so a model reads it.
   - kind: clean
     surface: review

@@ -14,8 +14,9 @@ commit:
 # Its summary has no rule: findings hide in it, even beside "safe to merge", so a model reads it.
 signals:
   - {kind: too_large, opens: 'Too many files changed'}
+  - {kind: quota, has: '<!-- greptile-credit-pause\b', max_lines: 3}
   - kind: quota
-    opens: '(?:\S+ has|You have|You.ve|Your) [^.]*(?:reached[^.]* (?:credit|review|usage)s? limit|\d-credit limit|limit (?:is|has been) reached|trial has ended)'
+    opens: '(?:\S+ has|You have|You.ve|Your) [^.]*(?:reached[^.]* (?:credit|review|usage)s? limit|\d-credit limit|limit (?:is|has been) reached|trial has ended|run out of review credits)'
     max_lines: 2
   - {kind: error, opens: 'Greptile (?:encountered an error|failed)'}
   - {kind: skipped, has: '^<!-- greptile-status', max_lines: 2}

@@ -23,6 +23,7 @@ signals:
   - {kind: finished, opens: ['PR Reviewer Guide', 'PR Code Suggestions'], prose: true}
   # These speak of its other tools, or of only the newest commits.
   - kind: summary
+    whole: true
     opens:
       - '(?:Persistent \w+|PR Description)\]\(\S+\) updated to latest commit'
       - 'Preparing (?:suggestions|PR description)|Generating PR code suggestions|Failed to generate code suggestions'
