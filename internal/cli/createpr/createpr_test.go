@@ -240,3 +240,18 @@ func TestAFailedRequestLosesNothingAndOpensNoSecondPullRequest(t *testing.T) {
 		t.Errorf("%d pull requests", n)
 	}
 }
+
+func TestMergedWorkIsNotProposedAgain(t *testing.T) {
+	for _, keep := range []string{"on", "off"} {
+		t.Run("keep_branch "+keep, func(t *testing.T) {
+			w := withWork(t)
+			w.Env["BUDDHI_KEEP_BRANCH"] = keep
+			args := []string{"create-pr", "--title", "Add a cart", "--auto-merge"}
+			w.Run(args...).Want(cmdutil.ExitOK, "merged")
+			wantURLLast(t, w.Run(args...).Want(cmdutil.ExitOK, "already merged"), w.Repo.PR(1))
+			if w.Repo.PR(2) != nil {
+				t.Error("a second pull request was opened")
+			}
+		})
+	}
+}

@@ -27,7 +27,9 @@ type command struct {
 	// repo gets the pull request, and pushed the branch. They differ for a fork.
 	repo, pushed review.Repo
 	link         forge.Link
-	result       result
+	// landed says that link is merged, and has all the local work.
+	landed bool
+	result result
 }
 
 // open leaves a pull request that has all the local work. Whatever can be refused is, before the first change.
@@ -39,10 +41,16 @@ func (c *command) open(ctx context.Context) error {
 	if state.Remote == "" {
 		state, err = c.withoutRemote(ctx, state)
 	} else if err = c.locate(ctx, state.Remote); err == nil {
-		state, err = c.findOpen(ctx, state)
+		if state, err = c.findOpen(ctx, state); err == nil {
+			err = c.findLanded(ctx, state)
+		}
 	}
 	if err != nil {
 		return err
+	}
+	if c.landed {
+		c.say("This work is already merged, as %s", c.link.Ref)
+		return nil
 	}
 	plan, err := c.decide(ctx, state)
 	if err != nil {
