@@ -32,6 +32,7 @@ const crash = "panic(err)\n"
 // remarks holds what the reviewer says of each line that it objects to.
 var remarks = map[string]string{
 	clitest.Bug: "This error is dropped.", clitest.FalseAlarm: "The total is never used.", clitest.Doubt: "Is that long enough?",
+	halfNegated: "This gives -11st.",
 }
 
 // shop is a private repository, and the machine of a writer who is no administrator.
@@ -54,14 +55,18 @@ func newShop(t *testing.T) *shop {
 		Ref: review.Ref{Repo: s.repo.Repo, Number: 1}, URL: s.repo.URL + "/pulls/1", Path: s.repo.Path + "/pulls/1", Issue: s.repo.Path + "/issues/1",
 	}
 	s.Env["GITEA_TOKEN"] = s.author.Token
-	s.configure(fmt.Sprintf(`reviewers: [bot]
+	s.configure(s.botSettings())
+	return s
+}
+
+func (s *shop) botSettings() string {
+	return fmt.Sprintf(`reviewers: [bot]
 reviewer_rules:
   bot:
     users: [%s]
     summons: {comment: /look}
     signals: [{kind: clean, opens: 'No problems in (?P<commit>\w+)$'}, {kind: finished, opens: 'Left (?P<count>\d+) comments'}]
-`, s.bot.Login))
-	return s
+`, s.bot.Login)
 }
 
 func (s *shop) must(err error) {
@@ -180,7 +185,7 @@ func (s *shop) look(head review.SHA) error {
 		return err
 	}
 	var found []body
-	for _, path := range []string{"cart.txt", "keep.txt"} {
+	for _, path := range []string{"cart.txt", "keep.txt", "ordinals.go"} {
 		for i, line := range slices.Collect(strings.Lines(s.file(head, path))) {
 			if remark := remarks[line]; remark != "" && !slices.ContainsFunc(said, func(c comment) bool { return c.Body == remark }) {
 				found = append(found, body{"path": path, "new_position": i + 1, "body": remark})
