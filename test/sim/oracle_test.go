@@ -85,6 +85,7 @@ func (w *world) judgeReadiness(head string, at time.Time, verb string) {
 			}
 		}
 	}
+	w.judgeHold(at, verb)
 	if !reviewed {
 		w.verdict.Addf(3, "%.7s was %s, and nobody had reviewed it", head, verb)
 	}

@@ -51,6 +51,7 @@ type world struct {
 	program *model.Program
 	shop    *workspace
 	agenda  []appointment
+	hold    hold
 
 	// dies is asked at each moment at which the process could be killed.
 	dies          func() bool
@@ -100,6 +101,7 @@ func newWorld(ctx context.Context, c *cast) (*world, error) {
 	w.now.Advance(pick(w.dice, 0, 30*time.Second, time.Hour))
 	w.hub.SetFaults(w.fault)
 	w.scheduleMeddling()
+	w.scheduleHold()
 	if w.db, err = store.OpenMemory(ctx); err != nil {
 		return nil, err
 	}

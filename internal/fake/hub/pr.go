@@ -162,6 +162,13 @@ func (p *PR) SetLabel(login, label string, on bool) {
 	p.notify("pull_request", string(kind), by, func() object { return object{"label": labelJSON(label)} })
 }
 
+// SetTitle changes the title.
+func (p *PR) SetTitle(login, title string) {
+	defer p.hub.enter()()
+	p.title = title
+	p.notify("pull_request", "edited", p.hub.account(login), nil)
+}
+
 // SetDraft makes the pull request a draft, or ready for review.
 func (p *PR) SetDraft(login string, draft bool) {
 	defer p.hub.enter()()
