@@ -10,7 +10,7 @@ RUN CGO_ENABLED=0 go build -trimpath -ldflags='-s -w' -o /buddhi ./cmd/buddhi
 FROM node:22-bookworm-slim
 ARG AGENT=@anthropic-ai/claude-code
 RUN apt-get update \
- && apt-get install -y --no-install-recommends bubblewrap ca-certificates curl git tini tzdata \
+ && apt-get install -y --no-install-recommends bubblewrap ca-certificates curl git gnupg openssh-client tini tzdata \
  && rm -rf /var/lib/apt/lists/* \
  && npm install --global "$AGENT" \
  && npm cache clean --force \

@@ -26,6 +26,8 @@ type Review struct {
 	Detected []detect.Reviewer
 	// NeedSandbox keeps tests from running outside the sandbox command, as on a shared server.
 	NeedSandbox bool
+	// Checkout is the user's own, whose git settings hold for commits. It may be empty.
+	Checkout string
 }
 
 // Loop assembles a loop. It starts no program and sends no request. The caller adds what shows its progress.
@@ -39,7 +41,7 @@ func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Rev
 	if err != nil {
 		return reconcile.Loop{}, err
 	}
-	clones, err := a.Clones(client)
+	clones, err := a.clones(client, r.Checkout)
 	if err != nil {
 		return reconcile.Loop{}, err
 	}
@@ -50,7 +52,7 @@ func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Rev
 		reviewers[string(local.Agent)] = agent.New(programs[local.Agent])
 	}
 	workspace := fix.New(fix.Config{
-		Git: clones, Agent: agent.New(programs[s.Fixer]), Reviewers: reviewers,
+		Git: clones, Rules: client.Rules, Agent: agent.New(programs[s.Fixer]), Reviewers: reviewers,
 		Floor: fix.Floor{Verify: s.VerifyFixes, LinesPerTask: s.TripwireLines},
 		Tests: testgate.Config{
 			Off: !s.Tests, Command: s.TestCommand, Setup: s.TestSetup, Timeout: s.TestTimeout,
@@ -64,9 +66,11 @@ func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Rev
 }
 
 // Clones gives Buddhi's own clones.
-func (a *App) Clones(client forge.Forge) (*git.Cache, error) {
+func (a *App) Clones(client forge.Forge) (*git.Cache, error) { return a.clones(client, "") }
+
+func (a *App) clones(client forge.Forge, checkout string) (*git.Cache, error) {
 	folders, err := a.Folders()
-	how := git.Config{Dir: folders.Cache, Token: client.Token, Environ: a.Environ()}
+	how := git.Config{Dir: folders.Cache, Token: client.Token, Environ: a.Environ(), Checkout: checkout}
 	if g, ok := client.(*giteaForge); ok {
 		how.Site = g.url
 	}

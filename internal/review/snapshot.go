@@ -75,6 +75,8 @@ type PullRequest struct {
 	Above int
 	// BranchGone is true once HeadBranch has been deleted.
 	BranchGone bool
+	// Commits is Snapshot.CommitRules. The loop fills it in, for those who get only the pull request.
+	Commits CommitRules
 }
 
 // PRState says whether a pull request is open.
@@ -128,6 +130,7 @@ type Rules struct {
 	RequiredChecks   []string
 	ThreadResolution bool
 	MergeQueue       bool
+	Commits          CommitRules
 	// AutoReviews holds the reviewers that a rule has review unasked, by their summons.
 	AutoReviews map[Summons]AutoReview
 }

@@ -128,7 +128,7 @@ const (
 	PushOvertaken PushResult = "overtaken"
 	// PushDropped: the planner no longer wants the work pushed.
 	PushDropped PushResult = "dropped"
-	// PushLost: the new commit is no longer in the clone.
+	// PushLost: the new commit is no longer in the clone, or was made under other rules and must be made again.
 	PushLost PushResult = "lost"
 )
 

@@ -117,6 +117,7 @@ func newCast(seed uint64) *cast {
 	if d.chance(0.04) {
 		c.castRace(d)
 	}
+	c.castCommitRules()
 	return c
 }
 

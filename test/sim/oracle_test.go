@@ -27,6 +27,7 @@ func (w *world) judge() oracle.Verdict {
 	w.verdict = append(w.verdict, oracle.Judge(w.pr, local...)...)
 	w.judgeMerge()
 	w.judgeBranch()
+	w.judgeCommits()
 	w.judgeClaims()
 	w.judgePings()
 	w.judgeQuestions()

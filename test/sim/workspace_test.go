@@ -59,8 +59,8 @@ func changes(before, after hub.Files) hub.Files {
 	return changed
 }
 
-func (s *workspace) commit(files hub.Files, parents ...string) review.SHA {
-	sha := s.origin.NewCommit(user, "Fix", changes(s.origin.Files(parents[0]), files), parents...)
+func (s *workspace) commit(message string, files hub.Files, parents ...string) review.SHA {
+	sha := s.origin.NewCommit(user, message, changes(s.origin.Files(parents[0]), files), parents...)
 	s.made[sha] = true
 	return review.SHA(sha)
 }
@@ -95,7 +95,12 @@ func (s *workspace) Fix(ctx context.Context, req review.FixRequest) (review.FixR
 	if req.From != req.PR.Head && !s.has(req.From) {
 		return review.FixReport{}, review.ErrCommitGone
 	}
-	return s.runner().Fix(ctx, req)
+	runner := s.runner()
+	var err error
+	if runner.Style, err = style(req.PR); err != nil {
+		return review.FixReport{}, err
+	}
+	return runner.Fix(ctx, req)
 }
 
 func (s *workspace) Update(ctx context.Context, req review.UpdateRequest) (review.FixReport, error) {
@@ -103,8 +108,12 @@ func (s *workspace) Update(ctx context.Context, req review.UpdateRequest) (revie
 	if s.origin.IsAncestor(base, head) {
 		return review.FixReport{Tip: req.PR.Head, Results: []review.FixResult{{Outcome: review.FixAlready, Commit: req.PR.Head}}}, nil
 	}
+	messages, err := style(req.PR)
+	if err != nil {
+		return review.FixReport{}, err
+	}
 	merge := fix.Merge{Base: review.SHA(base), Join: func(_ context.Context, files review.SHA) (review.SHA, error) {
-		return s.commit(s.filesOf(files), head, base), nil
+		return s.commit(messages.Merge("main", req.PR.HeadBranch), s.filesOf(files), head, base), nil
 	}}
 	draft, err := s.origin.NewMerge(user, "Draft", head, base)
 	if errors.Is(err, hub.ErrConflict) {
@@ -212,5 +221,5 @@ func (t *tree) Commit(ctx context.Context, message string, leaveOut []string) (r
 	if err != nil {
 		return "", err
 	}
-	return t.shop.commit(t.Files(local), string(t.base)), nil
+	return t.shop.commit(message, t.Files(local), string(t.base)), nil
 }

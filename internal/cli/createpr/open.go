@@ -53,6 +53,9 @@ func (c *command) open(ctx context.Context) error {
 		return nil
 	}
 	plan, err := c.decide(ctx, state)
+	if err == nil {
+		plan, err = c.conform(ctx, plan)
+	}
 	if err != nil {
 		return err
 	}
@@ -164,6 +167,20 @@ func (c *command) decide(ctx context.Context, state publish.State) (publish.Plan
 		return plan, fmt.Errorf("%w, or pass --allow-secrets", err)
 	}
 	return plan, err
+}
+
+// conform holds the plan's commits to the rules of both branches. A repository that is yet to be made has none.
+func (c *command) conform(ctx context.Context, plan publish.Plan) (publish.Plan, error) {
+	var rules review.CommitRules
+	if c.result.NewRepository == "" && (len(plan.Commit) > 0 || plan.Join) {
+		base, errBase := c.client.Rules(ctx, c.repo, plan.Base)
+		head, errHead := c.client.Rules(ctx, c.pushed, plan.Branch)
+		if err := cmp.Or(errBase, errHead); err != nil {
+			return plan, err
+		}
+		rules = review.Snapshot{Rules: base}.CommitRules().And(head.Commits)
+	}
+	return c.checkout.Conform(ctx, plan, rules)
 }
 
 func (c *command) show(plan publish.Plan, state publish.State) {

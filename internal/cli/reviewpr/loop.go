@@ -15,6 +15,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/loopview"
 	"github.com/buddhi/buddhi/internal/cli/shape"
+	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/loop/reconcile"
@@ -48,6 +49,11 @@ type run struct {
 }
 
 func (c command) review(ctx context.Context) (err error) {
+	if c.pr.Checkout == "" {
+		if c.pr.Checkout, err = target.LastCheckout(ctx, c.app, c.pr.Ref); err != nil {
+			return err
+		}
+	}
 	r := &run{command: c}
 	if r.cleared, err = c.preflight(ctx); err != nil {
 		return err

@@ -2,6 +2,7 @@ package reviewpr
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -58,9 +59,25 @@ func (c command) preflight(ctx context.Context) (job cleared, err error) {
 			job.Panel[i].OnOpen = false
 		}
 	}
-	job.loop, err = c.app.Loop(ctx, client, app.Me, job.Review)
+	job.Checkout = c.pr.Checkout
+	if job.loop, err = c.app.Loop(ctx, client, app.Me, job.Review); err != nil {
+		return job, err
+	}
 	job.loop.ForBase = c.loopFor
-	return job, err
+	return job, c.checkCommits(ctx, job)
+}
+
+// checkCommits is for a first run. A later one may have nothing left to commit, and the loop checks again before it spends.
+func (c command) checkCommits(ctx context.Context, job cleared) error {
+	if _, err := job.loop.Decider.Store.PR(ctx, c.pr.Ref); err == nil || c.DryRun || len(job.snapshot.Gaps) > 0 {
+		return nil
+	}
+	pr := job.snapshot.PR
+	pr.Commits = job.snapshot.CommitRules()
+	if refusal, ok := errors.AsType[*review.RefusedError](job.loop.Workspace.CanCommit(ctx, pr)); ok {
+		return refusal
+	}
+	return nil // the loop waits out any other failure
 }
 
 func (c command) loopFor(ctx context.Context, base string) (reconcile.Loop, error) {
@@ -68,6 +85,7 @@ func (c command) loopFor(ctx context.Context, base string) (reconcile.Loop, erro
 	if err != nil {
 		return reconcile.Loop{}, err
 	}
+	r.Checkout = c.pr.Checkout
 	return c.app.Loop(ctx, c.pr.Client, app.Me, r)
 }
 

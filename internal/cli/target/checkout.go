@@ -14,6 +14,7 @@ import (
 	"github.com/buddhi/buddhi/internal/base/proc"
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
 )
 
 // checkout is the user's clone. Outside one, it is empty.
@@ -126,4 +127,33 @@ func (c checkout) heads(base review.Repo) []string {
 		}
 	}
 	return heads
+}
+
+// LastCheckout gives the checkout from which a pull request was last reviewed or, failing that, another of its repository. It may be empty.
+func LastCheckout(ctx context.Context, a *app.App, ref review.Ref) (string, error) {
+	db, err := a.Store(ctx)
+	if err != nil {
+		return "", err
+	}
+	tracked, err := db.PRs(ctx, store.PRFilter{})
+	if err != nil {
+		return "", err
+	}
+	slices.SortStableFunc(tracked, func(a, b store.PR) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
+	var dirs []string
+	for _, pr := range tracked {
+		switch dir := pr.Launch.Dir; {
+		case dir == "" || pr.Ref.Repo.Key() != ref.Repo.Key():
+		case pr.Ref.Number == ref.Number:
+			dirs = slices.Insert(dirs, 0, dir)
+		case !slices.Contains(dirs, dir):
+			dirs = append(dirs, dir)
+		}
+	}
+	for _, dir := range dirs {
+		if readCheckout(ctx, a, dir, ref.Host).has(ref.Repo) {
+			return dir, nil
+		}
+	}
+	return "", nil
 }

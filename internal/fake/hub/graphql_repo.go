@@ -315,6 +315,7 @@ func (c *call) refNode(r *Repo, branch string) any {
 				"requiresStatusChecks": rules.checked(), "requiresStrictStatusChecks": rules.UpToDate,
 				"requiresApprovingReviews": rules.Approvals > 0, "requiredApprovingReviewCount": rules.Approvals,
 				"requiresConversationResolution": rules.ThreadResolution, "requiresLinearHistory": false,
+				"requiresSignatures": false, "requiresCommitSignatures": false,
 			})
 		}
 		return graph.Unknown

@@ -65,6 +65,8 @@ type Rules struct {
 	ThreadResolution bool
 	MergeQueue       bool
 	QueueDelay       time.Duration // from enqueueing to the merge
+	// MessagePattern is shown as a ruleset's regular expression for commit messages. The hub does not enforce it.
+	MessagePattern string
 	// Classic shows the rules as branch protection, in GraphQL, and not as a ruleset, in REST.
 	Classic bool
 }

@@ -87,6 +87,7 @@ func (c *call) getRules(r *Repo) reply {
 		"merge_method": strings.ToUpper(string(r.queueMethod())), "grouping_strategy": "ALLGREEN", "check_response_timeout_minutes": 60,
 		"max_entries_to_build": 5, "max_entries_to_merge": 5, "min_entries_to_merge": 1, "min_entries_to_merge_wait_minutes": 0,
 	})
+	add(rules.MessagePattern != "", "commit_message_pattern", object{"operator": "regex", "pattern": rules.MessagePattern})
 	copilot, _ := r.bot(Copilot)
 	add(copilot.OnOpen || copilot.OnPush, "copilot_code_review", object{"review_on_push": copilot.OnPush, "review_draft_pull_requests": false})
 	return c.json(http.StatusOK, list)

@@ -22,6 +22,7 @@ type branchRules struct {
 	Rule         string `json:"effective_branch_protection_name"`
 	WantsBase    bool   `json:"block_on_outdated_branch"`
 	IgnoresStale bool   `json:"ignore_stale_approvals"`
+	Signed       bool   `json:"require_signed_commits"`
 }
 
 // whole reports whether no rule is hidden from the viewer.
@@ -34,7 +35,7 @@ func (c *Client) branchRules(ctx context.Context, repo review.Repo, branch strin
 		return rules, err
 	}
 	rest, err := call[branchRules](ctx, c, about(repo, what, "branch_protections", rules.Rule))
-	rules.WantsBase, rules.IgnoresStale = rest.WantsBase, rest.IgnoresStale
+	rules.WantsBase, rules.IgnoresStale, rules.Signed = rest.WantsBase, rest.IgnoresStale, rest.Signed
 	if hidden(err) {
 		rules.Rule, err = "", nil
 	}
@@ -56,7 +57,7 @@ func (c *Client) Rules(ctx context.Context, repo review.Repo, branch string) (re
 
 // over joins a branch's rules to its repository's. DeletesBranch stays false, since Merge overrides that setting.
 func (b branchRules) over(settings repository) review.Rules {
-	rules := review.Rules{DefaultBranch: settings.DefaultBranch, RequiredChecks: b.require(nil)}
+	rules := review.Rules{DefaultBranch: settings.DefaultBranch, RequiredChecks: b.require(nil), Commits: review.CommitRules{Signed: b.Signed}}
 	for _, method := range []review.MergeMethod{review.Squash, review.MergeCommit, review.Rebase} {
 		if settings.style(method) != "" {
 			rules.Methods = append(rules.Methods, method)

@@ -221,6 +221,14 @@ func TestRequiredChecksAreGlobs(t *testing.T) {
 	s.Equal("an admin can", s.Await(review.MergeBehind).PR.LacksBase)(false)
 }
 
+func TestOnlyAnAdminSeesTheRuleForSignatures(t *testing.T) {
+	s := newScene(t)
+	s.w.protect("main", body{"require_signed_commits": true})
+	s.Equal("a writer", s.Snapshot().Rules.Commits.Signed)(false)
+	s.Client = s.w.as(s.w.repo.Admin)
+	s.Equal("an admin", s.Snapshot().Rules.Commits.Signed)(true)
+}
+
 func TestOnlyAnAnsweredSummonsIsWithdrawn(t *testing.T) {
 	s := newScene(t)
 	s.w.protect("main", body{"block_on_official_review_requests": true})

@@ -12,8 +12,8 @@ import (
 const (
 	settingsFields = `defaultBranchRef { name } squashMergeAllowed mergeCommitAllowed rebaseMergeAllowed deleteBranchOnMerge`
 	// Classic protection has two views: what binds the viewer, and the whole rule, which only an administrator sees.
-	protectionFields = `refUpdateRule { requiredStatusCheckContexts requiresConversationResolution requiresLinearHistory }
-branchProtectionRule { requiredStatusCheckContexts requiresConversationResolution requiresLinearHistory }`
+	protectionFields = `refUpdateRule { requiredStatusCheckContexts requiresConversationResolution requiresLinearHistory requiresSignatures }
+branchProtectionRule { requiredStatusCheckContexts requiresConversationResolution requiresLinearHistory requiresCommitSignatures }`
 
 	rulesQuery = `query Rules($owner: String!, $name: String!, $branch: String!, $ref: String!) {
 repository(owner: $owner, name: $name) { ` + settingsFields + ` mergeQueue(branch: $branch) { id }
@@ -31,6 +31,8 @@ type protectionNode struct{ RefUpdateRule, BranchProtectionRule classicRule }
 type classicRule struct {
 	RequiredStatusCheckContexts                           []string
 	RequiresConversationResolution, RequiresLinearHistory bool
+	// The two views have each their own name for it.
+	RequiresSignatures, RequiresCommitSignatures bool
 }
 
 // branchRule is one rule of a ruleset.
@@ -41,7 +43,20 @@ type branchRule struct {
 		ThreadResolution bool                       `json:"required_review_thread_resolution"`
 		Methods          []review.MergeMethod       `json:"allowed_merge_methods"`
 		ReviewOnPush     bool                       `json:"review_on_push"`
+		Operator         review.Operator
+		Pattern          string
+		Negate           bool
 	}
+}
+
+func (r branchRule) commits() review.CommitRules {
+	pattern := []review.Pattern{{Operator: r.Parameters.Operator, Text: r.Parameters.Pattern, Negate: r.Parameters.Negate}}
+	return map[string]review.CommitRules{
+		"required_signatures":         {Signed: true},
+		"commit_message_pattern":      {Message: pattern},
+		"commit_author_email_pattern": {AuthorEmail: pattern},
+		"committer_email_pattern":     {CommitterEmail: pattern},
+	}[r.Type]
 }
 
 // Rules gives what the repository's settings, rulesets and branch protection say about a branch.
@@ -93,10 +108,12 @@ func combineRules(settings settingsNode, protection protectionNode, rulesets []b
 	}
 	for _, rule := range []classicRule{protection.RefUpdateRule, protection.BranchProtectionRule} {
 		rules.RequiredChecks = append(rules.RequiredChecks, rule.RequiredStatusCheckContexts...)
+		rules.Commits.Signed = rules.Commits.Signed || rule.RequiresSignatures || rule.RequiresCommitSignatures
 		rules.ThreadResolution = rules.ThreadResolution || rule.RequiresConversationResolution
 		allowed[review.MergeCommit] = allowed[review.MergeCommit] && !rule.RequiresLinearHistory
 	}
 	for _, rule := range rulesets {
+		rules.Commits = rules.Commits.And(rule.commits())
 		switch p := rule.Parameters; rule.Type {
 		case "required_status_checks":
 			for _, check := range p.RequiredChecks {

@@ -67,6 +67,13 @@ func describe(err error) string { return text.Line(text.Redact(err.Error()), err
 
 func (s *Session) work(ctx context.Context, work plan.Work) error {
 	pr, forge := s.snapshot.PR, s.loop.Forge
+	switch work.(type) {
+	case plan.Summon, plan.LocalReview, plan.Classify:
+		// Nothing is spent on findings whose fixes could not be committed.
+		if err := s.loop.Workspace.CanCommit(ctx, pr); err != nil {
+			return err
+		}
+	}
 	switch work := work.(type) {
 	case plan.Summon:
 		return s.summon(ctx, work)

@@ -14,6 +14,8 @@ import (
 
 // Workspace is Buddhi's own clone, and the agents that work in it.
 type Workspace interface {
+	// CanCommit refuses a pull request on which no commit could be made that meets the rules.
+	CanCommit(ctx context.Context, pr review.PullRequest) error
 	Survey(ctx context.Context, pr review.PullRequest, findings []review.Finding, own []review.SHA) (review.Survey, error)
 	Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error)
 	Update(ctx context.Context, req review.UpdateRequest) (review.FixReport, error)

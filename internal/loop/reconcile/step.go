@@ -126,7 +126,7 @@ func (s *Session) observe(ctx context.Context) error {
 		return nil
 	}
 	// The store knows the pull request by the name that it was tracked under, even after a rename.
-	snapshot.PR.Ref = s.lease.Ref
+	snapshot.PR.Ref, snapshot.PR.Commits = s.lease.Ref, snapshot.CommitRules()
 	s.snapshot, s.observation = snapshot, s.loop.Reader.Observe(snapshot, s.loop.Policy.Panel)
 	return nil
 }

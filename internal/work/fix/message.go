@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/base/text"
@@ -9,35 +8,30 @@ import (
 	"github.com/buddhi/buddhi/internal/work/tripwire"
 )
 
-func message(tasks []review.Task) string {
-	var b strings.Builder
-	if title := inert(tasks[0].Title, 56); len(tasks) == 1 && title != "" {
-		fmt.Fprintf(&b, "Address review: %s\n\n", title)
-	} else {
-		b.WriteString("Address review findings\n\n")
+func (runner Runner) message(tasks []review.Task) string {
+	var title string
+	if len(tasks) == 1 {
+		title = inert(tasks[0].Title, 200)
 	}
-	for _, task := range tasks {
-		b.WriteString("- ")
-		if task.Path != "" {
-			b.WriteString(inert(task.Path, 200) + ": ")
+	items := make([]string, len(tasks))
+	for i, task := range tasks {
+		if items[i] = inert(task.Title, 200); task.Path != "" {
+			items[i] = inert(task.Path, 200) + ": " + items[i]
 		}
-		b.WriteString(inert(task.Title, 200) + "\n")
 	}
-	return b.String()
-}
-
-func mergeMessage(pr review.PullRequest) string {
-	return fmt.Sprintf("Merge %s into %s\n", inert(pr.BaseBranch, 100), inert(pr.HeadBranch, 100))
+	return runner.Style.Fix(title, items)
 }
 
 var (
 	link      = text.Pattern(`(?i)\b(https?://|www\.)\S+`)
 	reference = text.Pattern(`(?i)(#|\bGH-)(\d)`)
+	breaking  = text.Pattern(`(?i)breaking[ -]change`)
 )
 
-// inert keeps other people's words in a commit message from mentioning anyone, closing an issue or skipping CI.
+// inert keeps other people's words in a commit message from mentioning anyone, closing an issue, skipping CI or calling for a major release.
 func inert(s string, limit int) string {
 	s = link().ReplaceAllString(tripwire.Mask(text.Line(s, 4*limit)), "(link)")
+	s = breaking().ReplaceAllString(s, "incompatible change")
 	s = reference().ReplaceAllString(s, "no. $2")
 	return text.Cut(strings.NewReplacer("@", "(at)", "[", "(", "]", ")", "***", "").Replace(s), limit)
 }

@@ -120,7 +120,7 @@ func (r *round) land(ctx context.Context, batch []review.Task, dr draft) error {
 	}
 	tip, ours := r.report.Tip, r.ours
 	if len(dr.fixed) > 0 {
-		commit, err := r.Tree.Commit(ctx, message(dr.fixed), dr.stray.Paths())
+		commit, err := r.Tree.Commit(ctx, r.message(dr.fixed), dr.stray.Paths())
 		if err != nil {
 			return err
 		}

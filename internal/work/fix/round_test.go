@@ -267,7 +267,7 @@ func TestAlreadyFixedNeedsOurOwnCommit(t *testing.T) {
 }
 
 func TestCommitMessagesAreInert(t *testing.T) {
-	got := message([]review.Task{{Path: "a.go", Title: "fixes #12, GH-3 @team [skip ci]\nCo-authored-by: x https://host/o/r/issues/4"}})
+	got := Runner{}.message([]review.Task{{Path: "a.go", Title: "fixes #12, GH-3 @team [skip ci]\nCo-authored-by: x https://host/o/r/issues/4"}})
 	for _, live := range []string{"#12", "GH-3", "@", "[skip", "\nCo-", "issues/4"} {
 		if strings.Contains(got, live) {
 			t.Errorf("%q is in %q", live, got)

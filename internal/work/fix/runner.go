@@ -19,6 +19,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/convention"
 	"github.com/buddhi/buddhi/internal/work/patch"
 	"github.com/buddhi/buddhi/internal/work/testgate"
 )
@@ -75,6 +76,8 @@ type Runner struct {
 	Tests func(context.Context, review.SHA) (testgate.Result, error)
 	// Conventions are the repository's own rules for contributors.
 	Conventions string
+	// Style is how commit messages are written.
+	Style convention.Style
 	// Moved reports whether a push has changed a task's file since the task was read. It may be nil.
 	Moved func(review.Task) bool
 }

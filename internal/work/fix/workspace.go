@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/agent"
@@ -17,6 +18,8 @@ import (
 type Config struct {
 	Floor
 	Git *git.Cache
+	// Rules reads a branch's rules from the forge. It may be nil.
+	Rules func(ctx context.Context, repo review.Repo, branch string) (review.Rules, error)
 	// Agent fixes and verifies.
 	Agent Fixer
 	// Reviewers holds the agent of each local reviewer, by the agent's name.
@@ -30,10 +33,14 @@ type Reviewer interface {
 }
 
 // Workspace does all of the loop's work on a repository's files. It is safe for concurrent use.
-type Workspace struct{ config Config }
+type Workspace struct {
+	config Config
+	// cleared holds what CanCommit has passed, so that a key is not tried before every step.
+	cleared sync.Map
+}
 
 // New touches nothing until it is used.
-func New(config Config) *Workspace { return &Workspace{config} }
+func New(config Config) *Workspace { return &Workspace{config: config} }
 
 // Fix makes a round's fixes, and pushes nothing. The report is good even beside an error.
 func (w *Workspace) Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error) {
@@ -43,7 +50,12 @@ func (w *Workspace) Fix(ctx context.Context, req review.FixRequest) (review.FixR
 		return untouched, err
 	}
 	defer clone.Close()
-	return w.withRunner(ctx, clone, req.PR, req.From, untouched, func(runner Runner) (review.FixReport, error) {
+	by, err := w.author(ctx, clone, req.PR)
+	if err != nil {
+		return untouched, err
+	}
+	return w.withRunner(ctx, clone, req.PR, req.From, by.Signature, untouched, func(runner Runner) (review.FixReport, error) {
+		runner.Style = by.style
 		runner.Moved = func(task review.Task) bool {
 			changed, err := clone.Changed(ctx, task.Since, req.PR.Head)
 			return err == nil && changed[task.Path] // in doubt, a person is asked
@@ -70,14 +82,20 @@ func (w *Workspace) Update(ctx context.Context, req review.UpdateRequest) (revie
 		untouched.Results = []review.FixResult{{Outcome: review.FixAlready, Commit: pr.Head, Detail: "The branch is up to date already."}}
 		return untouched, nil
 	}
-	merge, err := draftMerge(ctx, clone, pr)
+	by, err := w.author(ctx, clone, pr)
 	if err != nil {
 		return untouched, err
 	}
-	return w.withRunner(ctx, clone, pr, pr.Head, untouched, func(runner Runner) (review.FixReport, error) { return runner.Update(ctx, req, merge) })
+	merge, err := draftMerge(ctx, clone, pr, by)
+	if err != nil {
+		return untouched, err
+	}
+	return w.withRunner(ctx, clone, pr, pr.Head, git.Signature{}, untouched, func(runner Runner) (review.FixReport, error) {
+		return runner.Update(ctx, req, merge)
+	})
 }
 
-func draftMerge(ctx context.Context, clone *git.Clone, pr review.PullRequest) (Merge, error) {
+func draftMerge(ctx context.Context, clone *git.Clone, pr review.PullRequest, by author) (Merge, error) {
 	draft, paths, err := clone.Merge(ctx, pr.Head, pr.Base)
 	if err != nil {
 		return Merge{}, err
@@ -88,19 +106,9 @@ func draftMerge(ctx context.Context, clone *git.Clone, pr review.PullRequest) (M
 		conflicts[path] = texts[git.Place{Commit: draft, Path: path}]
 	}
 	join := func(ctx context.Context, files review.SHA) (review.SHA, error) {
-		return clone.Join(ctx, files, pr.Head, pr.Base, mergeMessage(pr))
+		return clone.Join(ctx, by.Signature, files, pr.Head, pr.Base, by.style.Merge(inert(pr.BaseBranch, 100), inert(pr.HeadBranch, 100)))
 	}
 	return Merge{Base: pr.Base, Draft: draft, Conflicts: conflicts, Join: join}, err
-}
-
-// Push moves the head branch forward, if it is still at from. A refusal by the remote is a *review.RefusedError.
-func (w *Workspace) Push(ctx context.Context, pr review.PullRequest, from, to review.SHA) (review.PushResult, error) {
-	clone, err := w.open(ctx, pr)
-	if err != nil {
-		return "", err
-	}
-	defer clone.Close()
-	return clone.Push(ctx, from, to)
 }
 
 // Review has a local reviewer read the head, in a folder that is thrown away.
@@ -150,7 +158,7 @@ func (w *Workspace) open(ctx context.Context, pr review.PullRequest, need ...rev
 
 // withRunner gives work two fresh folders. The tests have their own, so nothing that they write can be committed.
 // The test command is chosen before the agent starts, so that no fix can change it.
-func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, pr review.PullRequest, from review.SHA,
+func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, pr review.PullRequest, from review.SHA, by git.Signature,
 	untouched review.FixReport, work func(Runner) (review.FixReport, error),
 ) (review.FixReport, error) {
 	folder, err := clone.NewFolder()
@@ -158,6 +166,7 @@ func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, pr review.
 		return untouched, err
 	}
 	defer folder.Close()
+	folder.By = by
 	runner := Runner{Floor: w.config.Floor, Agent: w.config.Agent, Tree: gitTree{folder, clone}}
 	if runner.Conventions, err = conventions(ctx, clone, pr.Base); err != nil {
 		return untouched, err

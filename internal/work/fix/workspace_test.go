@@ -143,7 +143,7 @@ func TestUpdateWithoutConflicts(t *testing.T) {
 	report := s.update(nil)
 	wantOutcome(t, report, "", review.FixApplied)
 	wantNote(t, report, "before the change too")
-	if got := s.Bare("log", "-1", "--format=%P %s", "topic"); got != fmt.Sprintf("%s %s Merge main into topic", before.Head, before.Base) {
+	if got := s.Bare("log", "-1", "--format=%P %s", "topic"); got != fmt.Sprintf("%s %s Merge branch 'main' into topic", before.Head, before.Base) {
 		t.Errorf("the tip is %q", got)
 	}
 }

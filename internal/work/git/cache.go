@@ -1,15 +1,15 @@
 // Package git keeps Buddhi's own bare clones, and the throwaway folders in which agents and tests work.
-// It runs the real git, always on a git dir that it names itself, and never on the user's checkout.
+// It runs the real git, and changes nothing in the user's checkout.
 package git
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -26,8 +26,8 @@ type Config struct {
 	Token func(context.Context, review.Repo) (string, error)
 	// Site is the URL below which the token is sent. By default that is the repository's host over https, or this machine.
 	Site string
-	// Name and Email are the author of commits. They default to the user's git configuration, and then to Buddhi's own.
-	Name, Email string
+	// Checkout is the user's own, whose settings say who commits are from and how they are signed. It may be empty.
+	Checkout string
 	// Environ defaults to the process's environment.
 	Environ []string
 }
@@ -37,6 +37,9 @@ type Cache struct {
 	config Config
 	dir    string
 	env    []string
+
+	findCommonDir sync.Once
+	commonDir     string
 }
 
 // NewCache touches nothing until a clone is opened.
@@ -137,20 +140,4 @@ func (c *Clone) run(ctx context.Context, k call) (string, error) {
 
 func (c *Clone) git(ctx context.Context, args ...string) (string, error) {
 	return c.run(ctx, call{args: args})
-}
-
-func (c *Cache) identity(ctx context.Context) ([]string, error) {
-	name, email := c.config.Name, c.config.Email
-	if name == "" || email == "" {
-		settings, err := c.userSettings(ctx, `^user\.(name|email)$`)
-		if err != nil {
-			return nil, err
-		}
-		user := map[string]string{}
-		for _, s := range settings {
-			user[s.key] = s.value
-		}
-		name, email = cmp.Or(name, user["user.name"], "Buddhi"), cmp.Or(email, user["user.email"], "buddhi@localhost")
-	}
-	return []string{"GIT_AUTHOR_NAME=" + name, "GIT_AUTHOR_EMAIL=" + email, "GIT_COMMITTER_NAME=" + name, "GIT_COMMITTER_EMAIL=" + email}, nil
 }

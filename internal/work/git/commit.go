@@ -10,16 +10,12 @@ import (
 )
 
 // commit makes a commit of a tree, and keeps it under a ref until the pull request is forgotten.
-func (c *Clone) commit(ctx context.Context, tree, message string, parents ...review.SHA) (review.SHA, error) {
-	identity, err := c.cache.identity(ctx)
-	if err != nil {
-		return "", err
-	}
-	args := []string{"commit-tree", tree}
+func (c *Clone) commit(ctx context.Context, by Signature, tree, message string, parents ...review.SHA) (review.SHA, error) {
+	args := []string{tree}
 	for _, parent := range parents {
 		args = append(args, "-p", string(parent))
 	}
-	out, err := c.run(ctx, call{args: args, stdin: message, env: identity})
+	out, err := c.commitTree(ctx, by, message, args...)
 	if err != nil {
 		return "", err
 	}
@@ -31,11 +27,11 @@ func (c *Clone) commit(ctx context.Context, tree, message string, parents ...rev
 }
 
 // Join makes a merge commit of head and base that has the files of another commit.
-func (c *Clone) Join(ctx context.Context, files, head, base review.SHA, message string) (review.SHA, error) {
+func (c *Clone) Join(ctx context.Context, by Signature, files, head, base review.SHA, message string) (review.SHA, error) {
 	if err := valid(files, head, base); err != nil {
 		return "", err
 	}
-	return c.commit(ctx, string(files)+"^{tree}", message, head, base)
+	return c.commit(ctx, by, string(files)+"^{tree}", message, head, base)
 }
 
 // Merge gives git's own merge of base into head, markers included, and the files that conflict.
@@ -67,7 +63,7 @@ func (c *Clone) Merge(ctx context.Context, head, base review.SHA) (draft review.
 	if err != nil {
 		return "", nil, err
 	}
-	draft, err = c.commit(ctx, out[0], "Unfinished merge\n", head)
+	draft, err = c.commit(ctx, Signature{}, out[0], "Unfinished merge\n", head)
 	return draft, slices.Compact(out[1:]), err
 }
 

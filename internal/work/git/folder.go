@@ -20,6 +20,9 @@ import (
 
 // Folder is a throwaway copy of a commit's files. Its index lies outside it, and a .git inside it is never read.
 type Folder struct {
+	// By is who its commits are from.
+	By Signature
+
 	clone *Clone
 	home  string
 	inUse *flock.Flock
@@ -216,7 +219,7 @@ func (f *Folder) Commit(ctx context.Context, message string, leaveOut []string) 
 			return "", err
 		}
 	}
-	return f.clone.commit(ctx, strings.TrimSpace(tree), message, f.at)
+	return f.clone.commit(ctx, f.By, strings.TrimSpace(tree), message, f.at)
 }
 
 // Apply makes a commit's change to the files. It gives false if the commit is gone or does not fit them.

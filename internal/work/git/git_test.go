@@ -152,6 +152,9 @@ func TestNoHookOrFilterRuns(t *testing.T) {
 	settings := "[filter \"mark\"]\nclean = touch " + mark + "\nsmudge = touch " + mark + "\n[core]\nfsmonitor = touch " + mark + "\n"
 	gittest.Write(t, home, files{".gitconfig": settings})
 	clone, folder := checkOut(t, cache, pr)
+	var err error
+	folder.By, err = clone.Signature(t.Context())
+	ok(t, err)
 	ok(t, folder.Stage(t.Context(), pr.Head))
 	gittest.Write(t, folder.Dir(), files{".git/config": settings, ".git/hooks/pre-push": "#!/bin/sh\ntouch " + mark})
 	wantPush(t, clone, pr.Head, commit(t, folder, files{"a.txt": "A\n"}), review.PushLanded)
@@ -185,11 +188,14 @@ func TestPush(t *testing.T) {
 	remote, cache := setUp(t)
 	pr := remote.PR()
 	clone, folder := checkOut(t, cache, pr)
+	by, err := clone.Signature(t.Context())
+	ok(t, err)
+	folder.By = by
 	fix := commit(t, folder, files{"a.txt": "A\n", "stray": "x", "dir/b.txt": "stray\n"}, "stray", "dir/b.txt")
 
 	wantPush(t, clone, pr.Head, review.SHA(strings.Repeat("a", 40)), review.PushLost)
 	ok(t, folder.Reset(t.Context(), pr.Base))
-	_, err := clone.Push(t.Context(), pr.Head, commit(t, folder, files{"c": "c"}))
+	_, err = clone.Push(t.Context(), pr.Head, commit(t, folder, files{"c": "c"}))
 	wantRefusal(t, err)
 
 	gittest.Write(t, remote.Dir, files{"hooks/pre-receive": "#!/bin/sh\necho protected branch; exit 1\n"})

@@ -138,10 +138,7 @@ func (c *Clone) Push(ctx context.Context, from, to review.SHA) (review.PushResul
 	if err := valid(from, to); err != nil {
 		return "", err
 	}
-	if c.pr.HeadURL == "" {
-		return review.PushOvertaken, nil
-	}
-	if result, err := c.standing(ctx, from, to); err != nil || result != "" {
+	if result, err := c.Standing(ctx, from, to); err != nil || result != "" {
 		return result, err
 	}
 	if forward, err := c.Contains(ctx, to, from); err != nil {
@@ -161,7 +158,7 @@ func (c *Clone) Push(ctx context.Context, from, to review.SHA) (review.PushResul
 		return review.PushLanded, nil
 	}
 	// The reply may have been lost, or someone may have been quicker.
-	if result, err := c.standing(ctx, from, to); err == nil && result != "" {
+	if result, err := c.Standing(ctx, from, to); err == nil && result != "" {
 		return result, nil
 	}
 	rejected := strings.Contains(res.Stdout, "[remote rejected]") && !mentions(res.Stdout, "Internal Server Error", "failed to lock", "cannot lock ref")
@@ -174,8 +171,11 @@ func (c *Clone) Push(ctx context.Context, from, to review.SHA) (review.PushResul
 	return "", pushErr
 }
 
-// standing tells what has become of a push, or gives "" if it can still be made.
-func (c *Clone) standing(ctx context.Context, from, to review.SHA) (review.PushResult, error) {
+// Standing tells what has become of a push, or gives "" if it can still be made.
+func (c *Clone) Standing(ctx context.Context, from, to review.SHA) (review.PushResult, error) {
+	if c.pr.HeadURL == "" {
+		return review.PushOvertaken, nil
+	}
 	tip, err := c.tip(ctx, c.pr.HeadURL, c.pr.HeadBranch)
 	if errors.Is(err, ErrGone) {
 		return review.PushOvertaken, nil

@@ -108,15 +108,18 @@ func (c *Cache) userSettings(ctx context.Context, pattern string) ([]setting, er
 	if res.Code != 0 && res.Code != 1 {
 		return nil, fmt.Errorf("reading your git configuration: %s", said(res.Stderr))
 	}
-	var settings []setting
-	for _, entry := range fields(res.Stdout) {
+	return parseSettings(res.Stdout), nil
+}
+
+func parseSettings(out string) (settings []setting) {
+	for _, entry := range fields(out) {
 		key, value, valued := strings.Cut(entry, "\n")
 		if !valued {
 			value = "true"
 		}
 		settings = append(settings, setting{key, value})
 	}
-	return settings, nil
+	return settings
 }
 
 // remote prepares a call that talks to address: the user's proxy and CA settings, and the token for that host alone.

@@ -66,7 +66,7 @@ func (c Checkout) commit(ctx context.Context, p Plan) error {
 		return err
 	}
 	// A title may begin with "#", which commit.cleanup could take for a comment.
-	_, err := c.git(ctx, "commit", "--cleanup=whitespace", "--message", p.Message)
+	_, err := c.git(ctx, p.vouch("commit", "--cleanup=whitespace", "--message", p.Message)...)
 	return err
 }
 
@@ -77,7 +77,11 @@ func (c Checkout) createBase(ctx context.Context, p Plan) (review.SHA, error) {
 		if err != nil {
 			return "", err
 		}
-		if commit, err = c.git(ctx, "commit-tree", "-m", "Start "+p.Base, emptyTree); err != nil {
+		args := []string{"commit-tree", "-m", "Start " + p.Base, emptyTree}
+		if p.Sign {
+			args = append(args, "-S") // this command ignores commit.gpgSign
+		}
+		if commit, err = c.git(ctx, args...); err != nil {
 			return "", err
 		}
 	}
@@ -97,7 +101,8 @@ func (c Checkout) join(ctx context.Context, p Plan) error {
 			return refuse("move yours away", "%s/%s has a file %q that would replace one of yours", p.Remote, p.Base, path)
 		}
 	}
-	_, err = c.git(ctx, "merge", "--no-ff", "--commit", "--no-squash", "--allow-unrelated-histories", "--message", "Join the history of "+p.Base, base)
+	merge := p.vouch("merge", "--no-ff", "--commit", "--no-squash", "--allow-unrelated-histories", "--message", "Join the history of "+p.Base)
+	_, err = c.git(ctx, append(merge, base)...)
 	if err == nil {
 		return nil
 	}

@@ -20,6 +20,9 @@ type Plan struct {
 	// Commit lists the files that go into one commit with Message.
 	Commit  []Change `json:"commit"`
 	Message string   `json:"message"`
+	// Sign and SignOff hold for each commit that is made. Conform sets them.
+	Sign    bool `json:"sign,omitempty"`
+	SignOff bool `json:"sign_off,omitempty"`
 	// CreateBase pushes BaseCommit as the base, or an empty first commit if that is unset.
 	CreateBase bool       `json:"create_base"`
 	BaseCommit review.SHA `json:"base_commit,omitempty"`
@@ -207,6 +210,9 @@ func (p Plan) String() string {
 	}
 	for _, change := range p.Commit {
 		fmt.Fprintf(&b, "  %-9s %s\n", change.Kind, strings.ReplaceAll(change.Path, "\n", `\n`))
+	}
+	if p.SignOff {
+		fmt.Fprintln(&b, "Sign off in your name")
 	}
 	if p.CreateBase {
 		fmt.Fprintf(&b, "Create %s on %s, at %s\n", p.Base, p.Remote, cmp.Or(p.BaseCommit.Short(), "an empty first commit"))
