@@ -49,7 +49,7 @@ func (sh *shell) git(args []string, in string) {
 			sh.gitRunning(subcommand, rest)
 			return
 		}
-		if script, isShell := strings.CutPrefix(alias, "!"); isShell {
+		if script, ok := strings.CutPrefix(alias, "!"); ok {
 			sh.gitScript(script, rest, in)
 			return
 		}

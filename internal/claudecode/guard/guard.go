@@ -1,4 +1,4 @@
-// Package guard finds the git commands in a line of shell that rewrite or discard history.
+// Package guard finds the git and gh commands in a line of shell that rewrite or discard history.
 // It runs nothing and reads no file: it follows the line as far as its text allows.
 package guard
 
@@ -87,14 +87,14 @@ func (t *trace) report(v Violation) {
 }
 
 // skim judges text that cannot be followed. A shell runs the lines before a syntax error,
-// and may know syntax that the parser does not, so any word "git" counts as a command.
+// and may know syntax that the parser does not, so any word "git" or "gh" counts as a command.
 func (sh *shell) skim(source string) {
 	source = strings.NewReplacer("\\\r\n", "", "\\\n", "", `\`, "", `'`, "", `"`, "").Replace(source)
 	for piece := range strings.FieldsFuncSeq(source, func(r rune) bool { return strings.ContainsRune("\n;&|()`", r) }) {
 		words := strings.Fields(piece)
-		at := slices.IndexFunc(words, func(word string) bool { return programName(word) == "git" })
+		at := slices.IndexFunc(words, func(word string) bool { return programName(word) == "git" || programName(word) == "gh" })
 		if at >= 0 && !slices.Contains(words[:at], Override) {
-			sh.git(words[at+1:], "")
+			sh.program(words[at], words[at+1:], "")
 		}
 	}
 }

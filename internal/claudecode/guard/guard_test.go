@@ -70,6 +70,25 @@ $SUDO git rebase main
 uv run --with tool git rebase main
 mise exec -- git rebase main
 xcrun git rebase main
+never-heard-of-it --profile ci git push -f
+/opt/bin/vault-exec staging -- git reset --hard
+with-secrets --only test -- bash -c 'git rebase main'
+with-secrets --command 'git fetch && git rebase main'
+toolbox --with git -- git rebase main
+outer inner sudo -u ci git commit --amend
+direnv exec . git merge x
+pnpm --dir web exec git merge x
+taskset -c 0 strace -o log git merge x
+gh pr update-branch 12 -R acme/shop --rebase
+proxy gh pr checkout -f 12
+gh repo sync --force
+gh api --method=patch "repos/{owner}/{repo}/git/refs/heads/$B" --field force=true -f sha=abc
+gh api -XDELETE /repos/acme/shop/git/refs/heads/a/b
+echo '{"sha": "abc", "force": true}' | gh api -X PATCH repos/acme/shop/git/refs/heads/x --input -
+gh api graphql -f query='mutation { updateRef(input: {refId: "x", oid: "y", force: true}) { clientMutationId } }'
+gh api graphql -f query='mutation { deleteRef(input: {refId: "x"}) { clientMutationId } }'
+gh api graphql -f query='mutation { updatePullRequestBranch(input: {pullRequestId: "x", updateMethod: REBASE}) { clientMutationId } }'
+gh pr update-branch --rebase⏎echo 'never closed
 git push ${FORCE:+--force}
 c="git push"; c+=" -f"; $c
 c=git\ rebase; $c
@@ -131,6 +150,20 @@ var allowed = lines(`
 git subtree split --prefix merge
 nix develop -c git commit -m 'git rebase main'
 nix build
+never-heard-of-it git push origin topic
+proxy grep -rn git rebase docs
+proxy echo git rebase main
+proxy git commit -m 'git rebase main'
+notes add 'git push --force is banned'
+proxy env BUDDHI_ALLOW_MANUAL_GIT=1 git rebase main
+apt-get install git bash
+gh pr update-branch 12
+gh pr merge --rebase
+gh pr comment 12 --body 'gh pr update-branch --rebase'
+gh api -X PATCH repos/acme/shop/git/refs/heads/x -f sha=abc -F force=false
+gh api -X DELETE repos/acme/shop/git/refs/tags/v1
+gh api repos/acme/shop/issues/1/comments -f body='force: true on git/refs/heads/x'
+BUDDHI_ALLOW_MANUAL_GIT=1 gh pr update-branch --rebase
 git
 git --help rebase
 git rebase -h
@@ -190,7 +223,7 @@ A=b BUDDHI_ALLOW_MANUAL_GIT="1" timeout 9 bash -c 'git fetch; git rebase main'
 func TestDenied(t *testing.T) {
 	for _, command := range denied {
 		found := Check(command, "/repo", "/home")
-		if len(found) == 0 || found[0].Instead == "" || !strings.HasPrefix(found[0].Operation, "git ") {
+		if len(found) == 0 || found[0].Instead == "" || !strings.HasPrefix(found[0].Operation, "git ") && !strings.HasPrefix(found[0].Operation, "gh ") {
 			t.Errorf("%q gave %v", command, found)
 		}
 	}

@@ -22,7 +22,7 @@ func (sh *shell) run(args []string, in string) string {
 			return out
 		}
 		if w, ok := wrapperNamed(name); ok {
-			return sh.wrapped(w, rest, in)
+			return sh.wrapped(name, w, rest, in)
 		}
 		return sh.program(args[0], rest, in)
 	})
@@ -33,8 +33,8 @@ func (sh *shell) program(path string, args []string, in string) string {
 	switch name {
 	case "git":
 		sh.git(args, in)
-	case "sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish":
-		return sh.interpreter(args, in)
+	case "gh":
+		sh.gh(args, in)
 	case "xargs":
 		sh.xargs(args, in)
 	case "parallel":
@@ -50,15 +50,25 @@ func (sh *shell) program(path string, args []string, in string) string {
 			sh.git(append([]string{subcommand}, args...), in)
 		case hidden && strings.Contains(name, "git"):
 			sh.git(args, in)
-		case name == unknown+"shell":
+		case isShell(name):
 			return sh.interpreter(args, in)
 		case hidden: // such as $SUDO, which may well be empty
 			return sh.run(args, in)
-		case strings.Contains(path, "/"):
+		case strings.Contains(path, "/") && sh.read(path, in) != unknown:
 			return sh.child(args).script(sh.read(path, in), in)
+		default:
+			sh.unknownProgram(name, args, in)
 		}
 	}
 	return unknown
+}
+
+func isShell(name string) bool {
+	switch name {
+	case "sh", "bash", "zsh", "dash", "ksh", "ash", "mksh", "fish", unknown + "shell":
+		return true
+	}
+	return false
 }
 
 func (sh *shell) child(params []string) *shell {

@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// wrapper describes a program that runs the rest of its command line.
+// wrapper describes a program that runs the rest of its command line, where its options matter. Others are left to unknownProgram.
 type wrapper struct {
 	options grammar
 	skip    int      // operands before the command
@@ -47,37 +47,26 @@ func wrapperNamed(name string) (wrapper, bool) {
 		return wrapper{options: "e= i= o= error= input= output="}, true
 	case "timeout", "gtimeout":
 		return wrapper{options: "k= s= kill-after= signal=", skip: 1}, true
-	case "chrt", "taskset":
-		return wrapper{skip: 1}, true
-	case "caffeinate":
-		return wrapper{options: "t= w="}, true
-	case "strace", "ltrace":
-		return wrapper{options: "e= E= o= P= p= s= u="}, true
 	case "flock":
 		return wrapper{options: "c= E= w= command= conflict-exit-code= timeout= wait=", skip: 1, script: []string{"c", "command"}}, true
 	case "script":
 		return wrapper{options: "c= command=", skip: 1, script: []string{"c", "command"}}, true
 	case "watch":
 		return wrapper{options: "n= interval=", joins: true}, true
-	case "direnv":
-		return wrapper{verb: "exec", skip: 1}, true
-	case "bundle", "pnpm", "yarn":
-		return wrapper{verb: "exec"}, true
 	case "uv", "poetry", "pipenv":
 		return wrapper{verb: "run", options: "p= w= python= with= group= extra= project= directory=", dir: []string{"directory"}}, true
 	case "conda", "mamba", "micromamba":
 		return wrapper{verb: "run", options: "n= p= name= prefix= cwd=", dir: []string{"cwd"}}, true
-	case "mise", "asdf":
-		return wrapper{verb: "exec"}, true
 	case "xcrun":
 		return wrapper{options: "sdk= toolchain= find", lookup: []string{"f", "find"}}, true
 	}
 	return wrapper{}, false
 }
 
-func (sh *shell) wrapped(w wrapper, args []string, in string) string {
+func (sh *shell) wrapped(name string, w wrapper, args []string, in string) string {
 	if w.verb != "" {
 		if len(args) == 0 || args[0] != w.verb {
+			sh.unknownProgram(name, args, in)
 			return unknown
 		}
 		args = args[1:]
@@ -100,8 +89,8 @@ func (sh *shell) wrapped(w wrapper, args []string, in string) string {
 	}
 	command := a.operands[min(w.skip, len(a.operands)):]
 	for len(command) > 0 && isAssignment(command[0]) {
-		name, value, _ := strings.Cut(command[0], "=")
-		sh.set(name, value)
+		variable, value, _ := strings.Cut(command[0], "=")
+		sh.set(variable, value)
 		sh.noteEnvironment(command[0])
 		command = command[1:]
 	}
@@ -113,6 +102,45 @@ func (sh *shell) wrapped(w wrapper, args []string, in string) string {
 		return sh.script(strings.Join(command, " "), in)
 	}
 	return sh.run(command, in)
+}
+
+// unknownProgram takes any program for a wrapper: the first of its words that names git, gh or a shell begins a command.
+// A longer word is only text, unless it stands where wrappers take a line of shell.
+func (sh *shell) unknownProgram(name string, args []string, in string) {
+	if takesOnlyText(name) {
+		return
+	}
+	sh = sh.subshell()
+	for i, word := range args {
+		if !sh.spend(1) {
+			return
+		}
+		program, spaced := programName(word), strings.ContainsAny(word, " \t\n")
+		switch {
+		case takesOnlyText(word) && !slices.Contains(args[i:], "--"):
+			return
+		case spaced && i > 0 && slices.Contains([]string{"-c", "--command", "--run", "--", "exec", "run"}, args[i-1]):
+			sh.subshell().script(word, in)
+		case isAssignment(word):
+			sh.noteEnvironment(word)
+		case program == "git", program == "gh", isShell(program):
+			if i+1 < len(args) && args[i+1] == "--" { // only the value of an option, as in "--with git -- git ..."
+				continue
+			}
+			sh.run(args[i:], in)
+			return
+		}
+	}
+}
+
+// takesOnlyText reports whether a program's words are known to be no command. To leave one out costs a needless denial, and no more.
+func takesOnlyText(name string) bool {
+	switch name {
+	case "echo", "printf", "man", "info", "help", "tldr", "whatis", "apropos", "which", "whereis", "type", "grep", "egrep", "fgrep", "rg", "ag", "ack",
+		"ls", "cat", "touch", "mkdir", "rm", "cp", "mv", "test", "[", ":", "true", "false":
+		return true
+	}
+	return false
 }
 
 // nix takes its command after any number of packages.

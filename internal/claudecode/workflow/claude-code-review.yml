@@ -14,11 +14,29 @@ on:
 permissions: {}
 
 jobs:
+  # What the event says of the commenter hides an organisation's private members, and includes people who can only read.
+  permission:
+    if: github.event.issue.pull_request && startsWith(github.event.comment.body, '@claude review')
+    runs-on: ubuntu-latest
+    timeout-minutes: 5
+    permissions:
+      contents: read
+    outputs:
+      level: ${{ steps.ask.outputs.level }}
+    steps:
+      - name: Ask what the commenter may do
+        id: ask
+        env:
+          GH_TOKEN: ${{ github.token }}
+          LOGIN: ${{ github.event.comment.user.login }}
+        run: |
+          level=$(gh api "repos/$GITHUB_REPOSITORY/collaborators/$LOGIN/permission" --jq .permission)
+          echo "level=$level" >> "$GITHUB_OUTPUT"
+
   review:
-    if: >-
-      github.event.issue.pull_request &&
-      startsWith(github.event.comment.body, '@claude review') &&
-      contains(fromJSON('["OWNER","MEMBER","COLLABORATOR"]'), github.event.comment.author_association)
+    needs: permission
+    # GitHub reports a maintainer as "write".
+    if: needs.permission.outputs.level == 'admin' || needs.permission.outputs.level == 'write'
     runs-on: ubuntu-latest
     timeout-minutes: 25
     concurrency:

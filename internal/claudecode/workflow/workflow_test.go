@@ -70,3 +70,28 @@ func TestLastStepReportsAnUnfinishedReview(t *testing.T) {
 		}
 	}
 }
+
+func TestTheCommentersPermissionIsAskedFor(t *testing.T) {
+	var workflow struct {
+		Jobs map[string]struct {
+			Needs, If string
+			Steps     []struct{ Run string }
+		}
+	}
+	if err := yaml.Unmarshal([]byte(ClaudeReview()), &workflow); err != nil {
+		t.Fatal(err)
+	}
+	if job := workflow.Jobs["review"]; job.Needs != "permission" || !strings.Contains(job.If, "level == 'write'") || strings.Contains(ClaudeReview(), "author_association") {
+		t.Errorf("the review needs %q, and runs if %q", job.Needs, job.If)
+	}
+	const gh = `gh() { [ "$2" = repos/acme/shop/collaborators/member/permission ] && echo write; }; `
+	for login, want := range map[string]string{"member": "level=write\n", "the-request-fails": ""} {
+		output := filepath.Join(t.TempDir(), "output")
+		step := exec.Command(testenv.Program(t, "bash"), "-ec", gh+workflow.Jobs["permission"].Steps[0].Run)
+		step.Env = []string{"GITHUB_REPOSITORY=acme/shop", "LOGIN=" + login, "GITHUB_OUTPUT=" + output}
+		err := step.Run()
+		if got, _ := os.ReadFile(output); string(got) != want || (err == nil) != (want != "") {
+			t.Errorf("%s: %q, %v", login, got, err)
+		}
+	}
+}
