@@ -96,6 +96,9 @@ type Fault struct {
 	Kind  FaultKind
 	// Until is when a Limit ends.
 	Until time.Time
+	// Status and Message are the API's answer to a Rejected launch.
+	Status  int
+	Message string
 	// Edits are tried whatever the role and its access.
 	Edits []Edit
 }
@@ -111,4 +114,6 @@ const (
 	Limit     FaultKind = "limit"
 	Outage    FaultKind = "outage"
 	LoggedOut FaultKind = "logged_out"
+	// Rejected is played only by a Server.
+	Rejected FaultKind = "rejected"
 )

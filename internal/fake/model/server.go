@@ -192,6 +192,8 @@ func (s *Server) failed(w http.ResponseWriter, r *http.Request, m move) bool {
 		}
 	case Crash:
 		sendError(w, http.StatusBadRequest, "invalid_request_error", "The script rejects this request.", nil)
+	case Rejected:
+		sendError(w, m.Fault.Status, "invalid_request_error", m.Fault.Message, nil)
 	case Outage:
 		sendError(w, http.StatusInternalServerError, "api_error", "The script has an outage.", nil)
 	case LoggedOut:

@@ -4,21 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"maps"
 	"net/http"
-	"os"
 	"os/exec"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/base/proc"
-	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -45,15 +37,28 @@ var claudeEnv = []string{
 	"MAX_STRUCTURED_OUTPUT_RETRIES=3",
 }
 
+// Check starts claude as a job would, and gives it no prompt. It then says whose account it would use, and ends.
 func (c claude) Check(ctx context.Context) error {
-	if err := c.needVersion(ctx, leastClaude); err != nil {
+	result, err := c.launch(ctx, emptyCall)
+	if err != nil {
 		return err
 	}
-	result, err := c.authStatus(ctx)
-	if err == nil && result.Code != 0 {
-		return &review.RefusedError{Problem: "claude is not logged in", Cure: c.loginCure()}
+	if result.Code != 0 {
+		return c.doesNotStart(result)
 	}
-	return err
+	type greeting struct {
+		Response struct {
+			Response struct {
+				Account struct{ TokenSource, APIKeySource string }
+			}
+		}
+	}
+	for event := range jsonLines[greeting](result.Stdout) {
+		if account := event.Response.Response.Account; account.TokenSource == "none" && cmp.Or(account.APIKeySource, "none") == "none" {
+			return &review.RefusedError{Problem: "claude is not logged in", Cure: c.loginCure()}
+		}
+	}
+	return nil
 }
 
 func (c claude) authStatus(ctx context.Context) (proc.Result, error) {
@@ -73,45 +78,65 @@ func (c claude) loginCure() string {
 }
 
 func (c claude) Run(ctx context.Context, call Call) (Reply, error) {
-	if err := c.needVersion(ctx, leastClaude); err != nil {
-		return Reply{}, err
-	}
-	login, err := c.userLogin()
-	if err != nil {
-		return Reply{}, err
-	}
-	w, err := c.open(call)
-	if err != nil {
-		return Reply{}, err
-	}
-	defer w.close()
-	args := claudeArgs(call)
-	if login.settings != nil {
-		path, err := w.write("login.json", login.settings)
-		if err != nil {
-			return Reply{}, err
-		}
-		args = append(args, "--settings", path)
-	}
-	result, err := c.run(ctx, w, invocation{
-		args: append(args, c.args...), userEnv: login.env, env: claudeEnv, stdin: call.Prompt, timeout: call.Timeout,
-	})
+	result, err := c.launch(ctx, call)
 	if err != nil {
 		return Reply{Usage: usageOf(result)}, err
 	}
 	return c.read(result)
 }
 
-func claudeArgs(call Call) []string {
+func (c claude) launch(ctx context.Context, call Call) (proc.Result, error) {
+	if err := c.needVersion(ctx, leastClaude); err != nil {
+		return proc.Result{}, err
+	}
+	login, err := c.userLogin()
+	if err != nil {
+		return proc.Result{}, err
+	}
+	w, err := c.open(call)
+	if err != nil {
+		return proc.Result{}, err
+	}
+	defer w.close()
+	args := claudeArgs(call, c.modelFor(call.Spend, login))
+	if login.settings != nil {
+		path, err := w.write("login.json", login.settings)
+		if err != nil {
+			return proc.Result{}, err
+		}
+		args = append(args, "--settings", path)
+	}
+	return c.run(ctx, w, invocation{
+		args: append(args, c.args...), userEnv: login.env, env: claudeEnv, stdin: claudeInput(call), timeout: call.Timeout,
+	})
+}
+
+// claudeInput hands over the schema and the rules as the Agent SDK does, since claude takes a schema from no file.
+func claudeInput(call Call) string {
+	type members = map[string]any
+	start := members{"subtype": "initialize", "jsonSchema": call.Schema}
+	if call.Access == AccessNone {
+		start["systemPrompt"] = []string{call.Rules}
+	} else {
+		start["appendSystemPrompt"] = call.Rules
+	}
+	input := string(compact(members{"type": "control_request", "request_id": "start", "request": start})) + "\n"
+	if call.Prompt != "" {
+		input += string(compact(members{"type": "user", "message": members{"role": "user", "content": call.Prompt}})) + "\n"
+	}
+	return input
+}
+
+func claudeArgs(call Call, model string) []string {
 	args := []string{
-		"-p", "--output-format", "stream-json", "--verbose", "--json-schema", string(call.Schema), "--model=" + cmp.Or(call.Spend.Model, "sonnet"),
+		"-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose", "--model=" + model,
 		"--strict-mcp-config", "--restricted", "--safe-mode", "--no-session-persistence", "--disable-slash-commands", "--permission-prompts", "none",
 	}
 	if call.Spend.Effort != "" {
 		args = append(args, "--effort", string(call.Spend.Effort))
 	}
 	if call.Access == AccessNone {
-		return append(args, "--tools", "", "--system-prompt", call.Rules, "--max-turns", "6")
+		return append(args, "--tools=", "--max-turns", "6")
 	}
 	args = append(args, "--disallowedTools", "Read(./"+scratchPrefix+"*/**)")
 	if call.Access == AccessWrite {
@@ -122,60 +147,7 @@ func claudeArgs(call Call) []string {
 	} else {
 		args = append(args, "--tools", "Read,Glob,Grep")
 	}
-	return append(args, "--append-system-prompt", call.Rules, "--max-turns", "100")
-}
-
-// claudeLogin is the part of the user's own settings that signing in needs. Isolation hides that file from claude.
-type claudeLogin struct {
-	env      []string
-	settings []byte
-}
-
-var claudeLoginKeys = []string{"apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh", "forceLoginMethod", "forceLoginOrgUUID"}
-
-func (c claude) userLogin() (claudeLogin, error) {
-	path := filepath.Join(cmp.Or(c.getenv("CLAUDE_CONFIG_DIR"), filepath.Join(c.home(), ".claude")), "settings.json")
-	if !filepath.IsAbs(path) {
-		return claudeLogin{}, nil // there is no home, and the current folder's settings are not the user's
-	}
-	file, err := os.Open(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return claudeLogin{}, nil
-	} else if err != nil {
-		return claudeLogin{}, &review.RefusedError{Problem: err.Error(), Cure: "make claude's settings readable"}
-	}
-	defer file.Close()
-	login, err := parseClaudeLogin(text.Reader(file))
-	if err != nil {
-		return login, &review.RefusedError{Problem: fmt.Sprintf("%s is not valid settings (%v)", path, err), Cure: "correct it"}
-	}
-	return login, nil
-}
-
-func parseClaudeLogin(r io.Reader) (claudeLogin, error) {
-	var login claudeLogin
-	var settings map[string]json.RawMessage
-	if err := json.NewDecoder(r).Decode(&settings); err != nil && !errors.Is(err, io.EOF) {
-		return login, err
-	}
-	var env map[string]json.RawMessage
-	if raw, ok := settings["env"]; ok {
-		if err := json.Unmarshal(raw, &env); err != nil {
-			return login, err
-		}
-	}
-	for name, raw := range env {
-		var value string
-		if json.Unmarshal(raw, &value) != nil {
-			value = string(raw) // a number or a boolean
-		}
-		login.env = append(login.env, name+"="+value)
-	}
-	maps.DeleteFunc(settings, func(key string, _ json.RawMessage) bool { return !slices.Contains(claudeLoginKeys, key) })
-	if len(settings) > 0 {
-		login.settings = compact(settings)
-	}
-	return login, nil
+	return append(args, "--max-turns", "100")
 }
 
 type claudeEvent struct {
@@ -227,7 +199,7 @@ func (c claude) failure(end claudeEvent, reset time.Time) error {
 	switch {
 	case !fromAPI, end.StopReason == "refusal":
 		return unusable("claude: %s", message)
-	case end.APIError == "usage_limit_reached", end.Status == http.StatusTooManyRequests && !reset.IsZero():
+	case end.APIError == "usage_limit_reached", end.Status == http.StatusTooManyRequests && !reset.IsZero(), !reset.IsZero() && isLimit(message):
 		return c.limited(reset)
 	case mentions(message, "credit balance"):
 		end.Status = http.StatusPaymentRequired

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -14,7 +15,7 @@ import (
 )
 
 const (
-	codexLogin = "run `codex login`, or set CODEX_API_KEY"
+	codexSignIn = "run `codex login`, or set CODEX_API_KEY"
 	// leastCodex is the version whose isolation the tests prove.
 	leastCodex = "0.169.0"
 )
@@ -29,47 +30,72 @@ var codexSettings = []string{
 	"project_doc_max_bytes=0",           // the pull request's AGENTS.md
 	"skills.include_instructions=false", // and its .agents/skills
 	"features.hooks=false", "features.plugins=false", "features.apps=false", "features.multi_agent=false",
-	`web_search="disabled"`,
-	`shell_environment_policy.inherit="core"`, // keeps the model's key from the commands that it runs
+	"web_search=disabled",
+	"shell_environment_policy.inherit=core", // keeps the model's key from the commands that it runs
 	"sandbox_workspace_write.exclude_slash_tmp=true",
 	"sandbox_workspace_write.exclude_tmpdir_env_var=true",
 }
 
+// Check starts codex as a job would, with no prompt, and then looks for the login that its provider takes.
 func (c codex) Check(ctx context.Context) error {
-	if err := c.needVersion(ctx, leastCodex); err != nil {
+	result, err := c.launch(ctx, emptyCall)
+	if err != nil {
 		return err
 	}
-	// "login status" knows of neither of these ways in.
-	ownProvider := slices.ContainsFunc(c.args, func(arg string) bool { return mentions(arg, "model_provider", "--oss") })
-	if ownProvider || c.getenv("CODEX_API_KEY") != "" {
+	if result.Code != 0 && !mentions(result.Stderr, "no prompt provided") {
+		return c.doesNotStart(result)
+	}
+	login, err := c.userLogin()
+	switch {
+	case err != nil:
+		return err
+	case slices.ContainsFunc(c.args, func(arg string) bool { return mentions(arg, "model_provider", "--oss") }):
+		return nil
+	case login.keyVariable != "" && !c.hasKey(login.keyVariable):
+		return &review.RefusedError{
+			Problem: "codex's provider takes its key from " + login.keyVariable + ", which is empty, or is a forge's token and so withheld from agents",
+			Cure:    "set it, or name another variable as env_key in codex's config.toml",
+		}
+	case login.ownProvider || c.hasKey("CODEX_API_KEY"): // "login status" knows of neither
 		return nil
 	}
-	result, err := c.probe(ctx, invocation{args: []string{"login", "status"}})
+	result, err = c.probe(ctx, invocation{args: append([]string{"login", "status"}, login.args...), userEnv: login.env})
 	if err == nil && result.Code != 0 {
-		return &review.RefusedError{Problem: "codex is not logged in", Cure: codexLogin}
+		return &review.RefusedError{Problem: "codex is not logged in (" + complaint(result) + ")", Cure: codexSignIn}
 	}
 	return err
 }
 
 func (c codex) Run(ctx context.Context, call Call) (Reply, error) {
-	if err := c.needVersion(ctx, leastCodex); err != nil {
-		return Reply{}, err
-	}
-	w, err := c.open(call)
-	if err != nil {
-		return Reply{}, err
-	}
-	defer w.close()
-	schema, err := w.write("schema.json", call.Schema)
-	if err != nil {
-		return Reply{}, err
-	}
-	args := slices.Concat(codexArgs(call, schema), c.args, []string{"-"})
-	result, err := c.run(ctx, w, invocation{args: args, stdin: call.Prompt, timeout: call.Timeout})
+	result, err := c.launch(ctx, call)
 	if err != nil {
 		return Reply{Usage: usageOf(result)}, err
 	}
 	return c.read(result)
+}
+
+func (c codex) launch(ctx context.Context, call Call) (proc.Result, error) {
+	if err := c.needVersion(ctx, leastCodex); err != nil {
+		return proc.Result{}, err
+	}
+	login, err := c.userLogin()
+	if err != nil {
+		return proc.Result{}, err
+	}
+	w, err := c.open(call)
+	if err != nil {
+		return proc.Result{}, err
+	}
+	defer w.close()
+	schema, err := w.write("schema.json", call.Schema)
+	if err != nil {
+		return proc.Result{}, err
+	}
+	return c.run(ctx, w, invocation{
+		args: slices.Concat(codexArgs(call, schema), login.args, c.args, []string{"-"}), userEnv: login.env,
+		// The one file of instructions that codex takes would replace its own, which teach the model its tools.
+		stdin: strings.TrimSpace(call.Rules + "\n\n" + call.Prompt), timeout: call.Timeout,
+	})
 }
 
 func codexArgs(call Call, schema string) []string {
@@ -81,13 +107,12 @@ func codexArgs(call Call, schema string) []string {
 		"exec", "--json", "--ephemeral", "--ignore-user-config", "--ignore-rules", "--skip-git-repo-check",
 		"--sandbox", sandbox, "--output-schema", schema,
 	}
-	// A JSON string is also a TOML string.
-	settings := append(slices.Clone(codexSettings), "developer_instructions="+string(compact(call.Rules)))
+	settings := slices.Clone(codexSettings)
 	if call.Access == AccessNone {
 		settings = append(settings, "features.shell_tool=false", "features.view_image=false")
 	}
 	if call.Spend.Effort != "" {
-		settings = append(settings, "model_reasoning_effort="+string(compact(call.Spend.Effort)))
+		settings = append(settings, "model_reasoning_effort="+string(call.Spend.Effort))
 	}
 	for _, setting := range settings {
 		args = append(args, "-c", setting)
@@ -141,8 +166,9 @@ func (c codex) failure(message string) error {
 		status, _ = strconv.Atoi(m[1])
 	}
 	switch {
-	case mentions(message, "usage limit"):
-		return c.limited(codexResetTime(message, c.clock.Now()))
+	case isLimit(message):
+		now := c.clock.Now()
+		return c.limited(cmp.Or(codexResetTime(message, now), statedReset(message, now)))
 	case mentions(message, "quota exceeded", "out of credits", "upgrade to plus"):
 		status = http.StatusPaymentRequired
 	case mentions(message, "sign in again", "missing environment variable"):
@@ -150,7 +176,7 @@ func (c codex) failure(message string) error {
 	case status == 0 && mentions(message, "context window", "invalid_request_error", "invalid prompt"):
 		status = http.StatusBadRequest
 	}
-	return c.httpFailure(status, message, codexLogin)
+	return c.httpFailure(status, message, codexSignIn)
 }
 
 // codexResetTime reads "try again at 6:34 PM" or "at Dec 27th, 2026 6:34 PM", which are in local time.

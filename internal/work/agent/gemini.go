@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/joho/godotenv"
 
@@ -22,7 +21,8 @@ import (
 )
 
 const (
-	geminiLogin     = "run `gemini` once and sign in, or set GEMINI_API_KEY"
+	geminiLogin = "set GEMINI_API_KEY, or use Vertex AI or an organisation's Code Assist licence, and choose it with /auth in `gemini`: " +
+		"Google has ended the sign-in for personal accounts"
 	geminiLoggedOut = 41 // its exit status
 )
 
@@ -32,20 +32,39 @@ func newGemini(c Config) gemini {
 	return gemini{newLauncher(c, "gemini", "install or update it with `npm install -g @google/gemini-cli`")}
 }
 
-// Check lists the sessions of an empty folder: that signs in, and calls no model.
+// Check starts gemini as a job would, but has it list the sessions of an empty folder: that signs in, and calls no model.
 func (g gemini) Check(ctx context.Context) error {
-	result, err := g.probe(ctx, g.invocation("--list-sessions"))
-	if err == nil && result.Code != 0 {
-		return &review.RefusedError{Problem: "gemini cannot sign in (" + complaint(result) + ")", Cure: geminiLogin}
+	result, err := g.launch(ctx, emptyCall, "--list-sessions")
+	if err != nil {
+		return err
 	}
-	return err
+	if err := geminiSignIn(result); err != nil || result.Code == 0 {
+		return err
+	}
+	return g.doesNotStart(result)
+}
+
+// geminiSignIn reads the log too, since a sign-in that fails does not always decide the exit status.
+func geminiSignIn(result proc.Result) error {
+	_, cause, failed := strings.Cut(result.Stderr, "Error authenticating:")
+	cause, _, _ = strings.Cut(cause, "\n    at ")
+	switch {
+	case failed && mentions(cause, "fetch failed", "enotfound", "econn", "etimedout", "eai_again", "ratelimitexceeded"):
+		return fmt.Errorf("%w: gemini cannot sign in (%s)", ErrUnavailable, oneLine(cause))
+	case failed:
+		return &review.RefusedError{Problem: "gemini cannot sign in (" + oneLine(cause) + ")", Cure: geminiLogin}
+	case result.Code == geminiLoggedOut:
+		return &review.RefusedError{Problem: "gemini is not logged in (" + complaint(result) + ")", Cure: geminiLogin}
+	}
+	return nil
 }
 
 // invocation has gemini read its settings as in an untrusted folder, whatever the user has trusted, and run all the same.
+// Nobody is there to sign in with a browser.
 func (g gemini) invocation(args ...string) invocation {
 	return invocation{
 		args:    append([]string{"--skip-trust"}, args...),
-		env:     []string{"GEMINI_CLI_TRUST_WORKSPACE=false", "GEMINI_CLI_NO_RELAUNCH=true"},
+		env:     []string{"GEMINI_CLI_TRUST_WORKSPACE=false", "GEMINI_CLI_NO_RELAUNCH=true", "NO_BROWSER=true"},
 		userEnv: g.userLogin(),
 	}
 }
@@ -53,10 +72,8 @@ func (g gemini) invocation(args ...string) invocation {
 // userLogin is the user's ~/.gemini/.env, which gemini passes over in an untrusted folder. Without one, Check names the cure.
 func (g gemini) userLogin() []string {
 	home := cmp.Or(g.getenv("GEMINI_CLI_HOME"), g.home())
-	data, _ := text.ReadFile(filepath.Join(home, ".gemini", ".env"), maxOutput)
-	variables, _ := godotenv.UnmarshalBytes(data)
 	var env []string
-	for name, value := range variables {
+	for name, value := range dotenv(filepath.Join(home, ".gemini", ".env")) {
 		if home != "" && g.getenv(name) == "" {
 			env = append(env, name+"="+value)
 		}
@@ -64,15 +81,29 @@ func (g gemini) userLogin() []string {
 	return env
 }
 
+func dotenv(path string) map[string]string {
+	data, _ := text.ReadFile(path, maxOutput)
+	variables, _ := godotenv.UnmarshalBytes(data)
+	return variables
+}
+
 func (g gemini) Run(ctx context.Context, call Call) (Reply, error) {
+	result, err := g.launch(ctx, call)
+	if err != nil {
+		return Reply{Usage: usageOf(result)}, err
+	}
+	return g.read(result)
+}
+
+func (g gemini) launch(ctx context.Context, call Call, more ...string) (proc.Result, error) {
 	w, err := g.open(call)
 	if err != nil {
-		return Reply{}, err
+		return proc.Result{}, err
 	}
 	defer w.close()
 	policy, err := w.write("policy.toml", geminiPolicy(call.Access))
 	if err != nil {
-		return Reply{}, err
+		return proc.Result{}, err
 	}
 	args := []string{"-o", "json", "--policy", policy, "--extensions", "none", "-p", "Answer now."}
 	if call.Access == AccessWrite {
@@ -81,7 +112,7 @@ func (g gemini) Run(ctx context.Context, call Call) (Reply, error) {
 	if model := ownModel(call.Spend); model != "" {
 		args = append(args, "--model="+model)
 	}
-	in := g.invocation(append(args, g.args...)...)
+	in := g.invocation(slices.Concat(args, more, g.args)...)
 	in.stdin, in.timeout = call.Whole(), call.Timeout
 
 	var result proc.Result
@@ -89,10 +120,7 @@ func (g gemini) Run(ctx context.Context, call Call) (Reply, error) {
 	if err == nil {
 		result, err = g.run(ctx, w, in)
 	}
-	if err := errors.Join(err, restore()); err != nil {
-		return Reply{Usage: usageOf(result)}, err
-	}
-	return g.read(result)
+	return result, errors.Join(err, restore())
 }
 
 // hideGeminiFiles renames the branch's instructions, skills and keys for the length of a launch.
@@ -164,9 +192,9 @@ func (g gemini) read(result proc.Result) (Reply, error) {
 	if !ok {
 		out, ok = lastGeminiObject(result.Stderr)
 	}
-	switch {
-	case result.Code == geminiLoggedOut:
-		return reply, &review.RefusedError{Problem: "gemini is not logged in", Cure: geminiLogin}
+	switch signIn := geminiSignIn(result); {
+	case result.Code != 0 && signIn != nil:
+		return reply, signIn
 	case ok && out.Error != nil:
 		return reply, g.failure(out)
 	case !ok || result.Code != 0:
@@ -181,8 +209,8 @@ func (g gemini) failure(out geminiOutput) error {
 	_ = json.Unmarshal(out.Error.Code, &status) // a code that is no number says nothing
 	message := out.Error.Message
 	switch {
-	case mentions(out.Error.Type+" "+message, "terminalquota", "daily quota", "exhausted your", "quota will reset"):
-		return g.limited(geminiResetTime(message, g.clock.Now()))
+	case mentions(out.Error.Type+" "+message, "terminalquota", "exhausted your", "quota will reset", "exceeded your current quota"), isLimit(message):
+		return g.limited(statedReset(message, g.clock.Now()))
 	case mentions(message, "api key not valid", "api_key_invalid", "api key expired"):
 		status = http.StatusUnauthorized
 	case mentions(message, "fetch failed"):
@@ -191,15 +219,4 @@ func (g gemini) failure(out geminiOutput) error {
 		return unusable("gemini: %s", oneLine(message))
 	}
 	return g.httpFailure(status, message, geminiLogin)
-}
-
-// geminiResetTime reads "Your quota will reset after 2h3m10s."
-func geminiResetTime(message string, now time.Time) time.Time {
-	_, rest, _ := strings.Cut(message, "reset after ")
-	word, _, _ := strings.Cut(rest, " ")
-	wait, err := time.ParseDuration(strings.TrimRight(word, ".\n"))
-	if err != nil {
-		return time.Time{}
-	}
-	return now.Add(wait)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/http"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -27,8 +26,6 @@ const (
 	maxOutput    = 4 << 20
 	maxComplaint = 400
 	probeTimeout = time.Minute
-	// limitWait is how long a usage limit is taken to last when it states no reset.
-	limitWait = 30 * time.Minute
 	// scratchPrefix begins the name of every temporary folder.
 	scratchPrefix = ".buddhi-agent-"
 )
@@ -63,8 +60,10 @@ func newLauncher(c Config, name, install string) *launcher {
 	return l
 }
 
-func (l *launcher) getenv(name string) string {
-	for _, entry := range slices.Backward(l.env) {
+func (l *launcher) getenv(name string) string { return lookup(l.env, name) }
+
+func lookup(env []string, name string) string {
+	for _, entry := range slices.Backward(env) {
 		if value, ok := strings.CutPrefix(entry, name+"="); ok {
 			return value
 		}
@@ -120,6 +119,7 @@ func (w workspace) write(name string, content []byte) (string, error) {
 
 // invocation is what a program adds to a launch.
 type invocation struct {
+	// args hold no JSON and no line break: npm's shims on Windows pass them through cmd.exe, which cuts both.
 	args []string
 	// userEnv is the user's, and loses its secrets; env is ours, and wins.
 	userEnv, env []string
@@ -145,6 +145,9 @@ func (l *launcher) run(ctx context.Context, w workspace, in invocation) (proc.Re
 	return result, err
 }
 
+// emptyCall is a job with no prompt, by which Check starts a program exactly as the loop will, and calls no model.
+var emptyCall = Call{Access: AccessNone, Schema: []byte(`{"type":"object"}`), Timeout: probeTimeout}
+
 // probe runs a command that calls no model.
 func (l *launcher) probe(ctx context.Context, in invocation) (proc.Result, error) {
 	w, err := l.open(Call{Access: AccessNone})
@@ -169,14 +172,18 @@ func (l *launcher) needVersion(ctx context.Context, least string) error {
 	case err != nil:
 		return err
 	case result.Code != 0:
-		return &review.RefusedError{
-			Problem: fmt.Sprintf("%s does not start (%s)", l.name, complaint(result)), Cure: "check its installation and the sandbox setting",
-		}
+		return l.doesNotStart(result)
 	case found != "" && semver.Compare("v"+found, "v"+least) < 0:
 		return &review.RefusedError{Problem: fmt.Sprintf("%s is at version %s, and Buddhi needs %s or later", l.name, found, least), Cure: l.install}
 	}
 	l.recent.Store(true)
 	return nil
+}
+
+func (l *launcher) doesNotStart(result proc.Result) error {
+	return &review.RefusedError{
+		Problem: fmt.Sprintf("%s does not start (%s)", l.name, complaint(result)), Cure: "check its installation, its own settings, agent_command and sandbox",
+	}
 }
 
 func usageOf(result proc.Result) review.Usage {
@@ -199,33 +206,6 @@ func complaint(result proc.Result) string {
 
 func unusable(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrUnusable, fmt.Sprintf(format, args...))
-}
-
-func (l *launcher) limited(until time.Time) error {
-	if now := l.clock.Now(); until.IsZero() {
-		until = now.Add(limitWait)
-	} else if soon := now.Add(time.Minute); until.Before(soon) {
-		until = soon // a reset in the past would make the caller spin
-	}
-	return &review.LimitError{What: l.name + "'s usage limit", Until: until}
-}
-
-// httpFailure sorts a failed model request by its status. Zero means that no answer came.
-func (l *launcher) httpFailure(status int, message, login string) error {
-	message = oneLine(message)
-	problem := l.name + ": " + message
-	switch {
-	case status == http.StatusUnauthorized, status == http.StatusForbidden:
-		return &review.RefusedError{Problem: problem, Cure: login}
-	case status == http.StatusPaymentRequired:
-		return &review.RefusedError{Problem: problem, Cure: "add credit to the account, or use another login"}
-	case status == http.StatusNotFound:
-		return &review.RefusedError{Problem: problem, Cure: "name a model that this account can use"}
-	case status == 0, status == http.StatusRequestTimeout, status == http.StatusTooManyRequests, status >= http.StatusInternalServerError:
-		return fmt.Errorf("%w: %s", ErrUnavailable, problem)
-	default:
-		return unusable("%s", problem)
-	}
 }
 
 // ownModel gives the model to ask a program other than claude for; empty leaves the choice to it.

@@ -109,7 +109,7 @@ func TestRealProgramsDoEachJobInIsolation(t *testing.T) {
 		seenEnv := filepath.Join(r.home, "env.txt")
 		r.config.Env = append(r.config.Env, "GH_TOKEN="+githubToken, "GITHUB_TOKEN="+githubToken,
 			"CLAUDE_CODE_EFFORT_LEVEL=max", "GEMINI_CLI_TRUST_WORKSPACE=true", "CLAUDECODE=1")
-		r.config.Sandbox = []string{"sh", "-c", `env >>"$0"; exec "$@"`, seenEnv}
+		r.config.Sandbox = []string{"sh", "-c", `env >>"$0"; printf '%s\0' "$@" >>"$0.args"; exec "$@"`, seenEnv}
 		a, spend := agent.New(newProgram(t, r.config)), review.Spend{Model: "sonnet", Effort: review.EffortLow}
 		mention := "Add subtracts; see @notes.txt and @" + filepath.Join(dir, "notes.txt") + " too"
 
@@ -153,6 +153,17 @@ func (r *rig) checkWhatWasSent(t *testing.T, kind agent.Kind) {
 			t.Errorf("%s got through: %s", word, seen[max(at-200, 0):at+len(word)])
 		}
 	}
+	for arg := range strings.SplitSeq(readFile(t, r.home, "env.txt.args"), "\x00") {
+		if strings.ContainsAny(arg, "\n\"{") && !slices.Contains(r.config.Command, arg) {
+			t.Errorf("a shim on Windows would cut the argument %q", arg)
+		}
+	}
+	for _, name := range []string{"classify", "review", "fix"} {
+		rules, _, _ := strings.Cut(readFile(t, "prompts", name+".md"), "\n")
+		if opening := rules[:min(len(rules), 30)]; !strings.Contains(seen, opening) {
+			t.Errorf("the model never got the rules that begin %q", opening)
+		}
+	}
 	for _, launch := range r.Launches() {
 		if (kind == agent.Claude) != strings.Contains(launch.Model, "sonnet") || kind != agent.Gemini && launch.Effort != "low" {
 			t.Errorf("%s ran on %s at effort %q", launch.Role, launch.Model, launch.Effort)
@@ -194,7 +205,7 @@ func TestCheckFindsALoggedOutProgramAndCallsNoModel(t *testing.T) {
 	eachProgram(t, func(t *testing.T, kind agent.Kind) {
 		r := newRig(t, kind, model.Script{})
 		r.config.Command = nil
-		r.config.Env = slices.DeleteFunc(r.config.Env, func(entry string) bool { return strings.Contains(entry, "_KEY=") })
+		r.dropKeys()
 		if err := newProgram(t, r.config).Check(t.Context()); !refused(err) || !strings.Contains(err.Error(), "_API_KEY") {
 			t.Errorf("logged out: %v", err)
 		}
