@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v3"
+
+	"github.com/buddhi/buddhi/internal/config/yamltext"
 )
 
 // source is the kind of place that a value comes from, which decides what it may say.
@@ -66,11 +68,11 @@ func (d *decoder) decode(node *yaml.Node, v reflect.Value, path string, tag refl
 	if d.values += 1 + len(node.Value)/16 + len(node.Content)/4; d.values > valueLimit || d.depth > depthLimit {
 		return d.fail(node, "", errors.New("too many values: use fewer YAML aliases"))
 	}
+	if err := eaten(node); err != nil {
+		return d.fail(node, path, err)
+	}
 	if isNull(node) {
 		return nil
-	}
-	if strings.HasPrefix(node.Tag, "!") && !strings.HasPrefix(node.Tag, "!!") {
-		return d.fail(node, path, errors.New("put quotes around a value that begins with an exclamation mark"))
 	}
 	switch {
 	case v.Kind() == reflect.Pointer:
@@ -83,7 +85,10 @@ func (d *decoder) decode(node *yaml.Node, v reflect.Value, path string, tag refl
 	case v.Kind() == reflect.Slice:
 		return d.list(node, v, path)
 	case node.Kind != yaml.ScalarNode:
-		return d.fail(node, path, errors.New("expected a single value, in quotes if it begins with [ or {"))
+		return d.fail(node, path, errors.New(`expected a single value, in quotes if it begins with [ or { or holds ": "`))
+	}
+	if err := d.mistyped(node, path, tag.Get("shell") != ""); err != nil {
+		return d.fail(node, path, err)
 	}
 	if err := d.single(node.Value, v, tag); err != nil {
 		return d.fail(node, path, err)
@@ -136,6 +141,8 @@ func (d *decoder) section(node *yaml.Node, v reflect.Value, path string) error {
 		full := strings.TrimPrefix(path+"."+key, ".")
 		if !isNull(followed(e.value)) {
 			d.into.origins[full] = d.place(e.key)
+		} else if err := cutAtHash(e.key, full); err != nil {
+			return d.fail(e.key, full, err)
 		}
 		return d.decode(e.value, v.FieldByIndex(fields[at].Index), full, fields[at].Tag)
 	})
@@ -212,49 +219,59 @@ func (d *decoder) list(node *yaml.Node, v reflect.Value, path string) error {
 	if node.Kind != yaml.SequenceNode {
 		items = []*yaml.Node{node}
 	}
-	if node.Kind == yaml.ScalarNode {
-		words, err := d.split(node.Value, v.Type())
-		if err != nil {
-			return d.fail(node, path, err)
-		}
-		items = nil
-		for _, word := range words {
-			items = append(items, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: word, Line: node.Line})
-		}
-	}
 	v.Set(reflect.MakeSlice(v.Type(), 0, len(items)))
 	for _, item := range items {
-		if isNull(followed(item)) {
-			continue
+		parts, err := d.split(followed(item), item == node, v.Type(), path)
+		if err != nil {
+			return d.fail(item, path, err)
 		}
-		element := reflect.New(v.Type().Elem()).Elem()
-		if err := d.decode(item, element, path, ""); err != nil {
-			return err
+		for _, part := range parts {
+			element := reflect.New(v.Type().Elem()).Elem()
+			if err := d.decode(part, element, path, ""); err != nil {
+				return err
+			}
+			v.Set(reflect.Append(v, element))
 		}
-		if v.Type() == reflect.TypeFor[Names]() {
-			element.SetString(strings.TrimSpace(element.String()))
-		}
-		v.Set(reflect.Append(v, element))
 	}
 	return nil
 }
 
-// split reads a list that was typed as one value. A plain []string is a command's words.
-func (d *decoder) split(typed string, list reflect.Type) ([]string, error) {
-	switch list {
-	case reflect.TypeFor[[]string]():
-		return parseCommand(typed, d.env)
-	case reflect.TypeFor[Names](), reflect.TypeFor[[]LocalReviewer]():
-		if lowered(typed) == "none" {
-			return nil, nil
+// split gives the values that one item of a list stands for. If alone, it was typed in place of the list. A plain []string is a command's words.
+func (d *decoder) split(item *yaml.Node, alone bool, list reflect.Type, path string) (parts []*yaml.Node, err error) {
+	isCommand := list == reflect.TypeFor[[]string]()
+	var words []string
+	switch {
+	case item.Kind != yaml.ScalarNode || eaten(item) != nil:
+		return []*yaml.Node{item}, nil
+	case isNull(item) && isCommand && item.Value != "":
+		return nil, fmt.Errorf("YAML reads %s as nothing: put quotes around it", item.Value)
+	case isNull(item):
+		return nil, nil
+	case isCommand && alone:
+		if err = d.mistyped(item, path, true); err == nil {
+			words, err = parseCommand(yamltext.Tidy([]byte(item.Value)), d.env)
 		}
-		return slices.DeleteFunc(strings.Split(typed, ","), func(name string) bool { return lowered(name) == "" }), nil
+	case !holdsNames(list, path):
+		return []*yaml.Node{item}, nil
+	case alone && lowered(item.Value) == "none":
+	case !alone && item.Style != 0: // in a list, quotes keep a name whole
+		words = []string{strings.TrimSpace(item.Value)}
+	default:
+		words, err = splitNames(item.Value), cutAtHash(item, path)
 	}
-	return []string{typed}, nil
+	for _, word := range words {
+		parts = append(parts, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Style: yaml.SingleQuotedStyle, Value: word, Line: item.Line})
+	}
+	return parts, err
+}
+
+func holdsNames(list reflect.Type, path string) bool {
+	logins := slices.Contains([]string{"logins", "users", "writers", "shared"}, path[strings.LastIndex(path, ".")+1:])
+	return logins || list == reflect.TypeFor[Names]() || list == reflect.TypeFor[[]LocalReviewer]()
 }
 
 func (d *decoder) single(raw string, v reflect.Value, tag reflect.StructTag) (err error) {
-	typed := strings.TrimSpace(raw)
+	typed := strings.TrimSpace(yamltext.Tidy([]byte(raw)))
 	if choices := tag.Get("oneof"); choices != "" {
 		if typed, err = parseChoice(typed, strings.Fields(choices)); err != nil {
 			return err

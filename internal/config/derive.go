@@ -86,8 +86,8 @@ func (s Settings) keyNamingCommand() string {
 func (s *Serve) takeSite(pattern string) (string, error) {
 	parts := strings.Split(strings.TrimSuffix(strings.TrimRight(pattern, "/"), ".git"), "/")
 	owner := len(parts) - 2
-	if !strings.Contains(pattern, "://") || owner < 3 {
-		return pattern, nil
+	if !strings.Contains(pattern, "://") || strings.HasPrefix(pattern, "ssh://") || owner < 3 {
+		return repoPattern(pattern), nil
 	}
 	site, err := forge.ParseSite(strings.Join(parts[:owner], "/"))
 	if err == nil && s.Site.Host != "" && s.Site != site {
@@ -106,6 +106,11 @@ func (s *Settings) checkServe() (err error) {
 			return s.fault("serve.repos", err)
 		}
 	}
+	var authors Names // a login holds no space, and is often typed as a mention
+	for _, typed := range s.Serve.Authors {
+		authors = append(authors, strings.Fields(strings.ReplaceAll(" "+typed, " @", " "))...)
+	}
+	s.Serve.Authors, s.Serve.Owner = authors, strings.TrimPrefix(s.Serve.Owner, "@")
 	if _, _, err := net.SplitHostPort(s.Serve.Listen); err != nil {
 		return s.fault("serve.listen", fmt.Errorf("%s is not HOST:PORT, such as %s", quoted(s.Serve.Listen), Defaults().Serve.Listen))
 	}

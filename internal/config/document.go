@@ -46,6 +46,7 @@ func parseDocument(name string, r io.Reader) (document, error) {
 			return doc, fmt.Errorf("%s:%d: a second document begins here: remove the ---", name, node.Line)
 		default:
 			doc.node = &node
+			markEaten(&node, doc.text)
 		}
 	}
 }
@@ -57,7 +58,7 @@ func (d document) root() *yaml.Node {
 	return d.node.Content[0]
 }
 
-func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
+func isNull(node *yaml.Node) bool { return node.Tag != bareTag && node.ShortTag() == "!!null" }
 
 func scalar(value string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}

@@ -71,7 +71,7 @@ func (s *Source) translate(section *yaml.Node, from source) *yaml.Node {
 func (s *Source) translateRepos(repos *yaml.Node) *yaml.Node {
 	kept := mapping()
 	for _, e := range entriesOf(repos) {
-		if err := checkRepoPattern(lowered(e.key.Value)); err != nil {
+		if err := checkRepoPattern(repoPattern(e.key.Value)); err != nil {
 			s.passOver(s.decoder(fromUser, nil).fail(e.key, reposKey, err))
 			continue
 		}

@@ -94,7 +94,7 @@ func merge(into, changes *yaml.Node, spell func(string) string) {
 				value = unaliased(old) // the others who share it keep what they had
 			}
 			if change.is(reposKey) {
-				merge(value, change.value, lowered)
+				merge(value, change.value, repoPattern)
 			} else {
 				merge(value, change.value, canonical)
 			}

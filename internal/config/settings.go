@@ -17,7 +17,7 @@ import (
 // Settings is the outcome of all layers. Each key's comment is its entry in docs/reference/settings.md, where a
 // "heading" tag starts a table: after a change, run go generate ./tools/reference.
 //
-// The tags drive the decoder. "oneof" lists a value's choices, and "positive" rules out zero.
+// The tags drive the decoder. "oneof" lists a value's choices, "positive" rules out zero, and "shell" marks a line of shell.
 // "scope" is "repo" for a key that a repository's own file may set, and "person" for one that cannot differ by repository.
 type Settings struct {
 	// Reviewers are the hosted reviewers to summon, by the names that `buddhi reviewers` lists.
@@ -63,9 +63,9 @@ type Settings struct {
 	// Tests runs the tests before each push. `--test-failure-mode` sets it, and there `escalate` is on.
 	Tests bool `yaml:"tests" scope:"repo"`
 	// TestCommand is a line of shell that runs the tests. Unset, it is detected.
-	TestCommand string `yaml:"test_command" scope:"repo"`
+	TestCommand string `yaml:"test_command" scope:"repo" shell:"true"`
 	// TestSetup is a line of shell to run before each run of the tests, such as `npm ci`.
-	TestSetup string `yaml:"test_setup" scope:"repo"`
+	TestSetup string `yaml:"test_setup" scope:"repo" shell:"true"`
 	// TestTimeout is the deadline of the set-up, and again of the tests.
 	TestTimeout time.Duration `yaml:"test_timeout" scope:"repo" positive:"true"`
 	// TestUntrusted runs the tests of an author without write access, unasked.

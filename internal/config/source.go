@@ -13,6 +13,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -100,7 +101,7 @@ func (s *Source) repoSections() ([]repoSection, error) {
 		}
 		lines := map[string]int{}
 		for _, e := range entriesOf(top.value) {
-			pattern := lowered(e.key.Value)
+			pattern := repoPattern(e.key.Value)
 			if err := checkRepoPattern(pattern); err != nil {
 				return nil, d.fail(e.key, reposKey, err)
 			}
@@ -118,9 +119,26 @@ func (s *Source) repoSections() ([]repoSection, error) {
 	return sections, nil
 }
 
+var (
+	// repoAddress is a repository's page or a remote. The port of an ssh remote is not the server's.
+	repoAddress = text.Pattern(`^(?:https?://(?:[^/@]*@)?([^/]+)/|(?:ssh|git)://(?:[^/@]*@)?([^/:]+)(?::\d+)?/|[^/@]+@([^/:]+):)([^/]+/[^/]+)$`)
+	repoShape   = text.Pattern(`^(?:[\pL\d_.*?:-]+/)?[\w.*?-]+/[\w.*?-]+$`)
+)
+
+// repoPattern gives a repository, however it was typed or pasted, as OWNER/REPO or HOST/OWNER/REPO.
+func repoPattern(typed string) string {
+	pattern := strings.TrimSuffix(strings.TrimRight(lowered(unquoted(typed)), "/"), ".git")
+	if m := repoAddress().FindStringSubmatch(pattern); m != nil {
+		pattern = m[1] + m[2] + m[3] + "/" + m[4]
+	}
+	if rest, ok := strings.CutPrefix(pattern, "www.github.com/"); ok {
+		return "github.com/" + rest
+	}
+	return pattern
+}
+
 func checkRepoPattern(pattern string) error {
-	parts := strings.Split(pattern, "/")
-	if len(parts) < 2 || len(parts) > 3 || slices.Contains(parts, "") || strings.ContainsAny(pattern, `[]\@ `) || strings.Contains(parts[len(parts)-2], ":") {
+	if !repoShape().MatchString(pattern) || path.Dir(pattern) == "github.com" {
 		return fmt.Errorf("%s is not OWNER/REPO or HOST/OWNER/REPO, where * may stand for any text", quoted(pattern))
 	}
 	return nil

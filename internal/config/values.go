@@ -17,15 +17,16 @@ import (
 
 	"github.com/buddhi/buddhi"
 	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/config/yamltext"
 )
 
-// Names is a list that can also be typed as one name, or as several with commas between them.
+// Names is a list that can also be typed as one name, or as several with commas or semicolons between them.
 type Names []string
 
 // ParseNames reads a flag's value: names with commas or spaces between them, or none.
 func ParseNames(typed string) Names {
 	names := Names{}
-	for name := range strings.FieldsSeq(strings.ReplaceAll(typed, ",", " ")) {
+	for name := range strings.FieldsSeq(strings.Join(splitNames(typed), " ")) {
 		if !strings.Contains(name, "://") {
 			name = strings.ToLower(name) // only a URL's path tells the cases apart
 		}
@@ -35,6 +36,32 @@ func ParseNames(typed string) Names {
 	}
 	return names
 }
+
+// splitNames also reads a list in brackets, as it is copied from a file into a variable. "[WIP]" alone is a name.
+func splitNames(typed string) []string {
+	typed = strings.TrimSpace(yamltext.Tidy([]byte(typed)))
+	parts := func(s string) []string {
+		return strings.FieldsFunc(s, func(r rune) bool { return strings.ContainsRune(",;\n，；、", r) })
+	}
+	if inner, ok := strings.CutPrefix(typed, "["); ok && strings.Index(inner, "]") == len(inner)-1 && inner != "" {
+		if inner = inner[:len(inner)-1]; len(parts(inner)) != 1 || unquoted(inner) != inner {
+			typed = inner
+		}
+	}
+	var names []string
+	for _, part := range parts(typed) {
+		for _, name := range betweenQuotes().Split(part, -1) {
+			if name = unquoted(name); name != "" {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+var betweenQuotes = text.Pattern(`["'”’»]\s+["'“‘«]`)
+
+func unquoted(name string) string { return strings.Trim(name, " \t\"'"+curlyQuotes) }
 
 // CI says whether a repository has checks to wait for.
 type CI string

@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// Tidy gives LF line ends, and plain spaces for the no-break ones that come with a copy from a web page.
+// Tidy gives LF line ends, and undoes the no-break and zero-width spaces that come with a copy from a web page.
 func Tidy(data []byte) string {
-	return strings.NewReplacer("\r\n", "\n", "\u00a0", " ").Replace(string(data))
+	return strings.NewReplacer("\r\n", "\n", "\u00a0", " ", "\u202f", " ", "\u200b", "", "\ufeff", "").Replace(string(data))
 }
 
 // Explain adds the likely cure to a parser's error, which seldom names the cause.
@@ -25,5 +25,5 @@ func cure(text string) string {
 			return fmt.Sprintf("line %d is indented with a tab; use spaces", i+1)
 		}
 	}
-	return `indent with spaces, and quote a value that begins with @ or * or holds ": "`
+	return `indent with spaces, and put straight quotes around the whole of a value that holds ": " or begins with one of @ * & ! % [ { > | - " '`
 }
