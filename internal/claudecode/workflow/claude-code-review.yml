@@ -36,7 +36,9 @@ jobs:
   review:
     needs: permission
     # GitHub reports a maintainer as "write".
-    if: needs.permission.outputs.level == 'admin' || needs.permission.outputs.level == 'write'
+    if: >-
+      startsWith(github.event.comment.body, '@claude review') &&
+      (needs.permission.outputs.level == 'admin' || needs.permission.outputs.level == 'write')
     runs-on: ubuntu-latest
     timeout-minutes: 25
     concurrency:
