@@ -1,9 +1,11 @@
 package review
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -13,15 +15,26 @@ import (
 const MaxAnswer = 16 << 10
 
 // decoration is what people put around a number or a label.
-const decoration = " \t.,:!★*`\"'"
+const decoration = " \t.,:;!…。★*_`\"'“”‘’«»„"
+
+// maxCourtesies is how many may stand on each side of a choice.
+const maxCourtesies = 3
+
+const courtesies = `please|pls|plz|(?:many )?thanks(?: a lot)?|thank you(?: very much)?|thx|ty|cheers|ok|okay`
 
 var (
 	numberFirst = regexp.MustCompile(`(?is)^(?:option\s*)?[#(\[]?\s*([-+]?\d+)\s*[.):\]]?\s*(.*)$`)
 	moreNumbers = regexp.MustCompile(`(?i)^(?:[\s,/&+.)-]|and|or|\d)*\d[.)]?$`)
+	// courtesyBefore and courtesyAfter are what people say around a choice without changing it.
+	courtesyBefore = regexp.MustCompile(`(?i)^(?:` + courtesies + `|yes|yeah|yep|sure|just|let['’]?s|go (?:with|for)|i(?:['’]d| would)? (?:choose|pick|prefer|say))[\s,.:;!–—-]+`)
+	courtesyAfter  = regexp.MustCompile(`(?i)(?:[\s,.;!(–—-]+(?:` + courtesies + `|then|for now|it is|is fine|sounds good)\)?|\s*(?:[👍🙏🙂😊✅][🏻-🏿]?|:-?\)|:\+1:))[\s.!]*$`)
 )
 
+// ErrPartOfOption says that an answer holds nothing but words that begin an option's label.
+var ErrPartOfOption = errors.New("that only resembles an option")
+
 // ParseAnswer reads what a person typed: an option's number ("2", "2.", "2)"), an option's label,
-// both, or free text. It fills neither By nor At. The error says what to type instead.
+// both, or free text. Courtesies around an option change nothing. It fills neither By nor At. The error says what to type instead.
 func (q Question) ParseAnswer(typed string) (Answer, error) {
 	typed = strings.TrimSpace(typed)
 	if typed == "" {
@@ -30,11 +43,7 @@ func (q Question) ParseAnswer(typed string) (Answer, error) {
 	if len(typed) > MaxAnswer {
 		return Answer{}, fmt.Errorf("the answer is longer than %d bytes: shorten it", MaxAnswer)
 	}
-	numbered, err := q.byNumber(typed)
-	meant := q.byLabel(typed)
-	if numbered > 0 && (len(meant) == 0 || meant[0] != numbered) {
-		meant = append(meant, numbered)
-	}
+	meant, err := q.optionsMeant(typed)
 	switch {
 	case len(meant) == 1:
 		return Answer{Option: meant[0]}, nil
@@ -50,6 +59,64 @@ func (q Question) ParseAnswer(typed string) (Answer, error) {
 	return Answer{Text: typed}, nil
 }
 
+// optionsMeant drops courtesies one at a time, since a label may hold one itself. It gives neither options nor an error for free text.
+func (q Question) optionsMeant(typed string) (meant []int, err error) {
+	readings := []string{typed}
+	for _, courtesy := range []*regexp.Regexp{courtesyAfter, courtesyBefore} {
+		for _, reading := range readings {
+			for range maxCourtesies {
+				if shorter := courtesy.ReplaceAllString(reading, ""); shorter != reading && shorter != "" {
+					reading, readings = shorter, append(readings, shorter)
+				}
+			}
+		}
+	}
+	for i, reading := range readings {
+		numbered, doubt := q.byNumber(reading)
+		meant = q.byLabel(reading)
+		if numbered > 0 && !slices.Contains(meant, numbered) {
+			meant = append(meant, numbered)
+		}
+		if len(meant) > 0 {
+			return meant, nil
+		}
+		if i == 0 || !strings.ContainsFunc(reading, unicode.IsLetter) {
+			err = cmp.Or(err, doubt)
+		}
+	}
+	return nil, cmp.Or(err, q.nearOption(readings))
+}
+
+// nearOption asks back about words that are most likely an option, and that a fixer would take for an order to change the code:
+// the beginning of a label, or a label that leaves the code alone and is followed by a remark.
+func (q Question) nearOption(readings []string) error {
+	if q.Kind == AskAgent || !q.FreeText {
+		return nil // an agent gets the words as they are
+	}
+	var doubt error
+	for i, option := range q.Options {
+		label, leaves := plainWords(option.Label), option.Effect == EffectSkip || option.Effect == EffectStop
+		for _, reading := range readings {
+			words, clause := plainWords(reading), plainWords(reading[:strings.IndexAny(reading+",", ",.;:!?(–—\n")])
+			switch {
+			case begins(label, words):
+				return fmt.Errorf("%w: type its number, such as %d, or a whole instruction", ErrPartOfOption, i+1)
+			case leaves && (begins(label, clause) || begins(words, append(label, "because"))):
+				doubt = fmt.Errorf("that could be option %d or an instruction: type %d to choose it, or begin with other words", i+1, i+1)
+			}
+		}
+	}
+	return doubt
+}
+
+func plainWords(s string) []string {
+	return strings.FieldsFunc(strings.ToLower(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+func begins(words, with []string) bool {
+	return len(with) > 0 && len(with) <= len(words) && slices.Equal(words[:len(with)], with)
+}
+
 // byNumber gives 0, and no error, for text that does not set out to name an option by its number.
 func (q Question) byNumber(typed string) (int, error) {
 	m := numberFirst.FindStringSubmatch(tidy(typed))
@@ -60,7 +127,7 @@ func (q Question) byNumber(typed string) (int, error) {
 	// "+1" is agreement, with nobody knows what.
 	rest, listed := m[2], err == nil && m[1][0] != '+' && n >= 1 && n <= len(q.Options)
 	switch {
-	case listed && (rest == "" || sameWords(strings.TrimPrefix(rest, "- "), q.Options[n-1].Label)):
+	case listed && (rest == "" || sameWords(strings.TrimLeft(rest, "-–— "), q.Options[n-1].Label)):
 		return n, nil
 	case rest == "":
 		return 0, fmt.Errorf("there is no option %s: %s", m[1], q.howToAnswer())
@@ -91,6 +158,6 @@ func (q Question) howToAnswer() string {
 func tidy(s string) string { return strings.Trim(strings.Join(strings.Fields(s), " "), decoration) }
 
 func sameWords(typed, label string) bool {
-	label = tidy(label)
-	return label != "" && strings.EqualFold(tidy(typed), label)
+	straight := func(s string) string { return strings.ReplaceAll(tidy(s), "’", "'") }
+	return straight(label) != "" && strings.EqualFold(straight(typed), straight(label))
 }

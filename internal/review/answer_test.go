@@ -91,3 +91,34 @@ func FuzzParseAnswer(f *testing.F) {
 		}
 	})
 }
+
+func TestCourtesiesChangeNoChoice(t *testing.T) {
+	q := questionOf("Round up", "Leave it", "Just don't", "OK for now")
+	for want, spellings := range map[int][]string{
+		1: {"Please round up.", "1, thanks", "OK, let’s go with option 1", "1 please"},
+		2: {"Leave it, thanks", "leave it - thank you!", "Yes, leave it please. Thanks 🙏", "“Leave it”", "Just leave it :)", "Leave it\n\nThanks", "2. Leave it (thanks)"},
+		3: {"Just don’t, thanks", "please just don't"},
+		4: {"ok for now, thanks"},
+	} {
+		for _, typed := range spellings {
+			if got, err := q.ParseAnswer(typed); err != nil || got != (review.Answer{Option: want}) {
+				t.Errorf("%q gives %+v, %v; want option %d", typed, got, err, want)
+			}
+		}
+	}
+}
+
+func TestWordsNearAnOptionAreAskedBackAndOrdersStayOrders(t *testing.T) {
+	q := questionOf("Round up", "Leave it as it is")
+	q.Options[1].Effect = review.EffectSkip
+	for _, typed := range []string{"Leave it, thanks", "leave", "Leave it as it is, that is on purpose", "Leave it. We need it.", "Leave it as it is because of refunds", "Round up?", "5, thanks"} {
+		if got, err := q.ParseAnswer(typed); err == nil || !strings.Contains(err.Error(), "option") {
+			t.Errorf("%q gives %+v, %v", typed, got, err)
+		}
+	}
+	for _, typed := range []string{"Leave it to the caller to round, thanks", "Please don't round up", "Round up and add a test, please", "Just 2 decimals"} {
+		if got, err := q.ParseAnswer(typed); err != nil || got.Text != typed {
+			t.Errorf("%q gives %+v, %v", typed, got, err)
+		}
+	}
+}

@@ -67,8 +67,8 @@ func unquote(line string) string {
 
 // interpret reads several lines as one free text, unless one of them picks an option: then all must.
 func interpret(q review.Question, typed string) (review.Answer, error) {
-	if len(typed) > review.MaxAnswer {
-		return q.ParseAnswer(typed)
+	if answer, err := q.ParseAnswer(typed); answer.Option > 0 || len(typed) > review.MaxAnswer {
+		return answer, err
 	}
 	var picks []int
 	for line := range strings.Lines(typed) {

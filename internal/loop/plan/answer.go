@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -34,7 +35,7 @@ func (p *planner) readThreadAnswers() *step {
 			switch answer, err := answerIn(point.Asked, reply); {
 			case err == nil && (unread && answer.Option > 0 || reply.Instructs() && slices.Contains(reply.Points, point)):
 				return updateStore(TakeAnswer{point.Asked.ID, answer})
-			case err != nil && unread && !strings.ContainsFunc(reply.Text, unicode.IsLetter):
+			case err != nil && unread && (errors.Is(err, review.ErrPartOfOption) || !strings.ContainsFunc(reply.Text, unicode.IsLetter)):
 				return record(review.Dismissed{Finding: reply.ID, Why: "The question is still open: " + err.Error() + ".", Tell: true})
 			}
 		}
