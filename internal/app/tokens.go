@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +13,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/config/yamltext"
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -150,11 +150,11 @@ func (a *App) teaLogins() ([]login, error) {
 }
 
 func readTea(path string) ([]login, error) {
-	file, err := os.Open(path)
+	data, err := text.ReadFile(path, config.MaxFileSize)
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	typed := yamltext.Tidy(data)
 	var saved struct {
 		Logins []struct {
 			URL, Token string
@@ -162,8 +162,8 @@ func readTea(path string) ([]login, error) {
 			Default    bool
 		}
 	}
-	if err := yaml.NewDecoder(text.Reader(file)).Decode(&saved); err != nil && !errors.Is(err, io.EOF) {
-		return nil, errors.New("it is not YAML as tea writes it") // the decoder's own words may quote a token
+	if err := yaml.Unmarshal([]byte(typed), &saved); err != nil {
+		return nil, errors.New("it is not YAML as tea writes it: " + yamltext.Cure(typed)) // the decoder's own words may quote a token
 	}
 	var logins []login
 	for _, s := range saved.Logins {

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/buddhi/buddhi/internal/base/text"
 )
 
 // MaxAnswer is the longest free-text answer, in bytes.
@@ -61,7 +63,7 @@ func (q Question) ParseAnswer(typed string) (Answer, error) {
 
 // optionsMeant drops courtesies one at a time, since a label may hold one itself. It gives neither options nor an error for free text.
 func (q Question) optionsMeant(typed string) (meant []int, err error) {
-	readings := []string{typed}
+	readings := []string{strings.ReplaceAll(text.Plain(typed), "\u00a0", " ")}
 	for _, courtesy := range []*regexp.Regexp{courtesyAfter, courtesyBefore} {
 		for _, reading := range readings {
 			for range maxCourtesies {

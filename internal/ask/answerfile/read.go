@@ -33,6 +33,9 @@ func typedIn(content string) (string, error) {
 	}
 	var typed []string
 	for line := range strings.SplitSeq(newlines.Replace(content), "\n") {
+		if utf8.ValidString(line) {
+			line = text.Plain(line) // a paste from a terminal brings its colours
+		}
 		if rest, is := cutHeading(line); is {
 			typed = append(typed, rest)
 		} else if typed != nil {

@@ -13,10 +13,11 @@ func Tidy(data []byte) string {
 
 // Explain adds the likely cure to a parser's error, which seldom names the cause.
 func Explain(text string, err error) error {
-	return fmt.Errorf("not valid YAML (%s): %s", strings.TrimPrefix(err.Error(), "yaml: "), cure(text))
+	return fmt.Errorf("not valid YAML (%s): %s", strings.TrimPrefix(err.Error(), "yaml: "), Cure(text))
 }
 
-func cure(text string) string {
+// Cure guesses why a text does not parse, and quotes nothing of it.
+func Cure(text string) string {
 	for i, line := range strings.Split(text, "\n") {
 		switch {
 		case strings.HasPrefix(line, "```"):

@@ -16,6 +16,8 @@ const (
 	maxOptionalTries = 4
 	// refusalLasts is how long a refusal is believed. Someone may mend its cause and never answer the question.
 	refusalLasts = time.Hour
+	// longLimit marks a weekly or monthly allowance. It is tried as often as a refusal, since someone may raise it.
+	longLimit = 24 * time.Hour
 )
 
 // try gives the earlier attempts at an act. Those at another act of its kind say nothing about it, unless they met a limit.
@@ -62,6 +64,9 @@ func (p *planner) hopeless(try review.Try) bool {
 }
 
 func retryAt(try review.Try) time.Time {
+	if try.Failure.Until.Sub(try.At) > longLimit {
+		return try.At.Add(refusalLasts)
+	}
 	if !try.Failure.Until.IsZero() {
 		return try.Failure.Until
 	}
