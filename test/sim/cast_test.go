@@ -87,6 +87,7 @@ type cast struct {
 	obliging bool
 	// oversleep is how late the loop may wake from a rest, as on a busy machine. It also makes a run cheaper.
 	oversleep time.Duration
+	apps      apps
 	seed      uint64
 	tokens    int
 }
@@ -118,6 +119,7 @@ func newCast(seed uint64) *cast {
 		c.castRace(d)
 	}
 	c.castCommitRules()
+	c.castApps()
 	return c
 }
 

@@ -33,6 +33,7 @@ func (w *world) judge() oracle.Verdict {
 	w.judgeQuestions()
 	w.judgeSummonses()
 	w.judgePrompts()
+	w.judgeChatter()
 	return w.verdict
 }
 
@@ -87,6 +88,7 @@ func (w *world) judgeReadiness(head string, at time.Time, verb string) {
 		}
 	}
 	w.judgeHold(at, verb)
+	w.judgeAppFindings(head, at, verb)
 	if !reviewed {
 		w.verdict.Addf(3, "%.7s was %s, and nobody had reviewed it", head, verb)
 	}

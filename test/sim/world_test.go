@@ -99,6 +99,7 @@ func newWorld(ctx context.Context, c *cast) (*world, error) {
 	w.shop = newWorkspace(w)
 	w.pr.Review(stranger, hub.Comment, "", poison, slices.Repeat([]hub.Finding{{Path: "plain.txt", Line: 1, Body: poison}}, c.noisyThreads)...)
 	w.now.Advance(pick(w.dice, 0, 30*time.Second, time.Hour))
+	w.scheduleApps()
 	w.hub.SetFaults(w.fault)
 	w.scheduleMeddling()
 	w.scheduleHold()
