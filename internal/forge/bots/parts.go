@@ -98,9 +98,12 @@ func (rule *signalRule) states(l line, last bool) bool {
 	return last && len(rule.last) > 0 || rule.has.match(l.source) || rule.each.match(l.source)
 }
 
-// whole reports whether a rule accounts for all of a message: it says so, bounds its length, or has a model read it.
-func (rule *signalRule) whole() bool {
-	return rule.Whole || rule.Prose || rule.MaxLines > 0 || len(rule.opens)+len(rule.last)+len(rule.has) == 0
+// retelling is the most lines that only retell findings which are in view: a title, a verdict and a sentence.
+const retelling = 3
+
+// whole reports whether a rule accounts for all of a message that has so many lines.
+func (rule *signalRule) whole(lines int) bool {
+	return rule.Whole || rule.Prose && lines <= retelling || rule.MaxLines > 0 || len(rule.opens)+len(rule.last)+len(rule.has) == 0
 }
 
 // aside gives the parts of a message that stand beside its verdict, and may name a defect.
@@ -116,7 +119,7 @@ func (p page) aside(v, lingering verdict) string {
 			return ""
 		}
 		return p.unknown(below, lingering)
-	case v.kind == "", v.rule != nil && v.rule.whole():
+	case v.kind == "", v.rule != nil && v.rule.whole(p.count):
 		return ""
 	}
 	return p.unknown(0, v)

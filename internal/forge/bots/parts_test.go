@@ -52,6 +52,7 @@ func TestAMessageIsCleanOnlyIfEveryPartIsKnown(t *testing.T) {
 		"beside a count":            {coderabbit, bots.OnReview, "**Actionable comments posted: 2**\n\n" + defect},
 		"a new heading":             {copilot, bots.OnReview, overview + "### Risks\n\n| a.go | " + defect + " |\n\n" + none},
 		"a second paragraph":        {claude, bots.TopLevel, "It adds a cache.\n\n" + defect + count},
+		"beside inline findings":    {claude, bots.TopLevel, "One comment.\n\n## Also\n\n" + defect + "\n\nbuddhi-review: sha=" + head + " findings=1"},
 		"a reservation":             {claude, bots.TopLevel, "Fine, but: " + defect + count},
 		"below a table of passes":   {codex, bots.TopLevel, "<!-- codex-pull-request-review-summary -->\n## Codex Review Summary\n\n" + defect},
 	} {
