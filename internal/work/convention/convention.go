@@ -117,7 +117,7 @@ func parseAll(commits []review.Commit) (frames []frame) {
 func (e Evidence) frames(lint string) []frame {
 	own, history := parseAll(e.Own), parseAll(e.History)
 	all := append(slices.Clone(own), parse(e.PR.Title))
-	key := e.ticket(all, history)
+	mine, key := all, e.ticket(all, history)
 	all = slices.Concat(all, history, []frame{
 		{}, {kind: "fix", lower: true}, {lead: "X0-0 "}, {lead: "X0-0: "}, {lead: "[X0-0] "}, {tail: " (X0-0)"},
 		{kind: "fix", inner: "X0-0 ", lower: true}, {kind: "fix", scope: "(X0-0)", lower: true}, {kind: "fix", inner: "[X0-0] ", lower: true},
@@ -134,7 +134,8 @@ func (e Evidence) frames(lint string) []frame {
 	}
 	wanted := make([]bool, len(traits))
 	for i, has := range traits {
-		wanted[i] = usual(history, own, has)
+		// Another change's area, tag or scope would say something untrue of this one.
+		wanted[i] = usual(history, own, has) && (i < borrowable || slices.ContainsFunc(mine, has))
 	}
 	wanted[0] = wanted[0] || linted
 	wanted[len(wanted)-1] = wanted[len(wanted)-1] || lintsScope().MatchString(lint)

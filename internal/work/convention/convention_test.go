@@ -37,6 +37,8 @@ func TestMessages(t *testing.T) {
 		"the author's scope":    {Evidence{History: commits("feat(ui): add"), Own: commits("feat(cart): add")}, "fix(cart): address review: Off by one", ""},
 		"capital types":         {Evidence{History: commits("Feat: Add", "Fix: Mend")}, "Fix: Address review: Off by one", ""},
 		"an area":               {Evidence{History: commits("os: add"), Own: commits("net/http: add")}, "net/http: address review: Off by one", ""},
+		"never another's scope": {Evidence{History: commits("feat(ui): add"), Own: commits("Work")}, "fix: address review: Off by one", ""},
+		"unless one is needed":  {Evidence{History: commits("feat(ui): add"), Files: lint(`"scope-empty": [2, "never"]`)}, "fix(ui): address review: Off by one", ""},
 		"an emoji":              {Evidence{Own: commits("✨ Add a cart")}, "✨ Address review: Off by one", ""},
 		"the commits' ticket":   {Evidence{Own: commits("[SHOP-12] Add\r\n")}, "[SHOP-12] Address review: Off by one", ""},
 		"the branch's ticket":   {Evidence{History: commits("SHOP-1: Start"), PR: pr{HeadBranch: "me/shop-12-cart"}}, "SHOP-12: Address review: Off by one", ""},

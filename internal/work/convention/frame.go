@@ -92,9 +92,12 @@ var traits = []func(frame) bool{
 	func(f frame) bool { return f.kind != "" },
 	func(f frame) bool { return f.ticket() != "" },
 	func(f frame) bool { return f.area != "" },
-	func(f frame) bool { return f.lead != "" },
+	func(f frame) bool { return f.lead != "" && !ticket().MatchString(f.lead) },
 	func(f frame) bool { return f.scope != "" },
 }
+
+// borrowable counts the first traits, whose form can be taken from the history alone.
+const borrowable = 2
 
 // usual reports whether most of the base's commits have a trait, or all of the pull request's.
 func usual[T any](history, own []T, has func(T) bool) bool {
