@@ -77,8 +77,8 @@ type Pulls interface {
 	// DeleteBranch deletes the head branch if it is still at pr.Head, or gives review.ErrHeadMoved or review.ErrLongLived.
 	// A branch that is gone already counts as deleted.
 	DeleteBranch(ctx context.Context, pr review.PullRequest) error
-	// CheckLog gives up to 16 KB that say why a check failed, without control sequences or secrets.
-	CheckLog(ctx context.Context, pr review.PullRequest, c review.Check) (string, error)
+	// CheckLog gives what says why a check failed.
+	CheckLog(ctx context.Context, pr review.PullRequest, c review.Check) (review.CheckOutput, error)
 	// Rerun starts the failed jobs of a check's run again.
 	Rerun(ctx context.Context, pr review.PullRequest, c review.Check) error
 }

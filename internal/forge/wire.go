@@ -27,6 +27,9 @@ const (
 	// HintLife is how long a client keeps what cannot go stale.
 	HintLife = 24 * time.Hour
 
+	// PastPulls is how many merged pull requests a client samples for their checks.
+	PastPulls = 5
+
 	requestTimeout  = time.Minute
 	firstBackoff    = 500 * time.Millisecond
 	maxRedirects    = 3

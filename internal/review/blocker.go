@@ -31,6 +31,8 @@ const (
 	CIRed            BlockerKind = "ci-red"
 	CIApproval       BlockerKind = "ci-approval"
 	CIMissing        BlockerKind = "ci-missing"
+	CIAction         BlockerKind = "ci-action"
+	CIExpected       BlockerKind = "ci-expected"
 	NoCI             BlockerKind = "no-ci"
 	CISkipped        BlockerKind = "ci-skipped"
 	Draft            BlockerKind = "draft"

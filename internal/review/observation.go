@@ -39,6 +39,8 @@ type Observation struct {
 	// CI is the snapshot's checks without the reviewers' own, and Queued its unfinished workflow runs, likewise.
 	CI     []Check
 	Queued []string
+	// Past is the snapshot's, likewise.
+	Past PastChecks
 	// Ignored lists the accounts whose text was not read.
 	Ignored []string
 }

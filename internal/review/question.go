@@ -98,6 +98,11 @@ const (
 	EffectIgnoreCheck Effect = "ignore_check"
 	EffectRunTests    Effect = "run_tests"
 	EffectSkipTests   Effect = "skip_tests"
+	// EffectGoWithout stops this pull request's wait for the checks that Text names, one on each line.
+	// The other two do that too, and rule that those checks do not run on every pull request, or on every push.
+	EffectGoWithout      Effect = "go_without"
+	EffectNotOnEveryPR   Effect = "not_on_every_pr"
+	EffectNotOnEveryPush Effect = "not_on_every_push"
 	// EffectReply hands the answer back to the agent that asked.
 	EffectReply Effect = "reply"
 )
@@ -125,7 +130,7 @@ func (q Question) Chosen(a Answer) Option {
 // Rules reports whether an answer holds for the whole repository.
 func (q Question) Rules(a Answer) bool {
 	effect := q.Chosen(a).Effect
-	return q.Remember || effect == EffectLongLived || effect == EffectIgnoreCheck
+	return q.Remember || effect == EffectLongLived || effect == EffectIgnoreCheck || effect == EffectNotOnEveryPR || effect == EffectNotOnEveryPush
 }
 
 // Ruling is an answer that holds for a whole repository.

@@ -21,6 +21,16 @@ type Snapshot struct {
 	Unsubmitted bool
 	// Queued names the workflow runs on PR.Head that are unfinished, whether or not they list jobs yet.
 	Queued []string
+	// Past is empty once the pull request has ended.
+	Past PastChecks
+}
+
+// PastChecks is a sample of the checks that have reported before, which tells what to expect. It may be a day old.
+type PastChecks struct {
+	// Earlier is of the pull request's own commits.
+	Earlier []Check
+	// Merged has a list for each of the last pull requests into the same base, as it stood at the merge.
+	Merged [][]Check
 }
 
 // Forge is what the service that hosts the pull request can do.
@@ -219,7 +229,23 @@ type Check struct {
 	URL      string
 	At       time.Time // when it ended, or else began
 	JobID    int64     // GitHub Actions only
-	RunID    int64     // GitHub Actions only
+	RunID    int64     // the same for the jobs of one workflow run; 0 outside the forge's own workflows
+	// AnnotationsID is the number under which the forge keeps the check's annotations, if it can have any.
+	AnnotationsID int64
+	// Cancelled marks a failure that is no verdict: the check was stopped.
+	Cancelled bool
+	// Jobless marks a workflow run that started no job, and so has the workflow's name.
+	Jobless bool
+	// Unrelated marks a run that is on the commit for another reason than the pull request, such as a manual deployment.
+	Unrelated bool
+}
+
+// CheckOutput is what a failed check left behind.
+type CheckOutput struct {
+	// Text has up to 16 KB, without control sequences or secrets.
+	Text string
+	// NeverRan is true for a job that shows no sign of having begun.
+	NeverRan bool
 }
 
 // CheckResult is where a check stands.

@@ -17,6 +17,7 @@ type State struct {
 	Posts     Posts
 	// Logs holds the failed checks that have been read, by check ID.
 	Logs   map[string]*CheckLog
+	Checks CheckFacts
 	Merge  MergeProgress
 	Limits Limits
 	Tries  Tries
@@ -32,6 +33,7 @@ func Fold(entries []Entry) *State {
 		Questions: Questions{ByID: map[QuestionID]*AskedQuestion{}, OnBlockers: map[BlockerKey]*AskedQuestion{}, Accepted: map[BlockerKey]bool{}, Waived: map[BlockerKey]bool{}},
 		Posts:     Posts{Sent: map[string]bool{}, Resolved: map[string]bool{}, Closed: map[string]time.Time{}},
 		Logs:      map[string]*CheckLog{},
+		Checks:    CheckFacts{Seen: map[string]SHA{}, Excused: map[string]bool{}},
 		Tries:     Tries{},
 	}
 	for _, entry := range entries {

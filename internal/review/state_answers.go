@@ -77,6 +77,10 @@ func (st *State) unblock(asking *AskedQuestion, chosen Option) {
 		st.Questions.Accepted[asking.Blocker] = true
 	case EffectWaive:
 		st.Questions.Waived[asking.Blocker] = true
+	case EffectGoWithout, EffectNotOnEveryPR, EffectNotOnEveryPush:
+		for subject := range strings.SplitSeq(chosen.Text, "\n") {
+			st.Checks.Excused[subject] = true
+		}
 	case EffectResummon:
 		st.Panel.reinstate(st.Branch.Head)
 	case EffectNoCI, EffectLongLived, EffectIgnoreCheck:

@@ -92,6 +92,7 @@ func (w *world) judgeReadiness(head string, at time.Time, verb string) {
 	if !reviewed {
 		w.verdict.Addf(3, "%.7s was %s, and nobody had reviewed it", head, verb)
 	}
+	w.judgeLateCI(head, at, verb)
 	declaredNone := w.settings["BUDDHI_CI"] == "none" || w.chose("", review.EffectNoCI)
 	if !green && !w.chose("", review.EffectIgnoreCheck) && (len(w.repo.CI) > 0 || !declaredNone) {
 		w.verdict.Addf(3, "%.7s was %s, and CI had not passed it", head, verb)

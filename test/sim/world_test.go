@@ -51,6 +51,7 @@ type world struct {
 	program *model.Program
 	shop    *workspace
 	agenda  []appointment
+	lateCI  bool
 	hold    hold
 
 	// dies is asked at each moment at which the process could be killed.
@@ -92,6 +93,9 @@ func newWorld(ctx context.Context, c *cast) (*world, error) {
 	w.program.Clock, w.program.Delay = worldClock{w}, 10*time.Second
 	var err error
 	if w.origin, err = w.hub.AddRepo(c.repo); err != nil {
+		return nil, err
+	}
+	if err = w.adoptLateCI(); err != nil {
 		return nil, err
 	}
 	w.pr = w.origin.Open(hub.PRConfig{Author: user, Files: c.files})

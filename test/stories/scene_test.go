@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -62,7 +64,22 @@ type job struct {
 	Name, Workflow string
 	Queued, Delay  time.Duration
 	FailsOn        string
-	Flaky          bool
+	Flaky, Status  bool
+	// Log is what the job prints when it fails. A line "{pad N TEXT}" stands for N lines of that text.
+	Log string
+}
+
+var padding = regexp.MustCompile(`(?m)^\{pad (\d+) (.*)\}\n`)
+
+func (j job) run(files hub.Files) (log string, ok bool) {
+	if log, ok = hub.FailsOn(cmp.Or(j.FailsOn, "panic("))(files); ok || j.Log == "" {
+		return log, ok
+	}
+	return padding.ReplaceAllStringFunc(j.Log, func(line string) string {
+		parts := padding.FindStringSubmatch(line)
+		n, _ := strconv.Atoi(parts[1]) // the pattern allows only digits
+		return strings.Repeat(parts[2]+"\n", n)
+	}), false
 }
 
 var voices = map[string]hub.Voice{
@@ -93,7 +110,7 @@ func (s scene) repo() *hub.RepoConfig {
 		repo.CI = nil
 		for _, j := range *s.CI {
 			repo.CI = append(repo.CI, hub.Job{
-				Name: j.Name, Workflow: j.Workflow, Queued: j.Queued, Delay: j.Delay, FlakyOnce: j.Flaky, Run: hub.FailsOn(cmp.Or(j.FailsOn, "panic(")),
+				Name: j.Name, Workflow: j.Workflow, Queued: j.Queued, Delay: j.Delay, FlakyOnce: j.Flaky, Status: j.Status, Run: j.run,
 			})
 		}
 	}

@@ -132,6 +132,18 @@ func (s *stage) deeds() map[string]func(who string, args []string) {
 		"reports-status": func(who string, args []string) {
 			s.pr.SetCheck("", hub.Check{Name: args[0], App: strings.TrimSuffix(who, "[bot]"), Status: true, Result: hub.Result(args[1]), Summary: args[2]})
 		},
+		// "actions ends-job NAME RESULT LOG [ANNOTATION]"
+		"ends-job": func(_ string, args []string) {
+			job := hub.Check{Name: args[0], Result: hub.Result(args[1]), Log: args[2]}
+			for _, message := range args[3:] {
+				job.Annotations = append(job.Annotations, hub.Annotation{Message: message})
+			}
+			s.pr.SetCheck("", job)
+		},
+		// "actions ends-run EVENT NAME RESULT" is a job that something other than the pull request set off.
+		"ends-run": func(_ string, args []string) {
+			s.pr.SetCheck("", hub.Check{Event: args[0], Name: args[1], Result: hub.Result(args[2])})
+		},
 		"starts-status": func(who string, args []string) {
 			s.pr.SetCheck("", hub.Check{Name: args[0], App: strings.TrimSuffix(who, "[bot]"), Status: true})
 		},

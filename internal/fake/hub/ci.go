@@ -73,6 +73,16 @@ type Check struct {
 	Text    string
 	Log     string
 	Status  bool // a commit status, not a check run
+	// Event sets off a workflow run of the check's own. By default it joins one for "pull_request".
+	Event       string
+	Annotations []Annotation
+}
+
+// Annotation is a failure that a check notes on a line or, with no path, on itself.
+type Annotation struct {
+	Path    string
+	Line    int
+	Message string
 }
 
 type check struct {
@@ -90,6 +100,7 @@ type suite struct {
 	sha      string
 	app      string
 	workflow string
+	event    string
 	created  time.Time
 	attempt  int
 	waiting  int // jobs that are not listed yet
@@ -106,7 +117,9 @@ func (p *PR) SetCheck(commit string, c Check) {
 		if c.Status && app == actionsApp { // a status is part of no workflow run, whoever sets it
 			home = outsideApp
 		}
-		run = p.suite(commit, home, "Checks").start(c.Name, c.Status)
+		s := p.suite(commit, home, cmp.Or(c.Event, "Checks"))
+		s.event = c.Event
+		run = s.start(c.Name, c.Status)
 		run.App = app
 	}
 	c.App = run.App
@@ -245,4 +258,17 @@ func rollup(checks []*check) string {
 		}
 	}
 	return state
+}
+
+func (c *call) listAnnotations(r *Repo) reply {
+	run := c.hub.jobs[c.number("id")]
+	if run == nil || run.suite.pr.repo != r {
+		return c.fail(notFound())
+	}
+	return c.json(http.StatusOK, paged(c, run.Annotations, func(a Annotation) object {
+		return object{
+			"path": cmp.Or(a.Path, ".github"), "start_line": a.Line, "end_line": a.Line, "start_column": nil, "end_column": nil,
+			"annotation_level": "failure", "title": nil, "message": a.Message, "raw_details": nil, "blob_href": r.webURL(),
+		}
+	}))
 }

@@ -78,7 +78,7 @@ func (c *call) suiteNode(s *suite) any {
 				return nil
 			}
 			return graph.Record("WorkflowRun", object{
-				"databaseId": s.id, "url": s.url(), "event": "pull_request", "runAttempt": s.attempt, "createdAt": s.created,
+				"databaseId": s.id, "url": s.url(), "event": cmp.Or(s.event, "pull_request"), "runAttempt": s.attempt, "createdAt": s.created,
 				"workflow": graph.Record("Workflow", object{"id": "W_" + s.workflow, "name": s.workflow}),
 			})
 		}

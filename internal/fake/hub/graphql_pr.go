@@ -75,6 +75,11 @@ func (c *call) prNode(p *PR) any {
 
 func (c *call) mergeField(p *PR, f graph.Field) any {
 	switch f.Name {
+	case "mergedAt":
+		if p.state != StateMerged {
+			return nil
+		}
+		return p.ended
 	case "merged":
 		return p.state == StateMerged
 	case "mergedBy":

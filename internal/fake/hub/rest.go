@@ -34,6 +34,7 @@ func routes() []route {
 		{"GET" + repoPath + "/rules/branches/{branch...}", inRepo((*call).getRules)},
 		{"GET" + repoPath + "/contents/{path...}", inRepo((*call).getContents)},
 		{"GET" + repoPath + "/actions/jobs/{id}/logs", inRepo((*call).getLogLink)},
+		{"GET" + repoPath + "/check-runs/{id}/annotations", inRepo((*call).listAnnotations)},
 		{"POST" + repoPath + "/actions/runs/{id}/rerun-failed-jobs", inRepo((*call).rerun)},
 		{"GET" + repoPath + "/pulls", inRepo((*call).listPulls)},
 		{"POST" + repoPath + "/pulls", inRepo((*call).createPull)},

@@ -44,6 +44,7 @@ func (c *Catalog) Observe(snap review.Snapshot, panel []review.Reviewer) review.
 	}
 	o.readChecks()
 	o.readAppChecks()
+	o.readPast()
 
 	for _, b := range o.panel {
 		o.conclude(o.seats[b])

@@ -69,6 +69,7 @@ func Run(t *testing.T, newWorld func(*testing.T) World) {
 		{"an own review", ownReview},
 		{"replies", replies},
 		{"checks", checks},
+		{"earlier checks", pastChecks},
 		{"approvals", approvals},
 		{"auto-merge", autoMerge},
 		{"a merge", merge},

@@ -2,6 +2,7 @@ package forgetest
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/forge"
@@ -31,7 +32,7 @@ func checks(s *Scene) {
 	s.Equal("the other check", lint.Result, lint.Required)(review.CheckFailed, false)
 
 	if log, err := s.Client.CheckLog(ctx, got.PR, lint); got.Forge.GivesLogs {
-		s.Equal("the log", strings.Contains(log, "lint broke"), err)(true, nil)
+		s.Equal("the log", strings.Contains(log.Text, "lint broke"), err)(true, nil)
 	} else {
 		s.Refused(err, "lint")
 	}
@@ -42,6 +43,21 @@ func checks(s *Scene) {
 	}
 	s.Commit(branch, "more.go", "more\n")
 	s.Equal("the checks of a new head", len(s.Snapshot().Checks))(0)
+}
+
+func pastChecks(s *Scene) {
+	s.Check(s.Ref, s.Head, "test", review.CheckPassed)
+	s.OK(s.Merge(s.Await(review.MergeClean).PR, review.Squash))
+	first := s.Commit("next", "one.go", "one\n")
+	next := s.Open(forge.NewPR{Title: "Go on", Head: "next", Base: "main"})
+	s.Check(next, first, "lint", review.CheckFailed)
+	s.Commit("next", "two.go", "two\n")
+	var names []string
+	past := s.SnapshotOf(next).Past
+	for _, check := range slices.Concat(past.Earlier, slices.Concat(past.Merged...)) {
+		names = append(names, check.Name)
+	}
+	s.Equal("the earlier head's, and the merged one's", names, len(past.Merged))([]string{"lint", "test"}, 1)
 }
 
 func approvals(s *Scene) {

@@ -3,14 +3,22 @@ package gitea
 import (
 	"context"
 	"slices"
+	"strconv"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
 // actionsApp stands for the creator that a workflow's status lacks.
 const actionsApp = "gitea-actions"
+
+var (
+	runNumber = text.Pattern(`/actions/runs/(\d{1,18})/`)
+	// A job's context ends with the event that set it off.
+	unrelatedEvent = text.Pattern(`\((workflow_dispatch|workflow_run|schedule|release|issue_comment|pull_request_(review|comment)\w*)\)$`)
+)
 
 type status struct {
 	row
@@ -32,7 +40,10 @@ func (c *Client) checks(ctx context.Context, repo review.Repo, commit review.SHA
 		}
 		check := review.Check{ID: s.key(), Name: s.Context, App: s.Creator.actor().Login, Result: s.result(), Summary: s.Description, At: s.CreatedAt}
 		if s.Creator.ID == 0 {
-			check.App = actionsApp
+			check.App, check.Cancelled, check.Unrelated = actionsApp, s.Description == "Has been cancelled", unrelatedEvent().MatchString(s.Context)
+			if run := runNumber().FindStringSubmatch(s.URL); run != nil {
+				check.RunID, _ = strconv.ParseInt(run[1], 10, 64) // the pattern allows only a number that fits
+			}
 		}
 		if link, err := c.url.Parse(s.URL); s.URL != "" && err == nil { // a workflow's is relative
 			check.URL = link.String()
@@ -56,8 +67,8 @@ func (s status) result() review.CheckResult {
 }
 
 // CheckLog implements forge.Pulls, by refusing.
-func (c *Client) CheckLog(_ context.Context, _ review.PullRequest, check review.Check) (string, error) {
-	return "", &review.RefusedError{Problem: c.Host() + " gives Buddhi no log of " + forge.Printable(check.Name), Cure: "read it on the check's own page"}
+func (c *Client) CheckLog(_ context.Context, _ review.PullRequest, check review.Check) (review.CheckOutput, error) {
+	return review.CheckOutput{}, &review.RefusedError{Problem: c.Host() + " gives Buddhi no log of " + forge.Printable(check.Name), Cure: "read it on the check's own page"}
 }
 
 // Rerun implements forge.Pulls, by refusing.

@@ -52,6 +52,7 @@ type Client struct {
 	rosters   *cache.Cache[roster]
 	access    *cache.Cache[forge.Permission]
 	conflicts *cache.Cache[bool]
+	pasts     *cache.Cache[review.PastChecks]
 	seen      *cache.Cache[string] // what Changed last saw of each pull request
 	summoned  *cache.Cache[bool]   // the reviews that this client has requested
 }
@@ -70,6 +71,7 @@ func New(o Options) (*Client, error) {
 		rosters:   cache.New[roster](o.Clock, forge.SettingsLife),
 		access:    cache.New[forge.Permission](o.Clock, forge.SettingsLife),
 		conflicts: cache.New[bool](o.Clock, forge.HintLife),
+		pasts:     cache.New[review.PastChecks](o.Clock, forge.HintLife),
 		seen:      cache.New[string](o.Clock, forge.HintLife),
 		summoned:  cache.New[bool](o.Clock, forge.HintLife),
 	}

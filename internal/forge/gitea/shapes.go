@@ -75,6 +75,7 @@ type pull struct {
 	ReviewComments           int        `json:"review_comments"`
 	MergeBase                review.SHA `json:"merge_base"`
 	MergeCommit              review.SHA `json:"merge_commit_sha"`
+	MergedAt                 time.Time  `json:"merged_at"`
 	MaintainersEdit          bool       `json:"allow_maintainer_edit"`
 	CreatedAt                time.Time  `json:"created_at"`
 	UpdatedAt                time.Time  `json:"updated_at"`

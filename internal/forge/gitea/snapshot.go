@@ -78,6 +78,9 @@ func (c *Client) fill(ctx context.Context, s *review.Snapshot, p pull, viewer us
 	s.PR.Decision = t.decision(rules, s.PR.Head)
 	if s.PR.State == review.PROpen {
 		s.PR.CanMerge = s.PR.CanMerge && rules.CanMerge
+		if s.Past, err = c.past(ctx, s.PR); err != nil {
+			return err
+		}
 		if err = c.addMergeState(ctx, s, p, rules); err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package github
 import (
 	"cmp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/review"
@@ -11,6 +12,7 @@ import (
 const (
 	actionsApp = "github-actions"
 	completed  = "COMPLETED"
+	cancelled  = "CANCELLED"
 )
 
 // checkNode is a check run or a commit status.
@@ -47,6 +49,17 @@ type runNode struct {
 // series is the same for the runs of a workflow that replace one another.
 func (n runNode) series() string { return n.Workflow.ID + "\x00" + n.Event }
 
+// unrelated reports whether something other than the pull request's code set a run off: a person, a timer, a review.
+func (n runNode) unrelated() bool {
+	switch n.Event {
+	case "", "pull_request", "pull_request_target", "push", "merge_group":
+		return false
+	case "dynamic": // GitHub's own workflows, of which only code scanning checks anything
+		return !strings.HasPrefix(n.Workflow.Name, "CodeQL") && !strings.HasPrefix(n.Workflow.Name, "Code Quality")
+	}
+	return true
+}
+
 func (n *checkNode) check() review.Check {
 	if n.Type == "StatusContext" {
 		return review.Check{
@@ -57,7 +70,8 @@ func (n *checkNode) check() review.Check {
 	check := review.Check{
 		ID: n.ID, Name: n.Name, App: n.CheckSuite.App.Slug, Result: review.CheckPending,
 		Required: n.IsRequired, Title: n.Title, Summary: n.Summary, Text: n.Text,
-		URL: n.DetailsURL, At: cmp.Or(n.CompletedAt, n.StartedAt),
+		URL: n.DetailsURL, At: cmp.Or(n.CompletedAt, n.StartedAt), AnnotationsID: n.DatabaseID,
+		Cancelled: n.Conclusion == cancelled, Unrelated: n.CheckSuite.WorkflowRun.unrelated(),
 	}
 	if n.Status == completed {
 		check.Result = checkResult(n.Conclusion)
@@ -109,7 +123,7 @@ func newestChecks(nodes []*checkNode) (checks []review.Check) {
 // unfinishedRuns leaves out the suites of other apps, which stay queued for ever if the app ignores the commit.
 func unfinishedRuns(suites []*suiteNode) (workflows []string) {
 	for _, suite := range suites {
-		if suite.WorkflowRun != nil && suite.Status != completed {
+		if suite.WorkflowRun != nil && !suite.WorkflowRun.unrelated() && suite.Status != completed {
 			workflows = append(workflows, suite.WorkflowRun.Workflow.Name)
 		}
 	}
@@ -132,13 +146,14 @@ func unstartedRuns(suites []*suiteNode, contexts []*checkNode) (checks []review.
 	}
 	for _, suite := range suites {
 		run := suite.WorkflowRun
-		if run == nil || suite.Status != completed || hasJobs[run.DatabaseID] || run.DatabaseID != last[run.series()] {
+		if run == nil || run.unrelated() || suite.Status != completed || hasJobs[run.DatabaseID] || run.DatabaseID != last[run.series()] {
 			continue
 		}
 		if result := checkResult(suite.Conclusion); result == review.CheckFailed || result == review.CheckNeedsAction {
 			checks = append(checks, review.Check{
 				ID: suite.ID, Name: run.Workflow.Name, App: actionsApp, Result: result, URL: run.URL, At: suite.UpdatedAt,
 				Title: "The workflow started no job", Summary: "Its run ended as " + suite.Conclusion + ".", RunID: run.DatabaseID,
+				Jobless: true, Cancelled: suite.Conclusion == cancelled,
 			})
 		}
 	}

@@ -7,9 +7,9 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/forge"
@@ -19,47 +19,118 @@ import (
 const (
 	maxLogBytes  = 64 << 20
 	keptLogBytes = 16 << 10
-	// logWindow is how much of a log's end is searched for the step that failed.
-	logWindow = 512 << 10
+	// keptNoteBytes is the part of keptLogBytes that annotations may take.
+	keptNoteBytes = 4 << 10
 )
 
-// CheckLog gives up to 16 KB that say why a check failed, without control sequences or secrets: the end of
-// a GitHub Actions job's log, or else what the check itself says. A log past 64 MB is not read.
-func (c *Client) CheckLog(ctx context.Context, pr review.PullRequest, check review.Check) (string, error) {
-	summary := text.Cut(text.Clean(strings.TrimSpace(check.Title+"\n\n"+check.Summary+"\n\n"+check.Text)), keptLogBytes)
-	if check.JobID == 0 {
-		return summary, nil
+// CheckLog gives a check's annotations, and then the failures in a GitHub Actions job's log, or else what the check itself says.
+// A log past 64 MB is not read.
+func (c *Client) CheckLog(ctx context.Context, pr review.PullRequest, check review.Check) (review.CheckOutput, error) {
+	notes, err := c.annotations(ctx, pr.Ref.Repo, check)
+	if err != nil {
+		return review.CheckOutput{}, err
 	}
+	said, annotated := text.Clean(joined(check.Title, check.Summary, check.Text)), notes.String()
+	withoutLog := func(why string, neverRan bool) (review.CheckOutput, error) {
+		return review.CheckOutput{Text: text.Cut(joined(annotated, why, said), keptLogBytes), NeverRan: neverRan}, nil
+	}
+	if check.JobID == 0 {
+		return withoutLog("", false)
+	}
+	log, err := c.jobLog(ctx, pr.Ref.Repo, check)
+	_, tooLong := errors.AsType[*http.MaxBytesError](err)
+	switch status := forge.StatusOf(err); {
+	case tooLong:
+		return withoutLog(fmt.Sprintf("The job's log is longer than %d MB, and was not read.", maxLogBytes>>20), false)
+	case status == http.StatusNotFound, status == http.StatusGone, err == nil && strings.TrimSpace(log) == "":
+		expired := status == http.StatusGone
+		return withoutLog("GitHub has no log of this job.", !expired && said == "" && !slices.ContainsFunc(notes, annotation.fromAStep))
+	case errors.As(err, new(*review.RefusedError)) && annotated != "":
+		return withoutLog("Its log could not be read: "+err.Error(), false)
+	case err != nil:
+		return review.CheckOutput{}, err
+	}
+	return review.CheckOutput{Text: joined(annotated, failureIn(log, keptLogBytes-len(annotated)-len("\n\n")))}, nil
+}
+
+func joined(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
+}
+
+type annotation struct {
+	Path, Title, Message string
+	Line                 int    `json:"start_line"`
+	Level                string `json:"annotation_level"`
+}
+
+// placed is false for a note on the job as a whole, which GitHub puts in .github.
+func (a annotation) placed() bool { return a.Path != "" && a.Path != ".github" }
+
+func (a annotation) exitCode() bool {
+	return strings.HasPrefix(a.Message, "Process completed with exit code")
+}
+
+func (a annotation) fromAStep() bool { return a.placed() || a.exitCode() }
+
+type annotations []annotation
+
+// String gives the failures, or else the warnings about the code, with which alone some linters fail a check.
+func (all annotations) String() string {
+	var failures, warnings []string
+	for _, a := range all {
+		line := strings.TrimSpace(a.Title + " " + a.Message)
+		if a.placed() {
+			line = text.Place(a.Path, a.Line) + ": " + line
+		}
+		switch line = text.Cut(text.Clean(line), longestLogLine); {
+		case a.Level == "failure" && !a.exitCode():
+			failures = append(failures, line)
+		case a.Level == "warning" && a.placed():
+			warnings = append(warnings, line)
+		}
+	}
+	if len(failures) == 0 {
+		failures = warnings
+	}
+	return text.Cut(strings.Join(failures, "\n"), keptNoteBytes)
+}
+
+// annotations reads the first hundred. A token that may not read them still gets the log.
+func (c *Client) annotations(ctx context.Context, repo review.Repo, check review.Check) (all annotations, err error) {
+	if check.AnnotationsID == 0 {
+		return nil, nil
+	}
+	err = c.rest(ctx, request{
+		what: "read the annotations of " + forge.Printable(check.Name), repo: repo,
+		path: forge.RepoPath(repo, "check-runs", strconv.FormatInt(check.AnnotationsID, 10), "annotations") + "?per_page=100",
+	}, &all)
+	if errors.As(err, new(*review.RefusedError)) {
+		return nil, nil
+	}
+	return all, err
+}
+
+func (c *Client) jobLog(ctx context.Context, repo review.Repo, check review.Check) (string, error) {
 	r := request{
-		what: "read the log of " + forge.Printable(check.Name), repo: pr.Ref.Repo, located: true,
-		path: forge.RepoPath(pr.Ref.Repo, "actions", "jobs", strconv.FormatInt(check.JobID, 10), "logs"),
+		what: "read the log of " + forge.Printable(check.Name), repo: repo, located: true,
+		path: forge.RepoPath(repo, "actions", "jobs", strconv.FormatInt(check.JobID, 10), "logs"),
 	}
 	res, err := c.send(ctx, r)
-	if status := forge.StatusOf(err); status == http.StatusNotFound || status == http.StatusGone {
-		return noted("GitHub has no log of this job.", summary), nil
-	}
 	if err != nil {
 		return "", err
 	}
-	end, err := c.downloadEnd(ctx, res.Header.Get("Location"))
-	if _, tooLong := errors.AsType[*http.MaxBytesError](err); tooLong {
-		return noted(fmt.Sprintf("The job's log is longer than %d MB, and was not read.", maxLogBytes>>20), summary), nil
-	}
+	log, err := c.download(ctx, res.Header.Get("Location"))
 	if failed, ok := errors.AsType[*url.Error](err); ok {
 		err = failed.Err // the address holds a signature
 	}
 	if err != nil {
 		return "", fmt.Errorf("could not %s: %w", r.what, err)
 	}
-	return failureIn(end), nil
+	return log, nil
 }
 
-func noted(note, summary string) string {
-	return text.Cut(strings.TrimSpace(note+"\n\n"+summary), keptLogBytes)
-}
-
-// downloadEnd fetches a signed link, with no token, and keeps only the end.
-func (c *Client) downloadEnd(ctx context.Context, link string) (string, error) {
+// download fetches a signed link, with no token.
+func (c *Client) download(ctx context.Context, link string) (string, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, link, nil)
 	if err != nil {
 		return "", err
@@ -70,51 +141,16 @@ func (c *Client) downloadEnd(ctx context.Context, link string) (string, error) {
 	}
 	defer res.Body.Close()
 	switch {
+	case res.StatusCode == http.StatusNotFound: // the storage holds nothing for this job
+		return "", nil
 	case res.StatusCode != http.StatusOK:
 		return "", fmt.Errorf("its download answered %d", res.StatusCode)
 	case res.ContentLength > maxLogBytes:
 		return "", &http.MaxBytesError{Limit: maxLogBytes}
 	}
-	var end tailBuffer
-	_, err = io.Copy(&end, text.Reader(http.MaxBytesReader(nil, res.Body, maxLogBytes)))
-	return string(end), err
-}
-
-// tailBuffer keeps at least the last logWindow bytes written to it.
-type tailBuffer []byte
-
-func (t *tailBuffer) Write(p []byte) (int, error) {
-	if len(*t) > 2*logWindow {
-		*t = append((*t)[:0], (*t)[len(*t)-logWindow:]...)
-	}
-	*t = append(*t, p...)
-	return len(p), nil
-}
-
-// failureIn gives the end of a log up to its last error, which leaves out the runner's cleaning up.
-func failureIn(log string) string {
-	var plain strings.Builder
-	end := 0
-	for line := range strings.Lines(log) {
-		line = withoutTimestamp(line)
-		plain.WriteString(line)
-		if strings.HasPrefix(line, "##[error]") {
-			end = plain.Len()
-		}
-	}
-	if end == 0 {
-		end = plain.Len()
-	}
-	// Secrets are masked before the cut, which could leave the half of one that no pattern knows.
-	return text.Tail(strings.TrimSpace(text.Clean(plain.String()[:end])), keptLogBytes)
-}
-
-func withoutTimestamp(line string) string {
-	stamp, rest, _ := strings.Cut(line, " ")
-	if _, err := time.Parse(time.RFC3339Nano, stamp); err != nil {
-		return line
-	}
-	return rest
+	var log strings.Builder
+	_, err = io.Copy(&log, text.Reader(http.MaxBytesReader(nil, res.Body, maxLogBytes)))
+	return log.String(), err
 }
 
 // Rerun runs the failed jobs of a check's workflow run again. Only GitHub Actions can be asked.

@@ -11,7 +11,7 @@ func FuzzFailureIn(f *testing.F) {
 	f.Add(strings.Repeat("é", keptLogBytes))
 	f.Add("##[error]an earlier one\xff")
 	f.Fuzz(func(t *testing.T, before string) {
-		kept := failureIn(before + "\n2026-01-05T09:00:01Z ##[error]the cause\nCleaning up\n")
+		kept := failureIn(before+"\n2026-01-05T09:00:01Z ##[error]the cause\nCleaning up\n", keptLogBytes)
 		if len(kept) > keptLogBytes || !utf8.ValidString(kept) || strings.Contains(kept, "\x1b") || !strings.HasSuffix(kept, "##[error]the cause") {
 			t.Errorf("the log is %q", kept)
 		}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/buddhi/buddhi/internal/fake/hub"
+	"github.com/buddhi/buddhi/internal/review"
 )
 
 // logOf reports a check and reads its log.
@@ -15,7 +16,8 @@ func (w *world) logOf(check hub.Check) (string, error) {
 	check.Name, check.Result = "test", hub.Failure
 	w.pr.SetCheck("", check)
 	s := w.snapshot()
-	return w.client.CheckLog(w.Context(), s.PR, s.Checks[0])
+	output, err := w.client.CheckLog(w.Context(), s.PR, s.Checks[0])
+	return output.Text, err
 }
 
 // The stand-in refuses a download that carries a token.
@@ -71,4 +73,26 @@ func TestAFailedDownloadDoesNotShowItsSignedLink(t *testing.T) {
 	})
 	w.answer("/logs", http.StatusFound, http.Header{"Location": {"https://storage.example/1?sig=secret"}}, "")
 	w.equal("error", errOf(w.logOf(hub.Check{})).Error(), "could not read the log of test: connection reset")
+}
+
+func TestAnnotationsComeFirst(t *testing.T) {
+	notes := []hub.Annotation{{Path: "cart.go", Line: 3, Message: "sum is unused"}, {Message: "Process completed with exit code 1."}}
+	w := newWorld(t, hub.RepoConfig{})
+	w.equal("a job", must(w.logOf(hub.Check{Log: "1 problem\n", Annotations: notes})), "cart.go:3: sum is unused\n\n1 problem")
+	w = newWorld(t, hub.RepoConfig{})
+	w.equal("an app", must(w.logOf(hub.Check{App: "linter", Title: "Failed", Annotations: notes})), "cart.go:3: sum is unused\n\nFailed")
+	w = newWorld(t, hub.RepoConfig{})
+	w.faultOn(pathEnds("/annotations"), always, hub.Fault{Status: http.StatusForbidden})
+	w.equal("refused", must(w.logOf(hub.Check{Log: "1 problem\n", Annotations: notes})), "1 problem")
+}
+
+func TestATokenThatCannotSeeChecksIsRefusedWithItsCure(t *testing.T) {
+	w := newWorld(t, hub.RepoConfig{CI: []hub.Job{{Name: "test"}}})
+	w.rewrite(func(body string) string {
+		return strings.Replace(body, `{"data":`, `{"errors":[{"type":"FORBIDDEN","message":"Resource not accessible","path":["commit","statusCheckRollup"]}],"data":`, 1)
+	})
+	_, err := w.client.Snapshot(w.Context(), review.Ref{Repo: shop, Number: w.pr.Number()})
+	if refusal, ok := errors.AsType[*review.RefusedError](err); !ok || !strings.Contains(refusal.Cure, "classic token") {
+		t.Errorf("the error is %v", err)
+	}
 }

@@ -55,6 +55,7 @@ type Client struct {
 
 	rulesets    *cache.Cache[[]branchRule]
 	permissions *cache.Cache[forge.Permission]
+	pasts       *cache.Cache[review.PastChecks]
 	etags       *cache.Cache[string]
 	branches    *cache.Cache[string] // each pull request's head branch
 }
@@ -76,6 +77,7 @@ func New(o Options) (*Client, error) {
 		pacer:       &pacer{limits: o.Limits, clock: o.Clock, unpaced: o.Unpaced},
 		rulesets:    cache.New[[]branchRule](o.Clock, forge.SettingsLife),
 		permissions: cache.New[forge.Permission](o.Clock, forge.SettingsLife),
+		pasts:       cache.New[review.PastChecks](o.Clock, forge.HintLife),
 		etags:       cache.New[string](o.Clock, forge.HintLife),
 		branches:    cache.New[string](o.Clock, forge.HintLife),
 	}

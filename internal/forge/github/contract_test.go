@@ -171,7 +171,7 @@ func postReviews(w *world) {
 
 func rerunAndMerge(w *world) {
 	ctx, s := w.Context(), w.snapshot()
-	if log := must(w.client.CheckLog(ctx, s.PR, s.Checks[0])); !strings.HasPrefix(log, "dial tcp") {
+	if log := must(w.client.CheckLog(ctx, s.PR, s.Checks[0])).Text; !strings.HasPrefix(log, "dial tcp") {
 		w.Errorf("the log is %q", log)
 	}
 	w.ok(w.client.Rerun(ctx, s.PR, s.Checks[0]))

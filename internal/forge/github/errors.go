@@ -11,7 +11,9 @@ import (
 )
 
 const (
-	cureNotFound  = "check the name, and that the token can see it"
+	cureNotFound = "check the name, and that the token can see it"
+	cureChecks   = "a fine-grained token cannot read a private repository's checks, so use `gh auth login` or a classic token with the scope repo; " +
+		"an App needs to read checks, commit statuses and actions"
 	cureForbidden = "use a token that may write the repository's contents and pull requests, and read its checks and actions"
 )
 

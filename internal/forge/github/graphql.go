@@ -74,6 +74,8 @@ func (c *Client) graphFailure(r request, e graphError) error {
 		return rateLimited(c.clock.Now().Add(longestWait))
 	case e.Type == "NOT_FOUND":
 		return &review.RefusedError{Problem: problem, Cure: cureNotFound}
+	case e.Type == "FORBIDDEN" && (e.under("statusCheckRollup") || e.under("checkSuites")):
+		return &review.RefusedError{Problem: "could not " + r.what + ": the token may not see checks (" + forge.Reason(e.Message) + ")", Cure: cureChecks}
 	case e.Type == "FORBIDDEN", e.Type == "INSUFFICIENT_SCOPES":
 		return &review.RefusedError{Problem: problem, Cure: cureForbidden}
 	case e.Type == "UNPROCESSABLE":

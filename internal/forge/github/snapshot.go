@@ -94,6 +94,7 @@ func (r *reading) snapshot() (review.Snapshot, error) {
 	s.Reactions = reactions(drain(r, "reactions", maxListed, reactionsField, func(n *pullNode) *page[reactionNode] { return n.Reactions }))
 	s.Requests = reviewRequests(drain(r, "review requests", maxListed, requestsField, func(n *pullNode) *page[requestNode] { return n.TimelineItems }))
 	s.Checks, s.Queued = r.checks()
+	s.Past = r.past(reply.Repository.MergedCount.TotalCount > 0)
 	s.Rules = r.rules(reply.Repository.settingsNode)
 	if r.fatal != nil {
 		return review.Snapshot{}, r.fatal
@@ -109,8 +110,9 @@ func (r *reading) note(err error) {
 	}
 	_, limited := errors.AsType[*review.LimitError](err)
 	_, tooLarge := errors.AsType[sizeError](err)
+	refusal, refused := errors.AsType[*review.RefusedError](err)
 	switch {
-	case limited, tooLarge, r.ctx.Err() != nil, forge.StatusOf(err) == http.StatusUnauthorized:
+	case limited, tooLarge, refused && refusal.Cure == cureChecks, r.ctx.Err() != nil, forge.StatusOf(err) == http.StatusUnauthorized:
 		r.fatal = err
 	case !slices.Contains(r.gaps, err.Error()):
 		r.gaps = append(r.gaps, err.Error())

@@ -18,6 +18,7 @@ type snapshotReply struct {
 		URL              string
 		ViewerPermission forge.Permission
 		PullRequest      *pullNode
+		MergedCount      struct{ TotalCount int }
 	}
 }
 
@@ -60,6 +61,7 @@ type pullNode struct {
 	Reviews       *page[messageNode]
 	Comments      *page[messageNode]
 	ReviewThreads *page[threadNode]
+	CommitCount   struct{ TotalCount int }
 	Commits       struct{ Nodes []struct{ Commit commitNode } }
 }
 

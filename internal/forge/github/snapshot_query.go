@@ -31,6 +31,7 @@ const (
 viewer { login }
 repository(owner: $owner, name: $name) {
   url viewerPermission ` + settingsFields + `
+  mergedCount: pullRequests(states: [MERGED]) { totalCount }
   pullRequest(number: $number) {
     id url title body createdAt state isDraft author ` + actorFields + `
     headRefName headRefOid baseRefName baseRefOid isCrossRepository maintainerCanModify
@@ -47,6 +48,7 @@ repository(owner: $owner, name: $name) {
     ` + reviewsField + `
     ` + commentsField + `
     ` + threadsField + `
+    commitCount: commits { totalCount }
     commits(last: 1) { nodes { commit { oid ` + checksField + ` ` + suitesField + ` } } }
 } } }`
 

@@ -61,8 +61,6 @@ func (n *listedPull) recent() forge.RecentPR {
 	for _, comment := range n.Comments.present() {
 		pr.Comments = append(pr.Comments, comment.comment(actorNode.actor))
 	}
-	if rollup := n.lastCommit().StatusCheckRollup; rollup != nil {
-		pr.Checks = newestChecks(rollup.Contexts.present())
-	}
+	pr.Checks = newestChecks(n.lastCommit().contexts())
 	return pr
 }

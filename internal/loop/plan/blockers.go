@@ -51,10 +51,12 @@ var blockerRules = []blockerRule{
 	{review.Conflict, ownWork, (*planner).conflict, (*planner).resolveConflict, ""},
 
 	{review.CIRunning, ci, (*planner).ciRunning, waitIn(review.PhaseChecking), ""},
-	{review.CISlow, ci, (*planner).ciSlow, waitForOthers, "Someone with write access can cancel it and run it again."},
+	{review.CISlow, ci, (*planner).ciSlow, (*planner).reportSlow, "Someone with write access can cancel it and run it again."},
 	{review.CIRed, ci, (*planner).ciRed, (*planner).reportRed, "Someone with write access can run it again, or push a fix."},
 	{review.CIApproval, ci, (*planner).ciApproval, waitForOthers, "A maintainer can approve it on the Checks tab."},
+	{review.CIAction, ci, (*planner).ciAction, (*planner).reportAction, "The check's own page says what it wants."},
 	{review.CIMissing, ci, (*planner).ciMissing, waitForOthers, "A maintainer can start it, or take it out of the branch rules."},
+	{review.CIExpected, ci, (*planner).ciExpected, (*planner).askAboutExpected, "Someone with write access can start it, or push again."},
 	{review.NoCI, ci, (*planner).noCI, (*planner).askAboutNoCI, "If the repository has no CI, pass --ci none."},
 	{review.CISkipped, ci, (*planner).ciSkipped, waitIn(review.PhaseChecking), ""},
 

@@ -1,21 +1,27 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
-	"sync"
+	"strings"
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-// flakySigns are failures of the machinery, not of the code.
-var flakySigns = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)connection (reset|refused|timed out)|E(CONNRESET|TIMEDOUT|AI_AGAIN)|i/o timeout|TLS handshake timeout` +
-		`|could not resolve host|temporary failure in name resolution|50[234] (bad gateway|service unavailable|gateway time)` +
-		`|too many requests|no space left on device|runner has received a shutdown|lost communication with the server` +
-		`|operation was canceled|exceeded the maximum execution time|address already in use|\bflak(y|e)\b`)
-})
+var (
+	// flakySigns are failures of the machinery, not of the code.
+	flakySigns = text.Pattern(`(?i)connection (reset|refused|timed out)|E(CONNRESET|(SOCKET)?TIMEDOUT|AI_AGAIN)|i/o timeout|TLS handshake timeout` +
+		`|could not resolve host|temporary failure in name resolution|50[234]:? \(?(bad gateway|service unavailable|gateway time)` +
+		`|too ?many ?requests|no space left on device|runner has received a shutdown|lost communication with the server|not acquired by runner` +
+		`|(failed|unable) to download|download\b.*\b(timed out|timeout)|client\.timeout|(read|connect|operation) timed out|network timeout` +
+		`|socket hang up|curl: \((6|7|18|28|35|52|56)\)|operation was canceled|exceeded the maximum execution time|address already in use|\bflak(y|e)\b`)
+	// A warning tells of trouble that the job got over.
+	warningLine = text.Pattern(`(?m)^##\[warning\].*$`)
+	// unpaidSigns are how a CI service says that it would not start a job.
+	unpaidSigns = text.Pattern(`(?i)job was not started|spending limit needs|locked due to a billing|(no|out of|insufficient) (build )?(credits|minutes)`)
+	// A job that runs out of time is cancelled, and the code may be what hangs.
+	overtimeSigns = text.Pattern(`exceeded the maximum execution time`)
+)
 
 func (p *planner) checks(result review.CheckResult) []review.Check {
 	return slices.DeleteFunc(slices.Clone(p.Observation.CI), func(c review.Check) bool { return c.Result != result })
@@ -47,6 +53,7 @@ func (p *planner) readCI() *step {
 		case p.Now.Before(log.ReranAt.Add(forgeLag)):
 		case p.deservesRerun(check, log):
 			flaky = append(flaky, check)
+		case p.noVerdict(check) != "":
 		default:
 			findings = append(findings, review.Finding{
 				ID: ciFinding(check), Author: check.Name, Origin: review.FromCI, URL: check.URL, Severity: review.High,
@@ -77,5 +84,21 @@ func (p *planner) deservesRerun(check review.Check, log *review.CheckLog) bool {
 			return false
 		}
 	}
-	return p.Snapshot.Forge.RerunsChecks && check.RunID != 0 && log.ReranAt.IsZero() && flakySigns().MatchString(log.Log)
+	return p.Snapshot.Forge.RerunsChecks && check.RunID != 0 && log.ReranAt.IsZero() &&
+		(check.Cancelled || flakySigns().MatchString(warningLine().ReplaceAllString(log.Log, "")))
+}
+
+// noVerdict says why a red check is no judgement of the code, once it has been read and will not be run again. No model can mend that.
+func (p *planner) noVerdict(check review.Check) string {
+	log := p.st.Logs[check.ID]
+	switch {
+	case log == nil, p.Now.Before(log.ReranAt.Add(forgeLag)), p.deservesRerun(check, log):
+		return ""
+	case check.Cancelled && !overtimeSigns().MatchString(log.Log):
+		return "was cancelled"
+	// In a log of any length, such words are the tests' own.
+	case check.Jobless, log.NeverRan, len(log.Log) < detailLimit && !strings.Contains(log.Log, "exit code") && unpaidSigns().MatchString(log.Log):
+		return "never started"
+	}
+	return ""
 }

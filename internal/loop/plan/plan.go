@@ -58,8 +58,8 @@ type planner struct {
 	threads  map[string]*review.Thread
 	seats    []seat
 	blockers []*blocker
-	// anyCheck counts the checks that a ruling has taken out of Observation.CI too.
-	anyCheck bool
+	// reported is the pull request's CI, with the checks that are taken out of Observation.CI as of no account.
+	reported []review.Check
 	// threadFindings is built on first use; see byThread.
 	threadFindings map[string][]*review.Tracked
 }
@@ -69,8 +69,8 @@ func newPlanner(in Inputs) *planner {
 	for i := range in.Snapshot.Threads {
 		p.threads[in.Snapshot.Threads[i].ID] = &in.Snapshot.Threads[i]
 	}
-	p.anyCheck = len(in.Observation.CI) > 0
-	p.seats, p.Observation.CI = p.seatPanel(), p.withoutIgnored(in.Observation.CI)
+	p.reported = p.withoutUnrelated(in.Observation.CI)
+	p.seats, p.Observation.CI = p.seatPanel(), withoutCasualties(p.withoutIgnored(p.reported))
 	p.findBlockers()
 	return p
 }
@@ -95,7 +95,7 @@ func Next(in Inputs) Plan {
 	p := newPlanner(in)
 	next := first(
 		p.incomplete,
-		p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.placeFindings, p.seeMessages, p.seeTarget,
+		p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.placeFindings, p.seeMessages, p.seeTarget, p.seeChecks,
 		p.journalAnswers, p.dismissSettled, p.readThreadAnswers, p.closeQuestions, p.shareQuota,
 	)
 	if next == nil {

@@ -61,7 +61,16 @@ func (w *world) journal(events ...review.Event) {
 
 func (w *world) pass(d time.Duration) { w.Now = w.Now.Add(d) }
 
-func (w *world) ci(checks ...review.Check) { w.Snapshot.Checks, w.Observation.CI = checks, checks }
+// ci gives the head some checks, as if it had never had others.
+func (w *world) ci(checks ...review.Check) {
+	clear(w.State.Checks.Seen)
+	for name := range foretold(checks) {
+		w.State.Checks.Seen[name] = w.pr.Head
+	}
+	w.show(checks...)
+}
+
+func (w *world) show(checks ...review.Check) { w.Snapshot.Checks, w.Observation.CI = checks, checks }
 
 func (w *world) hear(kind review.Kind) {
 	w.journal(review.Heard{Signal: review.Signal{Reviewer: "bot", Kind: kind, Commit: w.pr.Head, At: w.Now, Final: true}})

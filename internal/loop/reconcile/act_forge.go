@@ -27,9 +27,10 @@ func (s *Session) readLogs(ctx context.Context, checks []review.Check) error {
 	for _, check := range checks {
 		log, err := s.loop.Forge.CheckLog(ctx, s.snapshot.PR, check)
 		if refused(err) {
-			log, err = "Its log could not be read: "+describe(err), nil
+			log.Text, err = "Its log could not be read: "+describe(err), nil
 		}
-		if err := s.then(ctx, err, review.LogRead{Check: check.ID, Name: check.Name, Head: s.state.Branch.Head, Log: log}); err != nil {
+		read := review.LogRead{Check: check.ID, Name: check.Name, Head: s.state.Branch.Head, Log: log.Text, NeverRan: log.NeverRan}
+		if err := s.then(ctx, err, read); err != nil {
 			return err
 		}
 	}
