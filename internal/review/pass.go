@@ -69,10 +69,10 @@ var transitions = [...]map[passInput]PassStage{
 // passBase says which base a review is against, once the pull request's base has changed.
 type passBase int
 
+// The zero value means that the base has not changed.
 const (
-	onlyBase passBase = iota
 	// oldBase: the review began before the change, so its verdict does not count.
-	oldBase
+	oldBase passBase = iota + 1
 	// newBase: only a review that is summoned after the change counts.
 	newBase
 )

@@ -62,7 +62,7 @@ func TestCheckNamesEveryReasonAndOnlyReads(t *testing.T) {
 
 			w.Run(args...).Want(code, c.reasons...)
 			got := clitest.JSON[check.Result](w.Run(append(args, "--json")...).Want(code))
-			if len(got.Reasons) != len(c.reasons) || got.Ready != (code == cmdutil.ExitOK) {
+			if len(got.Blockers) != len(c.reasons) || got.Ready != (code == cmdutil.ExitOK) {
 				t.Errorf("%+v", got)
 			}
 			if w.Hub.Usage().Writes > 0 || len(w.Model.Launches()) > 0 || !strings.Contains(w.Run("status").Stdout, "No loops") {

@@ -1,3 +1,4 @@
+not_on_server: A server has no dry run.
 story: |
   buddhi review-pr
   buddhi check
