@@ -57,14 +57,31 @@ func Environ(base []string, audience Audience) []string {
 	return append(env, noGitCredentials...)
 }
 
-// Without gives a copy of env without the variables whose names, in any letter case, match an upper-case pattern such as "GH_*".
+// Without gives a copy of env without the variables whose names, in any letter case, match a pattern such as "GH_*".
 func Without(env []string, patterns ...string) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		name = strings.ToUpper(name)
-		return slices.ContainsFunc(patterns, func(pattern string) bool {
-			matched, _ := path.Match(pattern, name)
-			return matched
-		})
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return named(entry, patterns) })
+}
+
+// Only gives the variables that Without would take out.
+func Only(env []string, patterns ...string) []string {
+	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !named(entry, patterns) })
+}
+
+func named(entry string, patterns []string) bool {
+	name, _, _ := strings.Cut(entry, "=")
+	name = strings.ToUpper(name)
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		matched, _ := path.Match(strings.ToUpper(pattern), name)
+		return matched
 	})
+}
+
+// Lookup gives a variable's last value in env, which is the one that a command gets.
+func Lookup(env []string, name string) string {
+	for _, entry := range slices.Backward(env) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
+	}
+	return ""
 }

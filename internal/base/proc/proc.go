@@ -107,6 +107,14 @@ func Run(ctx context.Context, c Command) (Result, error) {
 	}
 }
 
+// Shell gives the arguments that run a line of the system's shell.
+func Shell(script string) []string {
+	if runtime.GOOS == "windows" {
+		return []string{"cmd", "/C", script}
+	}
+	return []string{"sh", "-c", script}
+}
+
 func (c Command) wrapped() []string {
 	argv := make([]string, 0, len(c.Wrapper)+len(c.Argv))
 	for _, word := range c.Wrapper {

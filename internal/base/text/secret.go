@@ -33,3 +33,10 @@ func Redact(s string) string {
 	}
 	return s
 }
+
+var secretVariable = Pattern(`(?i)token|secret|passw(or)?d|passphrase|credential|api_?key|(^|_)(key|pass|pwd|pat|auth|dsn|cookie|webhook(_url)?)$|_key_`)
+
+// SecretName reports whether a variable's name says that it holds a secret.
+func SecretName(name string) bool {
+	return name != "PWD" && !strings.HasPrefix(name, "GIT_CONFIG_KEY_") && secretVariable().MatchString(name)
+}

@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/base/proc"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -80,12 +81,12 @@ var claudeAlias = text.Pattern(`(?i)^(|default|best|haiku|sonnet|opus|opusplan|f
 // An alias that the user has mapped stays, and so does a full name from Buddhi's settings.
 func (c claude) modelFor(spend review.Spend, login claudeLogin) string {
 	env := slices.Concat(c.env, login.env)
-	asked, own := cmp.Or(spend.Model, "sonnet"), lookup(env, "ANTHROPIC_MODEL")
+	asked, own := cmp.Or(spend.Model, "sonnet"), proc.Lookup(env, "ANTHROPIC_MODEL")
 	providers := []string{"ANTHROPIC_BASE_URL", "CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"}
-	if slices.ContainsFunc(providers, func(name string) bool { return lookup(env, name) != "" }) {
+	if slices.ContainsFunc(providers, func(name string) bool { return proc.Lookup(env, name) != "" }) {
 		own = cmp.Or(own, login.model)
 	}
-	mapped := lookup(env, "ANTHROPIC_DEFAULT_"+strings.ToUpper(asked)+"_MODEL") != ""
+	mapped := proc.Lookup(env, "ANTHROPIC_DEFAULT_"+strings.ToUpper(asked)+"_MODEL") != ""
 	if mapped || !claudeAlias().MatchString(asked) || claudeAlias().MatchString(own) {
 		return asked
 	}

@@ -125,5 +125,5 @@ func (l *codexLogin) moveSecrets(provider table) {
 // hasKey reports whether a launch would see a variable, in its environment or in the .env that codex reads itself.
 func (c codex) hasKey(name string) bool {
 	own := !strings.HasPrefix(name, "CODEX_") && dotenv(filepath.Join(c.ownFolder(), ".env"))[name] != "" // it passes over these there
-	return own || lookup(proc.Environ(c.env, proc.ForAgent), name) != ""
+	return own || proc.Lookup(proc.Environ(c.env, proc.ForAgent), name) != ""
 }

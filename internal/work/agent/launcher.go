@@ -60,16 +60,7 @@ func newLauncher(c Config, name, install string) *launcher {
 	return l
 }
 
-func (l *launcher) getenv(name string) string { return lookup(l.env, name) }
-
-func lookup(env []string, name string) string {
-	for _, entry := range slices.Backward(env) {
-		if value, ok := strings.CutPrefix(entry, name+"="); ok {
-			return value
-		}
-	}
-	return ""
-}
+func (l *launcher) getenv(name string) string { return proc.Lookup(l.env, name) }
 
 func (l *launcher) home() string {
 	return cmp.Or(l.getenv("HOME"), l.getenv("USERPROFILE"))

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/buddhi/buddhi/internal/base/atomicfile"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -81,16 +82,4 @@ func (c *Cache) Forget(ctx context.Context, ref review.Ref) error {
 	})
 }
 
-// removeAll also removes read-only folders, such as a module cache that tests left.
-func removeAll(dir string) error {
-	if os.RemoveAll(dir) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
-		if entry != nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(dir)
-}
+func removeAll(dir string) error { return atomicfile.RemoveAll(dir) }
