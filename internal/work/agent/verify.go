@@ -9,12 +9,17 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-const verifyTimeout = 5 * time.Minute
+const (
+	verifyTimeout = 5 * time.Minute
+	maxDoubts     = 50
+)
 
 // VerifyCall asks whether a diff does what its tasks asked for.
 type VerifyCall struct {
 	Tasks []review.Task
 	Diff  string
+	// Doubts are what the tripwire could not tell from harm, each with its place and its lines.
+	Doubts []string
 	// Incidental says that the diff was made for other defects, and is claimed to have removed these too.
 	Incidental bool
 	Spend      review.Spend
@@ -33,6 +38,9 @@ func (a *Agent) Verify(ctx context.Context, verify VerifyCall) (map[review.Point
 		return failAll(verify.Tasks, fmt.Sprintf("the change is over %d KiB, too large to verify", maxDiffJudged>>10)), review.Usage{}, nil
 	}
 	input := verifyInput{Tasks: describeTasks(verify.Tasks), Diff: text.Clean(verify.Diff), Incidental: verify.Incidental}
+	for _, doubt := range verify.Doubts[:min(len(verify.Doubts), maxDoubts)] {
+		input.Doubts = append(input.Doubts, text.Clean(doubt))
+	}
 	call := newCall(RoleVerify, verifyRules, verifySchema(), input, verifyTimeout)
 	call.Spend = verify.Spend
 	checks, usage, err := ask(ctx, a.program, call, func(answer string) (map[review.PointID]Check, error) {
@@ -49,6 +57,7 @@ const noVerdict = "the verifier gave no verdict"
 type verifyInput struct {
 	Tasks      []taskInput `json:"tasks"`
 	Diff       string      `json:"diff"`
+	Doubts     []string    `json:"doubts,omitempty"`
 	Incidental bool        `json:"incidental,omitempty"`
 }
 

@@ -154,8 +154,8 @@ func (j *job) approves(approved *review.PendingFix, d patch.Diff) bool {
 	return approved != nil && approved.Digest == j.digest(d)
 }
 
-func (j *job) pendingFix(commit review.SHA, d patch.Diff) *review.PendingFix {
-	return &review.PendingFix{Commit: commit, Digest: j.digest(d), Diff: text.Cut(tripwire.Mask(text.Plain(d.String())), maxPendingDiff)}
+func (j *job) pendingFix(commit review.SHA, d patch.Diff, trips []tripwire.Trip) *review.PendingFix {
+	return &review.PendingFix{Commit: commit, Digest: j.digest(d), Diff: text.Cut(tripwire.Mask(text.Plain(tripwire.Show(trips, d))), maxPendingDiff)}
 }
 
 // gate runs a commit's tests, and those of the commits before it only if it does not pass.
@@ -191,14 +191,6 @@ func (j *job) test(ctx context.Context, commit review.SHA) (testgate.Result, err
 	j.report.Usage.Time += result.Took
 	j.tested[commit] = result
 	return result, err
-}
-
-// verify has a second launch check a change, if the mode calls for it.
-func (j *job) verify(ctx context.Context, tasks []review.Task, d patch.Diff, risky bool) error {
-	if j.Verify == VerifyOff || j.Verify != VerifyOn && !risky {
-		return nil
-	}
-	return j.askVerifier(ctx, agent.VerifyCall{Tasks: tasks, Diff: d.String()})
 }
 
 func (j *job) askVerifier(ctx context.Context, call agent.VerifyCall) error {

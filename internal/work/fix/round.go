@@ -169,36 +169,45 @@ func (r *round) check(ctx context.Context, dr draft, commit review.SHA) error {
 	if r.approves(dr.fixed[0].Approved, dr.kept) {
 		return r.gate(ctx, commit, r.report.Tip)
 	}
-	if failure := r.objection(dr); failure != nil {
-		failure.pending = r.pendingFix(commit, dr.kept)
-		return failure
+	doubts, err := r.objection(ctx, dr, commit)
+	if err != nil {
+		return err
 	}
 	if err := r.gate(ctx, commit, r.report.Tip); err != nil {
 		return err
 	}
-	return r.verify(ctx, dr.fixed, dr.kept, dr.risky())
+	return r.verify(ctx, dr.fixed, commit, dr.kept, dr.risky(), doubts)
 }
 
 // objection runs the tripwire on each task's own part of the change, so that one task cannot use up the lines allowed to the others.
-func (r *round) objection(dr draft) *attemptError {
+// It fails a change that must be held, and gives the doubts about any other.
+func (r *round) objection(ctx context.Context, dr draft, commit review.SHA) ([]tripwire.Trip, error) {
+	base, err := r.base(ctx, r.report.Tip, dr.kept)
+	if err != nil {
+		return nil, err
+	}
 	var failure attemptError
+	var held, doubted []tripwire.Trip
 	for _, task := range dr.fixed {
 		part, claimants := dr.share(task)
 		var reasons []string
 		if failure.reverses = r.undone(part, task.Rethink); failure.reverses != "" {
 			reasons = append(reasons, "the change would undo the earlier fix "+failure.reverses.Short())
 		}
-		if trips := tripwire.Check(part, r.lines(claimants)); trips != nil {
-			reasons = append(reasons, tripwire.Explain(trips))
+		holds, doubts := r.trips(part, base, r.lines(claimants))
+		held, doubted = tripwire.Union(held, holds), tripwire.Union(doubted, doubts)
+		if holds != nil {
+			reasons = append(reasons, tripwire.Explain(holds))
 		}
 		if reasons != nil {
 			failure.why, failure.suspects = strings.Join(reasons, ", and "), append(failure.suspects, task.Point)
 		}
 	}
 	if failure.suspects == nil {
-		return nil
+		return doubted, nil
 	}
-	return &failure
+	failure.pending = r.pendingFix(commit, dr.kept, held)
+	return nil, &failure
 }
 
 func (r *round) undone(d patch.Diff, allowed []review.SHA) review.SHA {

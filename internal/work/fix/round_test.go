@@ -81,9 +81,9 @@ var faults = []struct {
 		r.tree.Write("a_test.go", "check(anything)\n")
 		return fixed(task, "a_test.go"), nil
 	}},
-	{"rewrites the file", review.FixTripped, func(r *rig, task review.Task) (agent.Claim, error) {
-		r.tree.Write(task.Path, strings.Repeat("new\n", 50))
-		return fixed(task), nil
+	{"silences the linter", review.FixTripped, func(r *rig, task review.Task) (agent.Claim, error) {
+		r.tree.Write(".github/workflows/lint.yml", "on: never\n")
+		return fixed(task, ".github/workflows/lint.yml"), nil
 	}},
 }
 

@@ -61,7 +61,7 @@ const (
 // Floor holds the settings of the checks that need no tests.
 type Floor struct {
 	Verify VerifyMode
-	// LinesPerTask is how many lines a task may remove and add before the tripwire stops it; 40 by default.
+	// LinesPerTask is how many lines a task may remove and add before the verifier must see it; 40 by default.
 	LinesPerTask int
 }
 
@@ -78,6 +78,9 @@ type Runner struct {
 	Conventions string
 	// Style is how commit messages are written.
 	Style convention.Style
+	// Inherited gives the base branch's text of a commit's files, without those that the pull request added.
+	// If it is nil, everything counts as the base branch's.
+	Inherited func(ctx context.Context, commit review.SHA, paths []string) (map[string]string, error)
 	// Moved reports whether a push has changed a task's file since the task was read. It may be nil.
 	Moved func(review.Task) bool
 }

@@ -99,6 +99,7 @@ func (u update) land(ctx context.Context, kept, stray patch.Diff) error {
 		summary = "Merged the base branch, and resolved conflicts in " + strings.Join(u.conflicts, ", ") + "."
 	}
 	approved := u.approves(u.req.Approved, kept)
+	why, holds, doubts := u.objection(kept)
 	if len(u.Conflicts)+len(kept) > 0 {
 		if path := u.unresolved(kept); path != "" {
 			return &attemptError{why: "conflict markers remain in " + path}
@@ -106,15 +107,15 @@ func (u update) land(ctx context.Context, kept, stray patch.Diff) error {
 		if files, err = u.Tree.Commit(ctx, "Resolve the merge\n", stray.Paths()); err != nil {
 			return err
 		}
-		if why := u.objection(kept); why != "" && !approved {
-			return &attemptError{why: why, pending: u.pendingFix(files, kept)}
+		if why != "" && !approved {
+			return &attemptError{why: why, pending: u.pendingFix(files, kept, holds)}
 		}
 	}
 	if err := u.gate(ctx, files, u.req.PR.Head, u.Base); err != nil {
 		return err
 	}
 	if len(kept) > 0 && !approved {
-		if err := u.verify(ctx, []review.Task{u.task()}, kept, true); err != nil {
+		if err := u.verify(ctx, []review.Task{u.task()}, files, kept, true, doubts); err != nil {
 			return err
 		}
 	}
@@ -149,7 +150,7 @@ func (u update) unresolved(kept patch.Diff) string {
 }
 
 // objection runs the tripwire as if each conflict had been both sides, one after the other. To drop a side of a test is to change it.
-func (u update) objection(kept patch.Diff) string {
+func (u update) objection(kept patch.Diff) (why string, holds, doubts []tripwire.Trip) {
 	judged, allowed := slices.Clone(kept), u.lines(max(len(u.Conflicts), 1))
 	for i, f := range judged {
 		if _, conflicted := u.Conflicts[f.From]; conflicted {
@@ -159,15 +160,15 @@ func (u update) objection(kept patch.Diff) string {
 		}
 	}
 	var reasons []string
-	if trips := tripwire.Check(judged, allowed); trips != nil {
-		reasons = append(reasons, tripwire.Explain(trips))
+	if holds, doubts = u.trips(judged, tripwire.Everything(judged), allowed); holds != nil {
+		reasons = append(reasons, tripwire.Explain(holds))
 	}
 	for _, path := range u.conflicts {
 		if _, marked := unmarked(u.Conflicts[path]); marked == 0 {
 			reasons = append(reasons, "the conflict in "+path+" is not one of lines, so one side's change to it is dropped")
 		}
 	}
-	return strings.Join(reasons, ", and ")
+	return strings.Join(reasons, ", and "), holds, doubts
 }
 
 // unmarked gives a text without its conflict markers, and the number of lines that the conflicts span.

@@ -56,6 +56,9 @@ func (w *Workspace) Fix(ctx context.Context, req review.FixRequest) (review.FixR
 	}
 	return w.withRunner(ctx, clone, req.PR, req.From, by.Signature, untouched, func(runner Runner) (review.FixReport, error) {
 		runner.Style = by.style
+		runner.Inherited = func(ctx context.Context, commit review.SHA, paths []string) (map[string]string, error) {
+			return clone.Inherited(ctx, req.PR.Base, commit, paths)
+		}
 		runner.Moved = func(task review.Task) bool {
 			changed, err := clone.Changed(ctx, task.Since, req.PR.Head)
 			return err == nil && changed[task.Path] // in doubt, a person is asked

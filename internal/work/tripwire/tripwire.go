@@ -24,32 +24,34 @@ const (
 	TooLarge    Kind = "goes far beyond what was asked"
 )
 
-// Trip is one reason to ask the user before a change is pushed.
-type Trip struct {
-	Kind Kind
-	// Where is a file, with its line if there is one; for TooLarge, the size.
-	Where string
+// Base holds the base branch's text of files, by their names before the change. A file that the pull request added is absent.
+type Base map[string]string
+
+// Everything is the Base in which all that d changes belongs to the base branch.
+func Everything(d patch.Diff) Base {
+	base := Base{}
+	for _, f := range d {
+		if f.From != "" {
+			base[f.From] = f.Before
+		}
+	}
+	return base
 }
 
-// Check gives at most one trip of each kind for each file, and one if more than maxLines lines are removed or added.
-func Check(d patch.Diff, maxLines int) []Trip {
-	var trips []Trip
-	size := 0
+// Check gives the holds, which only a person may clear, and the doubts, which a verifier may.
+func Check(d patch.Diff, _ Base, maxLines int) (holds, doubts []Trip) {
 	for _, f := range d {
 		hunks := f.Hunks()
 		for _, rule := range rules {
 			if line, tripped := rule.find(f, hunks); tripped {
-				trips = append(trips, Trip{rule.kind, text.Place(f.Path(), line)})
+				holds = append(holds, Trip{Kind: rule.kind, Where: text.Place(f.Path(), line)})
 			}
 		}
-		for _, h := range hunks {
-			size += len(h.Removed) + len(h.Added)
-		}
 	}
-	if size > maxLines {
-		trips = append(trips, Trip{TooLarge, fmt.Sprintf("%d lines, where %d are allowed", size, maxLines)})
+	if size := d.Size(); size > maxLines {
+		doubts = append(doubts, Trip{Kind: TooLarge, Where: fmt.Sprintf("%d lines, where %d are allowed", size, maxLines)})
 	}
-	return trips
+	return holds, doubts
 }
 
 // Each rule gives the line at which it trips, or 0 for the whole file.
@@ -70,19 +72,6 @@ var rules = []struct {
 
 // lfsPointer opens the text that stands in for a file kept in Git LFS.
 const lfsPointer = "version https://git-lfs.github.com/spec/"
-
-// Explain gives the trips as one sentence.
-func Explain(trips []Trip) string {
-	const most = 5
-	var parts []string
-	for _, t := range trips[:min(len(trips), most)] {
-		parts = append(parts, fmt.Sprintf("%s (%s)", t.Kind, t.Where))
-	}
-	if len(trips) > most {
-		parts = append(parts, fmt.Sprintf("and %d more", len(trips)-most))
-	}
-	return "the fix " + strings.Join(parts, "; ")
-}
 
 // firstAdded gives the number of the first added line that matches.
 func firstAdded(hunks []patch.Hunk, match func(number int, line string) bool) (int, bool) {

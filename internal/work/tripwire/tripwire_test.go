@@ -96,7 +96,7 @@ func TestCheck(t *testing.T) {
 			saved := f
 			saved.Before, saved.After = windows(f.Before), windows(f.After)
 			for _, f := range []patch.File{f, saved} {
-				trips := Check(patch.Diff{f}, 40)
+				trips := all(patch.Diff{f}, 40)
 				if want == "" && trips != nil || want != "" && (len(trips) != 1 || trips[0].Kind != want) {
 					t.Errorf("got %v, want %q, for\n%s", trips, want, patch.Diff{f})
 				}
@@ -106,7 +106,7 @@ func TestCheck(t *testing.T) {
 }
 
 func TestAnEditedLFSPointerTrips(t *testing.T) {
-	if trips := Check(patch.Diff{edit("data.json", lfsPointer+"v1\nsize 1\n", "size 1", "{}")}, 40); len(trips) != 1 || trips[0].Kind != Unreadable {
+	if trips := all(patch.Diff{edit("data.json", lfsPointer+"v1\nsize 1\n", "size 1", "{}")}, 40); len(trips) != 1 || trips[0].Kind != Unreadable {
 		t.Errorf("got %v", trips)
 	}
 }
@@ -139,10 +139,15 @@ func FuzzCheck(f *testing.F) {
 	f.Add("src/lib.rs", rust, "#[test]\n\"")
 	f.Add("a_test.go", goTest, "")
 	f.Fuzz(func(t *testing.T, path, before, after string) {
-		Check(patch.Diff{{From: path, To: path, Before: before, After: after}}, 40)
-		trips := Check(patch.Diff{{From: path, To: path, Before: before, After: before}}, 0)
+		all(patch.Diff{{From: path, To: path, Before: before, After: after}}, 40)
+		trips := all(patch.Diff{{From: path, To: path, Before: before, After: before}}, 0)
 		if slices.ContainsFunc(trips, func(trip Trip) bool { return trip.Kind != Setting && trip.Kind != Unreadable }) {
 			t.Errorf("no change trips: %v", trips)
 		}
 	})
+}
+
+func all(d patch.Diff, maxLines int) []Trip {
+	holds, doubts := Check(d, Everything(d), maxLines)
+	return append(holds, doubts...)
 }
