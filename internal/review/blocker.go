@@ -52,6 +52,7 @@ const (
 	RoundLimit       BlockerKind = "limit/rounds"
 	NoProgress       BlockerKind = "trend"
 	NeedsConsent     BlockerKind = "tests"
+	Untested         BlockerKind = "untested"
 )
 
 // The kinds that the loop meets only when it acts.

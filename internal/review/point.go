@@ -78,6 +78,8 @@ type Point struct {
 	Commit SHA
 	// Outcome says what changed, or why nothing did.
 	Outcome string
+	// Checked says how Commit was tested.
+	Checked string
 }
 
 // Stage is how far a point has come.

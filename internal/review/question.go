@@ -47,6 +47,7 @@ const (
 	AskLimit     QuestionKind = "limit"
 	AskNoCI      QuestionKind = "no_ci"
 	AskTests     QuestionKind = "tests"
+	AskUntested  QuestionKind = "untested"
 	AskBlocked   QuestionKind = "blocked"
 	AskAgent     QuestionKind = "agent"
 )
@@ -98,6 +99,8 @@ const (
 	EffectIgnoreCheck Effect = "ignore_check"
 	EffectRunTests    Effect = "run_tests"
 	EffectSkipTests   Effect = "skip_tests"
+	// EffectPushUntested rules that a change may go up when neither the tests nor CI can judge it.
+	EffectPushUntested Effect = "push_untested"
 	// EffectGoWithout stops this pull request's wait for the checks that Text names, one on each line.
 	// The other two do that too, and rule that those checks do not run on every pull request, or on every push.
 	EffectGoWithout      Effect = "go_without"
@@ -130,7 +133,7 @@ func (q Question) Chosen(a Answer) Option {
 // Rules reports whether an answer holds for the whole repository.
 func (q Question) Rules(a Answer) bool {
 	effect := q.Chosen(a).Effect
-	return q.Remember || effect == EffectLongLived || effect == EffectIgnoreCheck || effect == EffectNotOnEveryPR || effect == EffectNotOnEveryPush
+	return q.Remember || effect == EffectPushUntested || effect == EffectLongLived || effect == EffectIgnoreCheck || effect == EffectNotOnEveryPR || effect == EffectNotOnEveryPush
 }
 
 // Ruling is an answer that holds for a whole repository.

@@ -83,7 +83,7 @@ func (st *State) unblock(asking *AskedQuestion, chosen Option) {
 		}
 	case EffectResummon:
 		st.Panel.reinstate(st.Branch.Head)
-	case EffectNoCI, EffectLongLived, EffectIgnoreCheck:
+	case EffectNoCI, EffectPushUntested, EffectLongLived, EffectIgnoreCheck:
 		// The answer is a ruling, which the planner reads from the store.
 	default:
 		st.goOn(asking.Blocker, chosen)
@@ -109,6 +109,8 @@ func (st *State) goOn(key BlockerKey, chosen Option) {
 		}
 	case key.Is(ActFailing):
 		st.Tries.forgive()
+	case key.Is(Untested):
+		st.discardUnpushed()
 	case key.Is(MergeDropped):
 		st.Merge.At = time.Time{}
 	case key.Is(BaseKeepsMoving):

@@ -41,6 +41,14 @@ type Branch struct {
 type Unpushed struct {
 	From, Tip SHA
 	Update    bool // a merge of the base, not a round of fixes
+	// Unjudged says why the tests gave no verdict on some of it.
+	Unjudged string
+}
+
+func (u *Unpushed) add(checked Checked) {
+	if checked.Unjudged {
+		u.Unjudged = checked.How
+	}
 }
 
 // UpdateState is the progress of merging the base into the branch.
@@ -110,6 +118,7 @@ func (e Updated) apply(st *State, at time.Time) {
 	switch e.Result.Outcome {
 	case FixApplied:
 		st.Branch.Unpushed = &Unpushed{From: st.Branch.Head, Tip: e.Tip, Update: true}
+		st.Branch.Unpushed.add(e.Result.Checked)
 	case FixAlready:
 		st.Branch.Update.Count++
 	default:

@@ -14,7 +14,11 @@ type Fixed struct {
 func (Fixed) kind() string { return "fixed" }
 func (e Fixed) apply(st *State, _ time.Time) {
 	if e.Tip != "" && e.Tip != st.Branch.Head {
+		earlier := st.Branch.Unpushed
 		st.Branch.Unpushed = &Unpushed{From: st.Branch.Head, Tip: e.Tip}
+		if earlier != nil {
+			st.Branch.Unpushed.Unjudged = earlier.Unjudged
+		}
 	}
 	for _, result := range e.Results {
 		point := st.Findings.points[result.Point]
@@ -24,11 +28,13 @@ func (e Fixed) apply(st *State, _ time.Time) {
 		if !st.possible(result, point) {
 			result.Outcome, result.Commit = FixDeclined, ""
 		}
+		point.Checked = result.Checked.How
 		switch {
 		case result.Outcome == FixAlready && slices.Contains(st.Branch.Commits, result.Commit):
 			point.Stage, point.Commit, point.Outcome = StageFixed, result.Commit, result.Detail
 		case st.Branch.Unpushed != nil && (result.Outcome == FixApplied || result.Outcome == FixAlready):
 			point.Stage, point.Commit, point.Outcome = StageUnpushed, result.Commit, result.Detail
+			st.Branch.Unpushed.add(result.Checked)
 		case result.Outcome == FixMoot:
 			point.Stage, point.Outcome = StageSkipped, "A later push has settled it. "+result.Detail
 			point.Head, point.moot = st.Branch.Head, true

@@ -79,6 +79,15 @@ type FixResult struct {
 	Pending *PendingFix `json:"held,omitempty"`   // for FixTripped and FixReverses
 	// Reverses is the earlier commit that FixReverses would undo.
 	Reverses SHA `json:"reverses,omitempty"`
+	// Checked is for FixApplied.
+	Checked Checked `json:"checked,omitzero"`
+}
+
+// Checked says how a change was tested, or that it was not.
+type Checked struct {
+	How string `json:"how"` // whole sentences, fit for a public reply
+	// Unjudged is true when there are tests, and they could give no verdict.
+	Unjudged bool `json:"unjudged,omitempty"`
 }
 
 // FixOutcome is judged from the diff, never from the agent's word alone.

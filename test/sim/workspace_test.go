@@ -83,12 +83,12 @@ func (s *workspace) Survey(_ context.Context, pr review.PullRequest, findings []
 
 func (s *workspace) runner() fix.Runner {
 	tree := &tree{Tree: memtree.New(), shop: s}
-	return fix.Runner{Tree: tree, Agent: fixer{s, tree}, Tests: func(_ context.Context, commit review.SHA) (testgate.Result, error) {
+	return fix.Runner{Tree: tree, Agent: fixer{s, tree}, Tests: testgate.Single(func(_ context.Context, commit review.SHA) (testgate.Result, error) {
 		if holds(s.filesOf(commit), breakage) {
 			return testgate.Result{Status: testgate.Failed, Failing: []string{"TestAll"}, Output: "TestAll failed"}, nil
 		}
 		return testgate.Result{Status: testgate.Passed}, nil
-	}}
+	})}
 }
 
 func (s *workspace) Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error) {

@@ -98,6 +98,9 @@ func (t *Tree) Diff(context.Context) (patch.Diff, error) {
 	return patch.Between(t.commits[t.at].files, t.work), nil
 }
 
+// Draft implements fix.Tree.
+func (t *Tree) Draft(ctx context.Context) (review.SHA, error) { return t.Commit(ctx, "", nil) }
+
 // Commit implements fix.Tree.
 func (t *Tree) Commit(_ context.Context, _ string, leaveOut []string) (review.SHA, error) {
 	files := maps.Clone(t.work)

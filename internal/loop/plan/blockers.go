@@ -78,6 +78,7 @@ var blockerRules = []blockerRule{
 	{review.RoundLimit, limit, (*planner).roundLimit, (*planner).askToRenew, ""},
 	{review.NoProgress, limit, (*planner).noProgress, (*planner).askAboutTrend, ""},
 	{review.NeedsConsent, limit, (*planner).needsConsent, (*planner).askForConsent, ""},
+	{review.Untested, limit, (*planner).untested, (*planner).askAboutUntested, ""},
 }
 
 // A blocker is a review.Blocker with what the loop needs to respond to it.

@@ -64,6 +64,7 @@ var blockerCases = []struct {
 	{"a check that wants something", func(w *world) { w.ci(review.Check{Name: "terms", Result: review.CheckNeedsAction}) }, kinds{review.CIAction}, "blocked asks ci-action"},
 	{"a check that is gone", func(w *world) { w.show() }, kinds{review.CIExpected}, "blocked asks ci-expected"},
 	{"a required check", func(w *world) { w.Snapshot.Rules.RequiredChecks = []string{"lint"} }, kinds{review.CIMissing}, "blocked asks ci-missing"},
+	{"a fix that nothing can test", func(w *world) { w.Policy.NoCI = true; unjudgedFix(w) }, kinds{review.OpenFindings, review.Untested}, "waiting asks untested"},
 	{"no check", func(w *world) { w.ci() }, kinds{review.NoCI}, "waiting asks no-ci"},
 	{"no check yet", func(w *world) { w.ci(); w.theyPush(headB); w.hear(review.KindClean) }, kinds{review.NoCI}, "checking"},
 	{"no check on a draft", func(w *world) { w.ci(); w.pr.Draft = true }, kinds{review.Draft}, "blocked asks draft"},

@@ -23,10 +23,11 @@ var (
 
 // isFormality reports whether a check says nothing of whether the code works. Its failure counts, and its pass or absence does not.
 func isFormality(c review.Check) bool {
-	// A name such as "CI / license" or "ci/cla" says what it is at its end.
-	job := c.Name[strings.LastIndex(c.Name, "/")+1:]
-	return !suiteWords().MatchString(job) && (formalityWords().MatchString(c.Name) || c.RunID == 0 && formalityWords().MatchString(c.App))
+	return !suiteWords().MatchString(jobOf(c)) && (formalityWords().MatchString(c.Name) || c.RunID == 0 && formalityWords().MatchString(c.App))
 }
+
+// jobOf gives the end of a name such as "CI / license" or "ci/cla", which says what the check is.
+func jobOf(c review.Check) string { return c.Name[strings.LastIndex(c.Name, "/")+1:] }
 
 // foretells reports whether a check's report is a reason to expect another.
 func foretells(c review.Check) bool {

@@ -51,6 +51,9 @@ func (p *planner) push() *step {
 	if work == nil {
 		return nil
 	}
+	if b := p.blockedBy(review.Untested); b != nil {
+		return first(p.reply, func() *step { return p.respond(b) })
+	}
 	why := text.Count(len(p.st.At(review.StageUnpushed)), "fix") + " passed the safety floor"
 	if work.Update {
 		why = "the base is merged in"

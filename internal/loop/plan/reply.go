@@ -143,6 +143,9 @@ func (p *planner) reminder(point *review.Point, thread *review.Thread) (subject,
 
 func ending(point *review.Point) string {
 	outcome := text.Inert(sentence(point.Outcome), reasonLimit)
+	if point.Stage == review.StageFixed && point.Commit != "" && point.Checked != "" {
+		outcome += " " + text.Inert(point.Checked, reasonLimit)
+	}
 	switch {
 	case point.Stage == review.StageSkipped:
 		return "Not changed. " + outcome

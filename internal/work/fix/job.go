@@ -66,17 +66,21 @@ type job struct {
 	title     string
 	allowance review.Usage
 	report    review.FixReport
-	tested    map[review.SHA]testgate.Result
+	// checked says how each commit that passed the gate was tested.
+	checked map[review.SHA]review.Checked
 	// conflicts go into a pending fix's digest, so that the user's approval covers no conflict that came later.
 	conflicts []string
 }
 
 func (runner Runner) start(pr review.PullRequest, from review.SHA, consent review.TestConsent) (*job, error) {
-	j := &job{Runner: runner, title: pr.Title, report: review.FixReport{Tip: from}, tested: map[review.SHA]testgate.Result{}}
+	j := &job{Runner: runner, title: pr.Title, report: review.FixReport{Tip: from}, checked: map[review.SHA]review.Checked{}}
+	if consent != review.TestsRun {
+		j.Tidy = nil // the tools are the author's code too
+	}
 	switch {
 	case runner.Tests == nil || consent == review.TestsRun:
 	case consent == review.TestsSkip:
-		j.Tests = nil
+		j.Tests, j.Untested = nil, testgate.NotTested("running this author's code was not allowed")
 		j.note("No tests were run, because running this author's code was not allowed.")
 	default:
 		return j, review.ErrNeedsConsent
@@ -128,7 +132,8 @@ func (j *job) edit(ctx context.Context, call agent.FixCall) ([]agent.Claim, patc
 	if err != nil {
 		return nil, nil, asAttemptError(ctx, "the agent's change cannot be read", err)
 	}
-	return reply.Claims, d, nil
+	d, err = j.tidy(ctx, reply.Claims, d)
+	return reply.Claims, d, err
 }
 
 // reapply puts an approved change on a commit. It gives false unless the result is exactly what was approved.
@@ -158,39 +163,25 @@ func (j *job) pendingFix(commit review.SHA, d patch.Diff, trips []tripwire.Trip)
 	return &review.PendingFix{Commit: commit, Digest: j.digest(d), Diff: text.Cut(tripwire.Mask(text.Plain(tripwire.Show(trips, d))), maxPendingDiff)}
 }
 
-// gate runs a commit's tests, and those of the commits before it only if it does not pass.
+// gate runs the tests of what a commit changes, and fails it for what did not fail in the commits before it.
 func (j *job) gate(ctx context.Context, commit review.SHA, before ...review.SHA) error {
 	if j.Tests == nil {
+		j.checked[commit] = j.Untested
 		return nil
 	}
-	after, err := j.test(ctx, commit)
-	if err != nil || after.Status == testgate.Passed {
+	verdict, err := j.Tests.Judge(ctx, commit, before...)
+	j.report.Usage.Time += verdict.Took
+	if err != nil {
 		return err
 	}
-	var baselines []testgate.Result
-	var problem, note string
-	for _, old := range before {
-		baseline, err := j.test(ctx, old)
-		if err != nil {
-			return err
-		}
-		baselines = append(baselines, baseline)
-		if problem, note = testgate.Compare(after, baselines...); problem == "" {
-			j.note(note)
-			return nil
-		}
+	if verdict.Problem != "" {
+		return &attemptError{why: verdict.Problem, testOutput: verdict.Output + "\n" + verdict.Problem}
 	}
-	return &attemptError{why: problem, testOutput: after.Output + "\n" + problem}
-}
-
-func (j *job) test(ctx context.Context, commit review.SHA) (testgate.Result, error) {
-	if result, known := j.tested[commit]; known {
-		return result, nil
+	for _, note := range verdict.Notes {
+		j.note(note)
 	}
-	result, err := j.Tests(ctx, commit)
-	j.report.Usage.Time += result.Took
-	j.tested[commit] = result
-	return result, err
+	j.checked[commit] = verdict.Checked
+	return nil
 }
 
 func (j *job) askVerifier(ctx context.Context, call agent.VerifyCall) error {

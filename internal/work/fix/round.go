@@ -224,7 +224,7 @@ func (r *round) result(task review.Task, dr draft) review.FixResult {
 	result := review.FixResult{Point: task.Point, Outcome: review.FixFailed, Detail: detail(claim.Summary)}
 	switch {
 	case dr.isFixed(task):
-		result.Outcome, result.Commit = review.FixApplied, r.report.Tip
+		result.Outcome, result.Commit, result.Checked = review.FixApplied, r.report.Tip, r.checked[r.report.Tip]
 	case claim.Result == agent.Fixed:
 		result.Detail = "the agent reported a fix, but the files that it named did not change"
 	case claim.Result == agent.Declined:

@@ -9,8 +9,8 @@
 //	runner := fix.Runner{Tree: tree, Agent: script, Tests: tests}
 //	report, err := runner.Fix(ctx, review.FixRequest{From: head, Tasks: tasks, Tests: review.TestsRun})
 //
-// The scripted Fixer edits with tree.Write and returns its claims. Tests is a function from a commit to a
-// testgate.Result, or nil. Runner.Update takes a Merge, in which the caller stands in for git's own merge.
+// The scripted Fixer edits with tree.Write and returns its claims. Tests is a testgate.Single,
+// or nil. Runner.Update takes a Merge, in which the caller stands in for git's own merge.
 package fix
 
 import (
@@ -22,6 +22,7 @@ import (
 	"github.com/buddhi/buddhi/internal/work/convention"
 	"github.com/buddhi/buddhi/internal/work/patch"
 	"github.com/buddhi/buddhi/internal/work/testgate"
+	"github.com/buddhi/buddhi/internal/work/tidy"
 )
 
 // Tree is a working tree, and the commits behind it.
@@ -36,6 +37,8 @@ type Tree interface {
 	Apply(ctx context.Context, commit review.SHA) (bool, error)
 	// Diff gives what has changed since Reset.
 	Diff(ctx context.Context) (patch.Diff, error)
+	// Draft records the last Diff as a commit that is never pushed.
+	Draft(ctx context.Context) (review.SHA, error)
 	// Commit records the last Diff, without some paths, on top of the commit of the last Reset. The files stay as they are.
 	Commit(ctx context.Context, message string, leaveOut []string) (review.SHA, error)
 	// Change gives what a commit changed: nothing for a merge, or for a commit that is gone.
@@ -72,8 +75,11 @@ type Runner struct {
 	Floor
 	Tree  Tree
 	Agent Fixer
-	// Tests runs a commit's tests, away from Tree. It is nil if there are none to run.
-	Tests func(context.Context, review.SHA) (testgate.Result, error)
+	// Tests judges commits, away from Tree. If there are none to run it is nil, and Untested says why.
+	Tests    *testgate.Gate
+	Untested review.Checked
+	// Tidy has the project's own tools finish the change that a tree's last Diff gave. It may be nil.
+	Tidy func(context.Context, Tree, patch.Diff) (tidy.Result, error)
 	// Conventions are the repository's own rules for contributors.
 	Conventions string
 	// Style is how commit messages are written.

@@ -71,7 +71,7 @@ func newRig(tasks int) *rig {
 		start[task.Path], r.req.Tasks = fmt.Sprintf("top\nbug%d\nend\n", i), append(r.req.Tasks, task)
 	}
 	r.req.From, r.req.Tests = r.tree.Add("", start), review.TestsRun
-	r.Runner = Runner{Tree: r.tree, Agent: r.script, Tests: r.runTests}
+	r.Runner = Runner{Tree: r.tree, Agent: r.script, Tests: testgate.Single(r.runTests)}
 	r.fix = func(call agent.FixCall) (reply agent.FixReply, err error) {
 		for _, task := range call.Tasks {
 			r.replace(task.Path, "bug", "good")

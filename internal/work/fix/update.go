@@ -125,7 +125,7 @@ func (u update) land(ctx context.Context, kept, stray patch.Diff) error {
 	}
 	u.noteStray(stray)
 	u.report.Tip = merged
-	u.report.Results = []review.FixResult{{Outcome: review.FixApplied, Commit: merged, Detail: detail(summary)}}
+	u.report.Results = []review.FixResult{{Outcome: review.FixApplied, Commit: merged, Detail: detail(summary), Checked: u.checked[files]}}
 	return nil
 }
 

@@ -184,11 +184,14 @@ func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, pr review.
 			return untouched, err
 		}
 		defer stage.Close()
-		runner.Tests = func(ctx context.Context, commit review.SHA) (testgate.Result, error) {
+		runner.Tests = testgate.Single(func(ctx context.Context, commit review.SHA) (testgate.Result, error) {
 			if err := stage.Stage(ctx, commit); err != nil {
 				return testgate.Result{}, err
 			}
 			return w.config.Tests.Run(ctx, suite, stage.Dir())
+		})
+		runner.Tests.Choose = func(context.Context, review.SHA, review.SHA) (testgate.Choice, error) {
+			return testgate.Choice{Suites: []testgate.Suite{suite}}, nil
 		}
 	}
 	report, err := work(runner)

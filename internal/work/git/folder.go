@@ -204,6 +204,11 @@ func (f *Folder) record(ctx context.Context) (patch.Diff, error) {
 	return f.clone.diff(ctx, string(f.at), f.seen)
 }
 
+// Draft records the last Diff as a commit that is never pushed, and so is not signed.
+func (f *Folder) Draft(ctx context.Context) (review.SHA, error) {
+	return f.clone.commit(ctx, Signature{}, f.seen, "Draft\n", f.at)
+}
+
 // Commit records the last Diff, without the paths to leave out, on top of the commit of the last Reset.
 func (f *Folder) Commit(ctx context.Context, message string, leaveOut []string) (review.SHA, error) {
 	if f.seen == "" {

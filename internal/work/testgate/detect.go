@@ -15,13 +15,20 @@ import (
 type Suite struct {
 	Setup   string // may be empty
 	Command string
+	// Bare is true of a project in which no test was seen, so that a run of none is no surprise.
+	Bare bool
+	// Else is a plainer way to the same tests. It runs where this suite gave no clean verdict.
+	Else *Suite
 }
+
+func (s Suite) String() string { return s.Command }
 
 // Detect finds the test command from the files at a project's root. It runs nothing.
 // The commands go on after a failure, so that an old one hides no new one.
 func Detect(root fs.FS) (Suite, bool) {
 	for _, detect := range []func(project) Suite{golang, node, python, rust, java, makefile} {
 		if suite := detect(project{root}); suite.Command != "" {
+			suite.Bare = true
 			return suite, true
 		}
 	}
@@ -66,13 +73,13 @@ func node(p project) Suite {
 	}
 	switch {
 	case p.has("pnpm-lock.yaml"):
-		return Suite{"pnpm install --frozen-lockfile", "pnpm test"}
+		return Suite{Setup: "pnpm install --frozen-lockfile", Command: "pnpm test"}
 	case p.has("yarn.lock"):
-		return Suite{"yarn install", "yarn test"}
+		return Suite{Setup: "yarn install", Command: "yarn test"}
 	case p.has("bun.lock", "bun.lockb"):
-		return Suite{"bun install", "bun run test"}
+		return Suite{Setup: "bun install", Command: "bun run test"}
 	case p.has("package-lock.json") || len(manifest.Dependencies)+len(manifest.DevDependencies) > 0:
-		return Suite{"npm install --no-audit --no-fund", "npm test"}
+		return Suite{Setup: "npm install --no-audit --no-fund", Command: "npm test"}
 	}
 	return Suite{Command: "npm test"}
 }

@@ -66,7 +66,7 @@ func (c Config) Run(ctx context.Context, suite Suite, dir string) (Result, error
 	if suite.Setup != "" {
 		res, err := c.shell(ctx, suite.Setup, dir)
 		if took = res.Took; err != nil || res.Code != 0 {
-			broken := Result{Status: Failed, Failing: []string{setUp}, Output: text.Tail(text.Clean(res.Stdout), outputKept), Took: took}
+			broken := Result{Status: Failed, Failing: []string{setUp}, Obstacle: NoSetUp, Output: text.Tail(text.Clean(res.Stdout), outputKept), Took: took}
 			return broken, c.blame(ctx, dir, err)
 		}
 	}
@@ -74,7 +74,7 @@ func (c Config) Run(ctx context.Context, suite Suite, dir string) (Result, error
 	result := Read(res.Stdout, res.Code)
 	result.Took = took + res.Took
 	if errors.Is(err, proc.ErrTimeout) {
-		result.Status, result.Failing = Failed, append(result.Failing, "the time limit")
+		result.Status, result.Failing, result.Obstacle = Failed, append(result.Failing, "the time limit"), OutOfTime
 	}
 	if result.Status == Failed {
 		return result, c.blame(ctx, dir, err)

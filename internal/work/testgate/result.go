@@ -29,6 +29,48 @@ type Result struct {
 	Failing []string
 	Output  string // the end of it, with secrets masked
 	Took    time.Duration
+	// Obstacle is what kept a failed run from reaching all its tests, if that can be told.
+	Obstacle Obstacle
+	// Steps holds a run of each of the suite's steps, if the suite failed. Aside marks one that runs no tests, such as a linter.
+	Steps []Result
+	Aside bool
+}
+
+func (r Result) failures() map[string]int { return patch.Count(r.Failing) }
+
+// Obstacle is a reason why a run says little of a change.
+type Obstacle string
+
+// The obstacles.
+const (
+	FullDisk  Obstacle = "the disk is full"
+	NoProgram Obstacle = "a program is missing"
+	NoBuild   Obstacle = "the code does not build or load"
+	NoSetUp   Obstacle = "its set-up fails"
+	OutOfTime Obstacle = "it runs out of time"
+)
+
+var obstacles = []struct {
+	Obstacle
+	wording func() *regexp.Regexp
+}{
+	{FullDisk, text.Pattern(`(?i)no space left on device|disk quota exceeded|not enough space on the disk|\bENOSPC\b`)},
+	{NoProgram, text.Pattern(`(?m)^\S*sh: .*: (command )?not found\r?$|is not recognized as an internal or external|^g?make(\[\d+\])?: .*(Error 127|Command not found)|` +
+		`^\S*python[\d.]*(\.exe)?: No module named |^error: no such (sub)?command|^bundler: command not found|^task: .*exit status 127`)},
+	{NoBuild, text.Pattern(`(?m)^FAIL\t\S+ \[(build|setup) failed\]|^error: could not compile|COMPILATION ERROR|^> Task \S*:compile\w* FAILED|Compilation failed|` +
+		`^ERROR \S+\.py( - .*)?\r?$|unittest\.loader\._FailedTest|^ImportError while loading conftest|Test suite failed to run|Failed Suites \d|` +
+		`\berror (TS|CS)\d+:|== Compilation error|An error occurred while loading|Failed to load "|^Error( \[\w+\])?: Cannot find (module|package)|^# Error.*Cannot find (module|package)`)},
+	{OutOfTime, text.Pattern(`(?m)^panic: test timed out`)},
+}
+
+func obstacle(output string, code int) Obstacle {
+	const notRunnable, notFound = 126, 127
+	for _, o := range obstacles {
+		if o.wording().MatchString(output) || o.Obstacle == NoProgram && (code == notRunnable || code == notFound) {
+			return o.Obstacle
+		}
+	}
+	return ""
 }
 
 type wordings struct {
@@ -103,7 +145,7 @@ func Read(output string, code int) Result {
 	case none && !ran && (code == 0 || len(failing) == 0):
 		result.Status = NoneRan
 	case code != 0:
-		result.Status, result.Failing = Failed, failing
+		result.Status, result.Failing, result.Obstacle = Failed, failing, obstacle(output, code)
 	}
 	return result
 }
@@ -135,51 +177,4 @@ func (w wordings) failure(line string) string {
 		}
 	}
 	return ""
-}
-
-// Compare judges a run that did not pass against runs from before the change.
-// It gives the problem if the change is to blame, and otherwise a note for the user.
-func Compare(after Result, before ...Result) (problem, note string) {
-	old := map[string]int{}
-	var anyRan, unnamed bool
-	for _, b := range before {
-		anyRan = anyRan || b.Status != NoneRan
-		unnamed = unnamed || b.Status == Failed && len(b.Failing) == 0
-		for name, times := range patch.Count(b.Failing) {
-			old[name] = max(old[name], times)
-		}
-	}
-	fresh := slices.DeleteFunc(slices.Clone(after.Failing), func(name string) bool {
-		old[name]--
-		return old[name] >= 0
-	})
-	switch {
-	case after.Status == NoneRan && anyRan:
-		return "no tests run after the change, though some ran before it", ""
-	case after.Status == NoneRan:
-		return "", "The test command ran no tests, so nothing was checked."
-	case len(fresh) > 0:
-		return "the change breaks " + list(fresh), ""
-	case slices.Contains(after.Failing, setUp):
-		return "", "The set-up command failed before the change too, so no tests were run. It ends: " + lastWords(after.Output)
-	case len(after.Failing) > 0:
-		return "", "Failing before the change too: " + list(after.Failing) + "."
-	case unnamed:
-		return "", "The test command failed before the change too. It names no test, so a new failure could go unseen. It ends: " + lastWords(after.Output)
-	}
-	return "the change breaks the tests: " + lastWords(after.Output), ""
-}
-
-func list(names []string) string {
-	const most = 5
-	names = slices.Compact(slices.Clone(names))
-	shown := text.Line(strings.Join(names[:min(len(names), most)], ", "), 400)
-	if len(names) > most {
-		return shown + " and others"
-	}
-	return shown
-}
-
-func lastWords(output string) string {
-	return text.Line(text.Tail(strings.TrimSpace(output), 200), 200)
 }

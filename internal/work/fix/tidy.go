@@ -1,0 +1,39 @@
+package fix
+
+import (
+	"context"
+	"slices"
+
+	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/patch"
+)
+
+// tidy has the project's tools finish a change, and gives the change as it then is.
+// A file that they make again joins the claims on its sources.
+func (j *job) tidy(ctx context.Context, claims []agent.Claim, d patch.Diff) (patch.Diff, error) {
+	if j.Tidy == nil || len(d) == 0 {
+		return d, nil
+	}
+	result, err := j.Tidy(ctx, j.Tree, d)
+	j.report.Usage.Time += result.Took
+	if err != nil {
+		return nil, err
+	}
+	if result.Problem != "" {
+		return nil, &attemptError{why: result.Problem}
+	}
+	for _, note := range result.Notes {
+		j.note(note)
+	}
+	for made, sources := range result.Sources {
+		for i, claim := range claims {
+			if slices.ContainsFunc(claim.Files, func(path string) bool { return slices.Contains(sources, path) }) {
+				claims[i].Files = append(slices.Clone(claim.Files), made)
+			}
+		}
+	}
+	if len(result.Files) == 0 {
+		return d, nil
+	}
+	return j.Tree.Diff(ctx)
+}
