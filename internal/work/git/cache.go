@@ -123,10 +123,11 @@ func (c *Clone) locked(ctx context.Context, write func() error) error {
 	defer lock.Close()
 	// Whatever lock git itself still holds was left by a killed run.
 	_ = os.Remove(filepath.Join(c.dir, "packed-refs.lock"))
-	refs := filepath.Join(c.dir, filepath.FromSlash(c.ref("")))
-	stale, _ := fs.Glob(os.DirFS(refs), "*.lock")
-	for _, name := range stale {
-		_ = os.Remove(filepath.Join(refs, name))
+	for _, refs := range []string{c.ref(""), c.keptRefs()} {
+		stale, _ := fs.Glob(os.DirFS(c.dir), refs+"*.lock")
+		for _, name := range stale {
+			_ = os.Remove(filepath.Join(c.dir, name))
+		}
 	}
 	return write()
 }

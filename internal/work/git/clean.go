@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -63,7 +64,13 @@ func ifIdle(lockFile string, act func() error) error {
 	return act()
 }
 
-// Forget drops the refs of a finished pull request, so that its commits can be collected.
+// keptPRs is how many finished pull requests keep their refs. Git offers the remote only commits that a ref
+// reaches, so with none left the next fetch would bring the whole history again.
+const keptPRs = 8
+
+func (c *Clone) keptRefs() string { return fmt.Sprintf("refs/kept/%d/", c.pr.Ref.Number%keptPRs) }
+
+// Forget drops the refs of a finished pull request, so that its commits can be collected once a few more have finished.
 func (c *Cache) Forget(ctx context.Context, ref review.Ref) error {
 	if _, err := os.Stat(c.cloneDir(ref.Repo)); errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -73,10 +80,17 @@ func (c *Cache) Forget(ctx context.Context, ref review.Ref) error {
 		return err
 	}
 	defer clone.Close()
+	slot := clone.keptRefs()
 	return clone.locked(ctx, func() error {
-		script, err := clone.git(ctx, "for-each-ref", "--format=delete %(refname)", clone.ref(""))
-		if err == nil {
-			_, err = clone.run(ctx, call{args: []string{"update-ref", "--stdin"}, stdin: script})
+		own, err := clone.git(ctx, "for-each-ref", "--format=update "+slot+"%(refname:lstrip=3) %(objectname)%0adelete %(refname)", clone.ref(""))
+		if err != nil || own == "" {
+			return err
+		}
+		older, err := clone.git(ctx, "for-each-ref", "--format=delete %(refname)", slot)
+		for _, script := range []string{older, own} {
+			if err == nil {
+				_, err = clone.run(ctx, call{args: []string{"update-ref", "--stdin"}, stdin: script})
+			}
 		}
 		return err
 	})

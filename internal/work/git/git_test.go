@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"math/rand/v2"
 	"net/http"
 	"net/http/cgi"
 	"net/http/httptest"
@@ -355,7 +356,7 @@ func TestCleaning(t *testing.T) {
 		t.Error("Clean must remove the dead folder, and nothing in use")
 	}
 	ok(t, cache.Forget(t.Context(), pr.Ref))
-	if refs, err := clone.git(t.Context(), "for-each-ref"); refs != "" || err != nil {
+	if refs, err := clone.git(t.Context(), "for-each-ref", "refs/pr"); refs != "" || err != nil {
 		t.Errorf("after Forget: %q, %v", refs, err)
 	}
 	clone.Close()
@@ -364,6 +365,40 @@ func TestCleaning(t *testing.T) {
 	}
 	if ok(t, cache.Clean(t.Context(), future)); exists(clone.dir) {
 		t.Error("an old clone is left")
+	}
+}
+
+func TestASecondPullRequestFetchesOnlyWhatIsNew(t *testing.T) {
+	remote, cache := setUp(t)
+	noise := rand.NewChaCha8([32]byte{})
+	change := func() {
+		content := make([]byte, 16<<10)
+		_, _ = noise.Read(content) // never fails
+		remote.Commit(files{"data.bin": string(content)})
+	}
+	// Too few objects would be unpacked, which hides any that came twice.
+	for range 60 {
+		change()
+	}
+	var stored int64
+	fetched := func(number int) (bytes int64) {
+		pr := remote.PR()
+		pr.Ref.Number = number
+		clone, _ := checkOut(t, cache, pr)
+		ok(t, cache.Forget(t.Context(), pr.Ref))
+		for _, content := range contents(t, filepath.Join(clone.dir, "objects")) {
+			bytes += int64(len(content))
+		}
+		bytes, stored = bytes-stored, bytes
+		return bytes
+	}
+	first := fetched(1)
+	for _, number := range []int{2, 1 + keptPRs, 3} {
+		change()
+		next := fetched(number)
+		if t.Logf("#%d fetched %d bytes, and the first %d", number, next, first); next*20 > first {
+			t.Error("that is over 5%")
+		}
 	}
 }
 
