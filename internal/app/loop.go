@@ -52,7 +52,7 @@ func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Rev
 		reviewers[string(local.Agent)] = agent.New(programs[local.Agent])
 	}
 	workspace := fix.New(fix.Config{
-		Git: clones, Rules: client.Rules, Agent: agent.New(programs[s.Fixer]), Reviewers: reviewers,
+		Git: clones, Rules: client.PushRules, Agent: agent.New(programs[s.Fixer]), Reviewers: reviewers,
 		Floor: fix.Floor{Verify: s.VerifyFixes, LinesPerTask: s.TripwireLines},
 		Tests: testgate.Config{
 			Off: !s.Tests, Command: s.TestCommand, Setup: s.TestSetup, Timeout: s.TestTimeout,

@@ -42,6 +42,8 @@ type Repos interface {
 	// FileAt reads a file of up to 1 MB at a branch or commit. An empty ref is the default branch.
 	FileAt(ctx context.Context, repo review.Repo, ref, path string) (content []byte, found bool, err error)
 	Rules(ctx context.Context, repo review.Repo, branch string) (review.Rules, error)
+	// PushRules gives the rules by which a push to a branch would be refused. It is cheap enough to ask before each commit.
+	PushRules(ctx context.Context, repo review.Repo, branch string) (review.CommitRules, error)
 	// Recent surveys the last pull requests and the workflow files.
 	Recent(ctx context.Context, repo review.Repo) (Survey, error)
 	OpenPRs(ctx context.Context, repo review.Repo) ([]OpenPR, error)

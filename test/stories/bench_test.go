@@ -42,7 +42,7 @@ func playAndCount(tb testing.TB, s scene) cost {
 
 // These are counts on a virtual clock, and the same on any machine.
 func TestTwentyCommentsStayCheap(t *testing.T) {
-	if got := playAndCount(t, crowded(20)); got.launches > 6 || got.requests > 30 || got.idle > 15*time.Second {
+	if got := playAndCount(t, crowded(20)); got.launches > 3 || got.requests > 24 || got.idle > 15*time.Second {
 		t.Errorf("twenty comments cost %+v", got)
 	}
 }

@@ -55,6 +55,12 @@ func (c *Client) Rules(ctx context.Context, repo review.Repo, branch string) (re
 	return rules.over(settings), err
 }
 
+// PushRules implements forge.Repos.
+func (c *Client) PushRules(ctx context.Context, repo review.Repo, branch string) (review.CommitRules, error) {
+	rules, err := c.Rules(ctx, repo, branch)
+	return rules.Commits, err
+}
+
 // over joins a branch's rules to its repository's. DeletesBranch stays false, since Merge overrides that setting.
 func (b branchRules) over(settings repository) review.Rules {
 	rules := review.Rules{DefaultBranch: settings.DefaultBranch, RequiredChecks: b.require(nil), Commits: review.CommitRules{Signed: b.Signed}}

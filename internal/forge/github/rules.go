@@ -87,6 +87,12 @@ func (c *Client) Rules(ctx context.Context, repo review.Repo, branch string) (re
 	return rules, nil
 }
 
+// PushRules implements forge.Repos. A classic protection of a pull request's branch shows in its snapshot.
+func (c *Client) PushRules(ctx context.Context, repo review.Repo, branch string) (review.CommitRules, error) {
+	rulesets, err := c.branchRules(ctx, repo, branch)
+	return combineRules(settingsNode{}, protectionNode{}, rulesets).Commits, err
+}
+
 func (c *Client) branchRules(ctx context.Context, repo review.Repo, branch string) ([]branchRule, error) {
 	return c.rulesets.Load(ctx, repo.Key()+":"+branch, func() ([]branchRule, error) {
 		r := request{what: "read the rulesets of " + repo.String(), repo: repo, path: forge.RepoPath(repo, "rules", "branches", branch)}

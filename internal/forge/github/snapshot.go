@@ -82,9 +82,6 @@ func (r *reading) snapshot() (review.Snapshot, error) {
 
 	s := review.Snapshot{Forge: abilities, Viewer: reply.Viewer.actor().Login}
 	s.PR = r.pullRequest(&reply)
-	if r.pull.HeadRef != nil {
-		s.PR.BranchTip = r.pull.HeadRef.Target.Oid
-	}
 	s.PR.Above = r.above(branch)
 	s.Threads = r.threads()
 	reviews := drain(r, "reviews", maxListed, reviewsField, func(n *pullNode) *page[messageNode] { return n.Reviews })
@@ -96,6 +93,10 @@ func (r *reading) snapshot() (review.Snapshot, error) {
 	s.Checks, s.Queued = r.checks()
 	s.Past = r.past(reply.Repository.MergedCount.TotalCount > 0)
 	s.Rules = r.rules(reply.Repository.settingsNode)
+	if head := r.pull.HeadRef; head != nil {
+		s.PR.BranchTip = head.Target.Oid
+		s.Rules.Commits.Signed = s.Rules.Commits.Signed || head.RefUpdateRule.RequiresSignatures
+	}
 	if r.fatal != nil {
 		return review.Snapshot{}, r.fatal
 	}

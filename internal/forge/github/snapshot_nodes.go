@@ -43,8 +43,11 @@ type pullNode struct {
 	IsMergeQueueEnabled      bool
 	IsInMergeQueue           bool
 	AutoMergeRequest         *struct{}
-	HeadRef                  *struct{ Target oidNode }
-	HeadRepository           struct {
+	HeadRef                  *struct {
+		Target        oidNode
+		RefUpdateRule struct{ RequiresSignatures bool }
+	}
+	HeadRepository struct {
 		URL              string
 		ViewerPermission forge.Permission
 		PullRequests     *page[struct{ BaseRefName string }]

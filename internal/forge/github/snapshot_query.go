@@ -37,7 +37,7 @@ repository(owner: $owner, name: $name) {
     headRefName headRefOid baseRefName baseRefOid isCrossRepository maintainerCanModify
     mergeable mergeStateStatus reviewDecision mergeCommit { oid }
     isMergeQueueEnabled isInMergeQueue autoMergeRequest { enabledAt }
-    headRef { target { oid } } ` + countFields + `
+    headRef { target { oid } refUpdateRule { requiresSignatures } } ` + countFields + `
     headRepository { url viewerPermission ` + aboveField + ` }
     baseRef { ` + protectionFields + `
       associatedPullRequests(states: [OPEN], first: 100) { nodes { number isCrossRepository } }

@@ -85,6 +85,14 @@ func (p *planner) reviewsUnasked(s seat) bool {
 	return justOpened && (s.reviewer.OnOpen || byRule.OnOpen)
 }
 
+// summonAtOnce puts a summons before the replies, which can take many minutes. One that is failing must not hold them back.
+func (p *planner) summonAtOnce() *step {
+	if s := p.summon(); s != nil && s.do != nil {
+		return s
+	}
+	return nil
+}
+
 func (p *planner) summon() *step {
 	var due []review.Reviewer
 	var names []string

@@ -32,6 +32,7 @@ func (s *Session) act(ctx context.Context, act plan.Act, status review.Status) e
 	err := s.work(ctx, act.Work)
 	stillOpen := s.snapshot.PR.State == review.PROpen
 	if err != nil || stillOpen && (writesToForge(act.Action) || s.now().Sub(s.observedAt) > freshFor) {
+		s.onlySummoned = err == nil && act.Action == review.ActSummon && s.now().Sub(s.observedAt) <= freshFor
 		s.observedAt = time.Time{}
 	}
 	switch {

@@ -20,6 +20,8 @@ type Session struct {
 	observation review.Observation
 	// observedAt is zero when the snapshot must be fetched again.
 	observedAt time.Time
+	// onlySummoned says that the snapshot lacks nothing but the session's own summonses.
+	onlySummoned bool
 	// readAfter is the end of a rate limit that kept the last snapshot from being read.
 	readAfter time.Time
 }

@@ -24,7 +24,7 @@ var errNoSlot = errors.New("no agent is free")
 // Step plans and acts until there is nothing to do but wait, and gives the plan at which it rests.
 // An error leaves everything as a crash would: the next step carries on.
 func (s *Session) Step(ctx context.Context) (plan.Plan, error) {
-	s.observedAt = time.Time{}
+	s.observedAt, s.onlySummoned = time.Time{}, false
 	if err := s.reoffer(ctx); err != nil {
 		return plan.Plan{}, err
 	}
@@ -63,11 +63,23 @@ func (s *Session) reoffer(ctx context.Context) error {
 }
 
 func (s *Session) plan(ctx context.Context) (plan.Plan, error) {
+	if s.onlySummoned {
+		// Replies do not depend on a summons, so they need no new look.
+		s.onlySummoned = false
+		next, err := s.planAsSeen(ctx)
+		if act, ok := next.Do.(plan.Act); err != nil || ok && act.Action == review.ActReply {
+			return next, err
+		}
+	}
 	if s.observedAt.IsZero() {
 		if err := s.observe(ctx); err != nil {
 			return plan.Plan{}, err
 		}
 	}
+	return s.planAsSeen(ctx)
+}
+
+func (s *Session) planAsSeen(ctx context.Context) (plan.Plan, error) {
 	in, err := s.loop.Inputs(ctx, s.lease.Ref, s.state)
 	if err != nil {
 		return plan.Plan{}, err

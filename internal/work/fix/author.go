@@ -69,7 +69,7 @@ func (w *Workspace) rules(ctx context.Context, pr review.PullRequest) (review.Co
 		return pr.Commits, nil
 	}
 	head, err := w.config.Rules(ctx, pr.Ref.Repo, pr.HeadBranch)
-	return pr.Commits.And(head.Commits), err
+	return pr.Commits.And(head), err
 }
 
 const cureIdentity = "set user.name and user.email in your checkout and run Buddhi there, or in the git configuration of the account that runs it"

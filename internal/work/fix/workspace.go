@@ -18,8 +18,8 @@ import (
 type Config struct {
 	Floor
 	Git *git.Cache
-	// Rules reads a branch's rules from the forge. It may be nil.
-	Rules func(ctx context.Context, repo review.Repo, branch string) (review.Rules, error)
+	// Rules reads a branch's rules for pushes from the forge. It may be nil.
+	Rules func(ctx context.Context, repo review.Repo, branch string) (review.CommitRules, error)
 	// Agent fixes and verifies.
 	Agent Fixer
 	// Reviewers holds the agent of each local reviewer, by the agent's name.
