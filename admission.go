@@ -19,11 +19,19 @@ type offer struct {
 	bar         float64
 	// duplicate marks a key that an earlier offer of the same step escalated.
 	duplicate bool
+	// delivered marks a key that the transport has had.
+	delivered bool
 }
 
+func (o *offer) owed() bool { return o.disposition == Escalated && !o.delivered }
+
 func (o *offer) report(out *Outcome) {
-	out.Disposition, out.Reason, out.Bar = o.disposition, o.reason, o.bar
-	out.Ask.Repeat = o.reason.rule == ruleRepeat
+	out.Bar, out.Ask.Repeat = o.bar, o.reason.rule == ruleRepeat
+	if out.Ask.Check == CheckAfter {
+		out.Disposition, out.Check = ModelHandled, o.disposition
+		return
+	}
+	out.Disposition, out.Reason = o.disposition, o.reason
 }
 
 // place is where an outcome stands in a batch's tree.
@@ -135,22 +143,12 @@ func admit(b *budget, l *ledger, offers []offer) {
 			o.disposition, o.reason = Denied, Reason{rule: ruleExcluded, note: o.ask.Source}
 			continue
 		}
-		g := b.gate(o.ask.Scope, &l.spent, l.pacer(o.ask.Scope))
 		key := l.key(o.ask)
-		o.bar, o.reason = g.bar, Reason{value: o.ask.Confidence, limit: g.bar, note: g.why}
-		switch {
-		case key != nil && key.state == Admitted:
-			o.disposition, o.reason.rule = Escalated, ruleRepeat
-		case g.capped:
-			o.disposition, o.reason.rule = Denied, ruleCapped
-		case o.ask.Stakes >= b.pack.HighStakes:
-			o.disposition, o.reason.rule = Escalated, ruleBypass
-		case o.ask.Confidence >= g.bar:
-			o.disposition, o.reason.rule = Escalated, ruleAboveBar
-		default:
-			o.disposition, o.reason.rule = Denied, ruleBelowBar
-		}
+		o.price(b, l, key)
 		if o.disposition != Escalated {
+			if key != nil && b.pack.Patience > 0 && key.deferredOn == nil {
+				key.beginsWait, l.changed = true, true
+			}
 			continue
 		}
 		if o.reason.rule != ruleRepeat {
@@ -158,8 +156,28 @@ func admit(b *budget, l *ledger, offers []offer) {
 			l.changed = true
 		}
 		if key != nil {
-			o.duplicate = key.escalated
-			key.state, key.escalated = Admitted, true
+			o.duplicate, o.delivered = key.escalated, key.state == Delivered
+			key.state, key.escalated = max(key.state, Admitted), true
 		}
+	}
+}
+
+// price holds an offer against its scope's gate.
+func (o *offer) price(b *budget, l *ledger, key *keyState) {
+	g := b.gate(o.ask.Scope, &l.spent, l.pacer(o.ask.Scope))
+	o.bar, o.reason = g.bar, Reason{value: o.ask.Confidence, limit: g.bar, note: g.why}
+	switch {
+	case key != nil && key.state >= Admitted:
+		o.disposition, o.reason.rule = Escalated, ruleRepeat
+	case g.capped:
+		o.disposition, o.reason.rule = Denied, ruleCapped
+	case o.ask.Stakes >= b.pack.HighStakes:
+		o.disposition, o.reason.rule = Escalated, ruleBypass
+	case o.ask.Confidence >= g.bar:
+		o.disposition, o.reason.rule = Escalated, ruleAboveBar
+	case key != nil && key.overdue && b.idle(o.ask.Scope, l):
+		o.disposition, o.reason.rule = Escalated, ruleOverdue
+	default:
+		o.disposition, o.reason.rule = Denied, ruleBelowBar
 	}
 }

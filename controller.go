@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
+	"sync"
 	"time"
 )
 
@@ -19,6 +21,8 @@ type Config struct {
 	OOB OOBSource
 	// Now is time.Now if nil.
 	Now func() time.Time
+	// Rand draws spot checks, from 0 up to 1. A source must not be able to foresee it. Nil is math/rand/v2's Float64.
+	Rand func() float64
 }
 
 // Controller takes items through the seven decisions. It is cheap to build, keeps no state
@@ -29,6 +33,10 @@ type Controller struct {
 	// ceiling is the rank of the pack's EffortCeiling.
 	ceiling int
 	budget  budget
+	// weighs and rations are false under the reference, which then pays for neither.
+	weighs, rations bool
+	// sending has the keys that are with the transport now.
+	sending sync.Map
 }
 
 // New checks the configuration and builds a controller, which keeps its own copy of the pack.
@@ -42,9 +50,14 @@ func New(cfg Config) (*Controller, error) {
 	if cfg.Now == nil {
 		cfg.Now = time.Now
 	}
+	if cfg.Rand == nil {
+		cfg.Rand = rand.Float64
+	}
 	cfg.Pack = cfg.Pack.clone()
 	c := &Controller{cfg: cfg, policy: cfg.Pack.Name + "@" + cfg.Pack.Version, ceiling: cfg.Pack.rank(cfg.Pack.EffortCeiling)}
 	c.budget = newBudget(&c.cfg.Pack)
+	c.weighs = cfg.Pack.weighs()
+	c.rations = c.weighs || cfg.Pack.CountRounds || cfg.Pack.Limits != Limits{} || cfg.Pack.DailyCost != Cost{}
 	return c, nil
 }
 
@@ -114,13 +127,36 @@ func (c *Controller) enter(ctx context.Context, item *Item, grant Grant, out *Ou
 // every depth, in one atomic step and best first. So no item's outcome depends on the order
 // of the items or of any stream's children. Only equal asks, from items of the same ID in
 // streams of the same IDs, are taken as they come. The outcomes are in the items' order.
+// The draws of [Autonomy] are the exception: each is made, and kept, as its item comes.
 //
 // After any error but [ErrDelivery] there are no outcomes and nothing was charged.
 func (c *Controller) EvaluateBatch(ctx context.Context, items []Item, grant Grant) ([]Outcome, error) {
 	var waiting []*place
 	outcomes, err := c.decideAll(ctx, items, grant, nil, &waiting)
-	if err != nil || len(waiting) == 0 {
-		return outcomes, err
+	if err != nil {
+		return nil, err
+	}
+	return c.admitAll(ctx, outcomes, waiting)
+}
+
+// Offer takes asks that were denied through the seventh decision again, as one batch, with no new judgment.
+// The outcomes are in the asks' order, and errors are as for [Controller.EvaluateBatch].
+func (c *Controller) Offer(ctx context.Context, asks []Ask) ([]Outcome, error) {
+	outcomes, waiting := make([]Outcome, len(asks)), make([]*place, len(asks))
+	for i, ask := range asks {
+		if !inUnit(ask.Stakes) || !inUnit(ask.Confidence) {
+			return nil, fmt.Errorf("%w %q: stakes and confidence must be from 0 to 1", ErrInvalidItem, ask.ItemID)
+		}
+		ask.Scope = c.cfg.Pack.place(ask.Scope)
+		outcomes[i] = Outcome{ID: ask.ItemID, Policy: c.policy, Ask: &ask}
+		waiting[i] = &place{out: &outcomes[i]}
+	}
+	return c.admitAll(ctx, outcomes, waiting)
+}
+
+func (c *Controller) admitAll(ctx context.Context, outcomes []Outcome, waiting []*place) ([]Outcome, error) {
+	if len(waiting) == 0 {
+		return outcomes, nil
 	}
 	c.sortBestFirst(waiting)
 	step := newAdmission(len(waiting))
@@ -134,9 +170,10 @@ func (c *Controller) EvaluateBatch(ctx context.Context, items []Item, grant Gran
 	for i, p := range waiting {
 		step.offers[i].report(p.out)
 	}
-	if err = c.deliver(ctx, step.offers); err != nil {
-		for _, p := range waiting {
-			p.out.Undelivered = p.out.Disposition == Escalated
+	err := c.deliver(ctx, step.offers)
+	if err != nil {
+		for i, p := range waiting {
+			p.out.Undelivered = step.offers[i].owed()
 		}
 	}
 	return outcomes, err
@@ -170,25 +207,6 @@ func (c *Controller) grantBelow(stream *Outcome, grant Grant) Grant {
 		grant.Effort = stream.Effort
 	}
 	return grant
-}
-
-func (c *Controller) deliver(ctx context.Context, offers []offer) error {
-	if c.cfg.Transport == nil {
-		return nil
-	}
-	var asks []Ask
-	for i := range offers {
-		if o := &offers[i]; o.disposition == Escalated && !o.duplicate {
-			asks = append(asks, *o.ask)
-		}
-	}
-	if len(asks) == 0 {
-		return nil
-	}
-	if err := c.cfg.Transport.Deliver(ctx, asks); err != nil {
-		return fmt.Errorf("%w: %w", ErrDelivery, err)
-	}
-	return nil
 }
 
 // Exclude raises a source to a tier. It never lowers one.
@@ -231,7 +249,7 @@ type Standing struct {
 
 // Standing reads a scope's standing now, and changes nothing. An empty scope means [Root].
 func (c *Controller) Standing(ctx context.Context, scope Scope) (Standing, error) {
-	scope = scope.orRoot()
+	scope = c.cfg.Pack.place(scope)
 	day, clock := wallClock(c.cfg.Now(), c.cfg.Pack.Zone)
 	var standing Standing
 	err := c.cfg.Store.View(ctx, func(tx Tx) error {

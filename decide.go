@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// decide takes the first six decisions, which change nothing. If none of them ends the
+// decide takes the first six decisions, which charge nothing. If none of them ends the
 // evaluation, out has an ask and no disposition.
 func (c *Controller) decide(ctx context.Context, item *Item, grant *Grant, out *Outcome) error {
 	if err := ctx.Err(); err != nil {
@@ -39,18 +39,44 @@ func (c *Controller) decide(ctx context.Context, item *Item, grant *Grant, out *
 		return nil
 	}
 
-	if item.Confidence >= pack.JudgmentThreshold {
-		out.Disposition = ModelHandled
-		out.Reason = Reason{rule: ruleConfident, value: item.Confidence, limit: pack.JudgmentThreshold}
+	var j judgment
+	switch {
+	case c.weighs && item.Children == nil:
+		if j, err = c.weigh(ctx, item); err != nil {
+			return err
+		}
+	case item.Confidence >= pack.JudgmentThreshold:
+		j.alone, j.reason = true, Reason{rule: ruleConfident, value: item.Confidence, limit: pack.JudgmentThreshold}
+	case pack.OpenStreams && item.onlyGroups():
+		j.alone, j.reason = true, because("the stream only groups its items")
+	}
+	if !j.alone {
+		return c.question(ctx, item, grant, &j, out)
+	}
+	out.Disposition, out.Reason = ModelHandled, j.reason
+	if !c.rations || item.Children != nil {
 		return nil
 	}
+	if !item.Free {
+		if err := c.ration(ctx, item, grant, route.Model, out); err != nil {
+			return err
+		}
+	}
+	if j.check == CheckAfter && out.Disposition == ModelHandled {
+		if out.Ask, _ = pack.ask(item, grant.Scope, &j); out.Ask != nil {
+			out.Disposition = 0
+		}
+	}
+	return nil
+}
 
+// question takes the fifth and sixth decisions.
+func (c *Controller) question(ctx context.Context, item *Item, grant *Grant, j *judgment, out *Outcome) error {
 	var flaw Reason
-	if out.Ask, flaw = pack.ask(item, grant.Scope.orRoot()); out.Ask == nil {
+	if out.Ask, flaw = c.cfg.Pack.ask(item, grant.Scope, j); out.Ask == nil {
 		out.Disposition, out.Reason = InvalidAsk, flaw
 		return nil
 	}
-
 	if c.cfg.OOB == nil {
 		return nil
 	}
@@ -70,7 +96,7 @@ func (p *PolicyPack) spend(route *Route, ceiling int, grant *Grant, out *Outcome
 	if advised := p.rank(route.Effort); advised >= 0 {
 		rank = min(rank, advised)
 	}
-	if grant.RoundsRemaining <= 1 && rank > 0 {
+	if grant.RoundsRemaining <= 1 && rank > 0 && (!p.CountRounds || grant.countsRounds()) {
 		rank--
 		out.Routing.lastRound = true
 	}
@@ -98,12 +124,17 @@ func (p *PolicyPack) converged(changes []Change) bool {
 }
 
 // ask builds the item's question, or says why it cannot be put to a person.
-func (p *PolicyPack) ask(item *Item, scope Scope) (*Ask, Reason) {
+func (p *PolicyPack) ask(item *Item, scope Scope, j *judgment) (*Ask, Reason) {
 	ask := Ask{
-		Key: item.Key, ItemID: item.ID, Source: item.Source, Scope: scope,
+		Key: item.Key, ItemID: item.ID, Source: item.Source, Scope: p.place(scope),
 		Question: item.Question, Payload: item.Payload, Options: p.Options, Recommended: p.Recommended,
-		Stakes:     item.Stakes,
-		Confidence: AskConfidence(item.Stakes, item.Confidence),
+		Stakes: item.Stakes, Check: j.check, Why: j.reason.note,
+	}
+	if p.OpenStreams {
+		ask.Stakes = item.gravest()
+	}
+	if ask.Confidence = AskConfidence(ask.Stakes, item.Confidence); j.disbelieved {
+		ask.Confidence = AskConfidence(ask.Stakes, 0)
 	}
 	if len(item.Options) > 0 {
 		if !usableOptions(item.Options, item.Recommended) {

@@ -34,8 +34,12 @@ type Item struct {
 	Meta map[string]any
 	// Triggered is set by [PolicyPack.Condition].
 	Triggered bool
+	// Free says that acting on the item takes no model work, so it is never [Stopped] or [Postponed].
+	Free bool
+	// Kind is the kind of question. [Autonomy] is earned apart for each source and kind.
+	Kind string
 
-	// Key names the item's ask across calls, days and processes: one key is charged once.
+	// Key names the item's ask across calls, days and processes: one key is charged and delivered once, until [Controller.Close].
 	// Without a key, each evaluation is a new ask and the store remembers nothing of it.
 	Key string
 	// Question replaces the default wording of the ask.
@@ -45,8 +49,8 @@ type Item struct {
 	// Recommended is the index in Options of the starred one.
 	Recommended int
 
-	// Children makes the item a stream when it is not nil. Nothing is derived from them,
-	// but a stream with no payload is described by their number.
+	// Children makes the item a stream when it is not nil. A stream with no payload is described by
+	// their number. Without the pack's OpenStreams, nothing else is derived from them.
 	Children []Item
 }
 
@@ -71,7 +75,12 @@ type Grant struct {
 	// Scope is where their asks are charged. Empty means [Root].
 	Scope Scope
 	// RoundsRemaining counts this round. At 1 or less, effort goes down one level.
+	// Under the pack's CountRounds, none left is [Stopped], and 0 with no MaxRounds means that rounds are not counted.
 	RoundsRemaining int
+	// MaxRounds is the rounds that there were at first.
+	MaxRounds int
+	// Progress, if set, is held against the pack's Limits.
+	Progress *Progress
 	// Effort, if set, is the most that any of them gets.
 	Effort Effort
 }
@@ -91,8 +100,12 @@ type Ask struct {
 	Recommended int
 	Stakes      float64
 	// Confidence is how sure the kernel is that a person is needed: the mean of the
-	// stakes and the model's doubt. It is what the bar is compared with.
+	// stakes and the model's doubt. It is what the bar is compared with. The doubt counts as 1
+	// where a person is asked whatever the model's confidence.
 	Confidence float64
 	// Repeat says that the key had been admitted before, so nothing was charged.
 	Repeat bool
+	Check  SpotCheck
+	// Why says why the model does not decide alone. It is empty under the reference's fixed threshold.
+	Why string
 }

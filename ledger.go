@@ -14,6 +14,8 @@ type ledger struct {
 	spent  counters
 	keys   map[string]*keyState
 	pacers map[Scope]*pacer
+	// yesterday is read only for overdue keys.
+	yesterday map[Scope]int
 	// changed is false while there is nothing to save.
 	changed bool
 }
@@ -21,6 +23,9 @@ type ledger struct {
 type keyState struct {
 	stored, state AskState
 	escalated     bool
+	// deferredOn is read only under Patience. It is nil before the first denial.
+	deferredOn          *Day
+	overdue, beginsWait bool
 }
 
 // loadOffer resets the offer and reads what deciding it takes.
@@ -40,6 +45,9 @@ func (l *ledger) loadOffer(ctx context.Context, tx Tx, b *budget, o *offer) erro
 			l.keys = map[string]*keyState{}
 		}
 		l.keys[ask.Key] = &keyState{stored: state, state: state}
+		if err := l.loadWait(ctx, tx, b.pack.Patience, ask); err != nil {
+			return err
+		}
 	}
 	return l.load(ctx, tx, b, ask.Scope)
 }
@@ -122,6 +130,9 @@ func (l *ledger) save(ctx context.Context, tx Tx) error {
 		}
 	}
 	for key, k := range l.keys {
+		if err := l.saveWait(ctx, tx, key, k); err != nil {
+			return err
+		}
 		if k.state == k.stored {
 			continue
 		}

@@ -2,6 +2,7 @@ package buddhi
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"sync"
 	"time"
@@ -11,8 +12,9 @@ import (
 // deliveries, and passes each key on once. It is safe for concurrent use.
 //
 // It holds them in memory and has no timer: call Flush when quiet hours end and after a
-// failure. After a restart, evaluate the open items again; their keys are not charged twice.
-// It remembers every key for as long as it lives. The next transport must not deliver through it.
+// failure. After a restart, evaluate the open items again: a controller's store knows which keys
+// were passed on, so only the others ping. Keys that come from no controller are remembered for as
+// long as the outbox lives. The next transport must not deliver through it.
 type Outbox struct {
 	next  EscalationTransport
 	quiet QuietHours
@@ -23,6 +25,8 @@ type Outbox struct {
 	mu      sync.Mutex
 	held    []Ask
 	seen    map[string]bool
+	// owners has the controller of each held key that came from one.
+	owners map[string]*Controller
 }
 
 // NewOutbox puts an outbox in front of next. If now is nil, it is time.Now.
@@ -30,13 +34,17 @@ func NewOutbox(next EscalationTransport, quiet QuietHours, now func() time.Time)
 	if now == nil {
 		now = time.Now
 	}
-	return &Outbox{next: next, quiet: quiet, now: now, sending: make(chan struct{}, 1), seen: map[string]bool{}}
+	return &Outbox{next: next, quiet: quiet, now: now, sending: make(chan struct{}, 1), seen: map[string]bool{}, owners: map[string]*Controller{}}
 }
 
 // Deliver queues the asks whose keys are new to it, and flushes. After an error they are still held.
 func (o *Outbox) Deliver(ctx context.Context, asks []Ask) error {
+	duty, _ := ctx.Value(custodyKey{}).(*custody)
 	o.mu.Lock()
 	for _, ask := range asks {
+		if owner := duty.take(ask.Key); owner != nil {
+			o.owners[ask.Key] = owner
+		}
 		if ask.Key == "" || !o.seen[ask.Key] {
 			o.seen[ask.Key] = true
 			o.held = append(o.held, ask)
@@ -57,16 +65,24 @@ func (o *Outbox) Flush(ctx context.Context) error {
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	asks := o.Held()
+	o.mu.Lock()
+	asks, owners := slices.Clone(o.held), maps.Clone(o.owners)
+	o.mu.Unlock()
 	// Quiet hours may have begun during the wait for an earlier delivery.
 	if len(asks) == 0 || o.quiet.Contains(o.now()) {
 		return nil
 	}
-	if err := o.next.Deliver(ctx, asks); err != nil {
+	if err := handOver(ctx, o.next, slices.Clone(asks), owners); err != nil {
 		return err
 	}
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	for _, ask := range asks {
+		if o.owners[ask.Key] != nil {
+			delete(o.owners, ask.Key)
+			delete(o.seen, ask.Key)
+		}
+	}
 	o.held = slices.Delete(o.held, 0, len(asks))
 	return nil
 }

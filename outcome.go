@@ -10,7 +10,7 @@ import (
 // Disposition is how an evaluation ended. The zero value means that it did not.
 type Disposition uint8
 
-// The seven dispositions.
+// The dispositions. The reference has the first seven.
 const (
 	// Discarded is not worth acting on.
 	Discarded Disposition = iota + 1
@@ -26,11 +26,15 @@ const (
 	Escalated
 	// Denied needs a person, but may not interrupt one now. It can be offered again.
 	Denied
+	// Stopped would be left to the model, but the work has reached a limit. A person may renew that.
+	Stopped
+	// Postponed would be left to the model, but the day's model spend is kept for higher stakes, or gone. Evaluate it again tomorrow.
+	Postponed
 )
 
 var dispositionNames = [...]string{
 	Discarded: "DISCARDED", Converged: "CONVERGED", ModelHandled: "MODEL_HANDLED", InvalidAsk: "INVALID_ASK",
-	ResolvedOOB: "RESOLVED_OOB", Escalated: "ESCALATED", Denied: "DENIED",
+	ResolvedOOB: "RESOLVED_OOB", Escalated: "ESCALATED", Denied: "DENIED", Stopped: "STOPPED", Postponed: "POSTPONED",
 }
 
 // String gives a name such as MODEL_HANDLED, or nothing for the zero value.
@@ -60,7 +64,11 @@ type Outcome struct {
 	Disposition Disposition
 	// Undelivered says that the ask was escalated, but the transport returned an error for it.
 	Undelivered bool
-	Reason      Reason
+	// Check is Escalated or Denied for a ModelHandled item whose Ask is a [CheckAfter].
+	Check Disposition `json:",omitzero"`
+	// Stop is set for Stopped.
+	Stop   StopCause `json:",omitzero"`
+	Reason Reason
 	// Model, Effort and Routing are set unless the item was discarded.
 	Model   string
 	Effort  Effort
@@ -68,7 +76,7 @@ type Outcome struct {
 	// Bar is what the ask's confidence had to reach, before its own charge.
 	// It is 0 unless the item was escalated or denied, and for an excluded source.
 	Bar float64
-	// Ask is set for ResolvedOOB, Escalated and Denied.
+	// Ask is set for ResolvedOOB, Escalated and Denied, and with Check.
 	Ask *Ask
 	// Policy is the NAME@VERSION of the pack that decided.
 	Policy string
@@ -91,7 +99,8 @@ const (
 	ruleBypass
 	ruleAboveBar
 	ruleBelowBar
-	// ruleDecoded is a reason that was read from text, and has only its words.
+	ruleOverdue
+	// ruleDecoded is a reason that has only its words.
 	ruleDecoded
 )
 
@@ -102,6 +111,10 @@ type Reason struct {
 	value, limit float64
 	// note is the excluded source, decoded words, or what set the bar when the plain ramp did not.
 	note string
+}
+
+func because(format string, args ...any) Reason {
+	return Reason{rule: ruleDecoded, note: fmt.Sprintf(format, args...)}
 }
 
 // String gives words for a person to read. They are not meant to be parsed.
@@ -130,6 +143,8 @@ func (r Reason) String() string {
 		words = "hard cap"
 	case ruleBypass:
 		words = "high-stakes bypass"
+	case ruleOverdue:
+		return "it has waited for days, and the budget is idle"
 	case ruleAboveBar:
 		words = fmt.Sprintf("confidence %.2f >= bar %.2f", r.value, r.limit)
 	case ruleBelowBar:
@@ -167,7 +182,11 @@ type Routing struct {
 	rationale        string
 	lastRound        bool
 	bounded          bool
+	thrifty          bool
 }
+
+// Thrifty reports whether the effort was lowered because the day's model spend runs low.
+func (r Routing) Thrifty() bool { return r.thrifty }
 
 // String gives words for a person to read, or nothing for a discarded item.
 func (r Routing) String() string {
@@ -180,6 +199,9 @@ func (r Routing) String() string {
 	}
 	if r.bounded {
 		parts = append(parts, "bounded by the grant")
+	}
+	if r.thrifty {
+		parts = append(parts, "downgraded: model spend runs low")
 	}
 	if r.rationale != "" {
 		parts = append(parts, r.rationale)

@@ -3,7 +3,6 @@ package buddhi
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 	"time"
@@ -68,9 +67,11 @@ type Allocation struct {
 	// Reserve is how many interruptions are set aside for the scope. Others' spending
 	// neither uses them up nor raises their bar.
 	Reserve int
+	// CostShare is the part of its parent's model spend that the scope may use, up to 1. 0 means 1.
+	CostShare float64
 }
 
-// PolicyPack is all of the kernel's policy, as a value. Start from naive.Pack and change what
+// PolicyPack is all of the kernel's policy, as a value. Start from [StandardPack] or naive.Pack, and change what
 // differs: a threshold that is left at 0 means 0, not a default.
 type PolicyPack struct {
 	Name, Version string
@@ -90,6 +91,17 @@ type PolicyPack struct {
 
 	// JudgmentThreshold is the confidence from which the model decides alone. At 0 it always does.
 	JudgmentThreshold float64
+	// JudgmentCap, if set, makes the threshold rise with the stakes, in a line that reaches it at HighStakes.
+	// From there a person is always asked. Streams keep the plain threshold, since entering one decides nothing.
+	JudgmentCap float64
+	Autonomy    Autonomy
+
+	// Limits are held against a grant's Progress.
+	Limits Limits
+	// CountRounds stops work that has no round left, and does not take an unset count for the last round.
+	CountRounds bool
+	// DailyCost is the model spend of one day, as told to [Controller.Charge]. The zero value is no limit.
+	DailyCost Cost
 
 	// Validity holds the rules that every ask must pass. They see the item's own Question,
 	// before the default wording fills an empty one.
@@ -120,6 +132,13 @@ type PolicyPack struct {
 	HardCap bool
 	// GrantsFlowDown makes a stream's effort the most that its children get.
 	GrantsFlowDown bool
+	// Patience, if set, is the days after which a denied key passes any bar while the budget is idle.
+	Patience int
+	// OnePool puts a scope that does not start at [Root] below it, in allocations too.
+	OnePool bool
+	// OpenStreams keeps a stream from hiding its children. One with no confidence, payload or question is entered,
+	// and any other asks at the highest stakes in its tree.
+	OpenStreams bool
 	// Zone is where days end at midnight. Nil means UTC.
 	Zone *time.Location
 }
@@ -157,6 +176,9 @@ func (p PolicyPack) Validate() error {
 		require(level.Effort != "" && p.rank(level.Effort) == i, "each level needs an effort of its own")
 	}
 	require(inUnit(p.JudgmentThreshold), "the judgment threshold must be from 0 to 1")
+	require(p.JudgmentCap == 0 || p.JudgmentCap >= p.JudgmentThreshold && p.JudgmentCap <= 1, "the judgment cap must be 0, or from the threshold to 1")
+	require(p.Autonomy.valid(), "autonomy needs a known mode, a tolerance between 0 and 1, and a start from 1 to 19")
+	require(p.Limits.valid() && p.DailyCost.valid() && p.Patience >= 0, "limits, the daily cost and patience must be finite and not negative")
 	require(usableOptions(p.Options, p.Recommended), "a pack needs two to four options, none blank, one of them recommended")
 	require(p.Budget >= 1, "the budget must be at least 1")
 	require(inUnit(p.BarBase) && inUnit(p.BarCap), "the bar's base and cap must be from 0 to 1")
@@ -168,11 +190,17 @@ func (p PolicyPack) Validate() error {
 			if scope == "" || a.Ceiling < 0 || a.Reserve < 0 || !(a.Weight >= 0) || math.IsInf(a.Weight, 0) {
 				problems = append(problems, fmt.Errorf("the allocation for %q needs a scope, and finite numbers that are not negative", scope))
 			}
+			require(inUnit(a.CostShare), "a cost share must be from 0 to 1")
+			if placed := p.place(scope); placed != scope {
+				_, twice := allocations[placed]
+				require(!twice, fmt.Sprintf("%q and %q are one scope: keep one allocation", scope, placed))
+			}
 		}
 	}
 	if len(problems) > 0 {
 		return errors.Join(problems...)
 	}
+	p.Allocations, p.ChildAllocations = p.placeAll(p.Allocations), p.placeAll(p.ChildAllocations)
 	return newBudget(&p).validateReserves()
 }
 
@@ -180,7 +208,7 @@ func (p PolicyPack) Validate() error {
 func (p PolicyPack) clone() PolicyPack {
 	p.Discard, p.Validity, p.Levels = slices.Clone(p.Discard), slices.Clone(p.Validity), slices.Clone(p.Levels)
 	p.CosmeticChanges, p.TransientChanges = slices.Clone(p.CosmeticChanges), slices.Clone(p.TransientChanges)
-	p.Allocations, p.ChildAllocations = maps.Clone(p.Allocations), maps.Clone(p.ChildAllocations)
+	p.Allocations, p.ChildAllocations = p.placeAll(p.Allocations), p.placeAll(p.ChildAllocations)
 	// Asks share these, so appending to one ask's must not write into the next's.
 	p.Options = slices.Clip(slices.Clone(p.Options))
 	return p
@@ -194,4 +222,23 @@ func (p *PolicyPack) rank(effort Effort) int {
 		}
 	}
 	return -1
+}
+
+// place gives the scope that is charged for the one that a caller names.
+func (p *PolicyPack) place(scope Scope) Scope {
+	if scope = scope.orRoot(); p.OnePool && scope.pool() != Root {
+		return Root + "/" + scope
+	}
+	return scope
+}
+
+func (p *PolicyPack) placeAll(allocations map[Scope]Allocation) map[Scope]Allocation {
+	if allocations == nil {
+		return nil
+	}
+	placed := make(map[Scope]Allocation, len(allocations))
+	for scope, a := range allocations {
+		placed[p.place(scope)] = a
+	}
+	return placed
 }

@@ -3,7 +3,7 @@ package buddhi
 import "strings"
 
 // Scope is a node in the budget's tree, written as a path. An ask is charged to its scope
-// and to every ancestor. A path that does not start at [Root] is a separate pool.
+// and to every ancestor. A path that does not start at [Root] is a separate pool, unless the pack has OnePool.
 type Scope string
 
 // Root is the whole of one person's day.

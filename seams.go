@@ -25,8 +25,8 @@ func (f RouterFunc) Recommend(ctx context.Context, item Item) (Route, error) { r
 // EscalationTransport carries admitted asks to a person. It does not wait for answers.
 type EscalationTransport interface {
 	// Deliver gets the asks of one admission together, best first, after the store has
-	// saved it. A key comes again, marked Repeat, whenever its item is evaluated again:
-	// the kernel cannot know that the first delivery arrived. [Outbox] drops such repeats.
+	// saved it. A key comes again, marked Repeat, only if its item is evaluated again before a
+	// delivery has been recorded: after a failure or a crash, or at the same moment by another controller.
 	Deliver(ctx context.Context, asks []Ask) error
 }
 

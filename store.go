@@ -1,6 +1,11 @@
 package buddhi
 
-import "context"
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+)
 
 // Store keeps the kernel's state. It holds no policy: it only reads and writes values,
 // atomically. Package storetest checks an implementation.
@@ -23,7 +28,7 @@ type Tx interface {
 	// SetSpent replaces that one counter; the kernel sets the ancestors' itself.
 	SetSpent(ctx context.Context, day Day, scope Scope, spent int) error
 
-	// AskState gives what is known of a key. It belongs to no day and is never forgotten.
+	// AskState gives what is known of a key. It belongs to no day, and Forget leaves it.
 	AskState(ctx context.Context, key string) (AskState, error)
 	// SetAskState replaces it.
 	SetAskState(ctx context.Context, key string, state AskState) error
@@ -44,6 +49,55 @@ type Tx interface {
 	Forget(ctx context.Context, before Day) error
 }
 
+// RecordTx is a [Tx] that also keeps model spend and named records. Only DailyCost, Autonomy and Patience in a pack need one.
+type RecordTx interface {
+	Tx
+	// Cost gives one scope's model spend for a day. Forget deletes those of earlier days too.
+	Cost(ctx context.Context, day Day, scope Scope) (Cost, error)
+	// SetCost replaces it; the kernel sets the ancestors' itself.
+	SetCost(ctx context.Context, day Day, scope Scope, cost Cost) error
+	// Record gives a small opaque value that belongs to no day, or nothing. Neither side modifies one after handing it over.
+	Record(ctx context.Context, name string) ([]byte, error)
+	// SetRecord replaces it. An empty one deletes it.
+	SetRecord(ctx context.Context, name string, record []byte) error
+}
+
+func recordsOf(tx Tx) (RecordTx, error) {
+	records, ok := tx.(RecordTx)
+	if !ok {
+		return nil, errors.New("the store's Tx is no RecordTx: implement that, or leave DailyCost, Autonomy and Patience unset")
+	}
+	return records, nil
+}
+
+// readRecord leaves into as it is if there is no record.
+func readRecord[T any](ctx context.Context, tx Tx, name string, into *T) error {
+	records, err := recordsOf(tx)
+	if err != nil {
+		return err
+	}
+	record, err := records.Record(ctx, name)
+	if err != nil || len(record) == 0 {
+		return err
+	}
+	if err := json.Unmarshal(record, into); err != nil {
+		return fmt.Errorf("record %s: %w", name, err)
+	}
+	return nil
+}
+
+func writeRecord[T any](ctx context.Context, tx Tx, name string, value T) error {
+	records, err := recordsOf(tx)
+	if err != nil {
+		return err
+	}
+	record, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return records.SetRecord(ctx, name, record)
+}
+
 // RetainedDays is how many days before today a [Store] keeps counters and pacing records for.
 const RetainedDays = 28
 
@@ -51,12 +105,14 @@ const RetainedDays = 28
 type AskState uint8
 
 const (
-	// Unseen was never offered.
+	// Unseen was never offered, or has been closed.
 	Unseen AskState = iota
 	// Offered was denied, and is already counted in the pacing history.
 	Offered
 	// Admitted has been charged.
 	Admitted
+	// Delivered has also reached the controller's transport.
+	Delivered
 )
 
 // Exclusion is a source's place in the two-tier lattice. An excluded source interrupts

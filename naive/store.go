@@ -53,10 +53,14 @@ type tx struct {
 	history    table[dayScope, []byte]
 	asks       table[string, buddhi.AskState]
 	exclusions table[string, buddhi.Exclusion]
+	costs      table[dayScope, buddhi.Cost]
+	records    table[string, []byte]
 }
 
+var _ buddhi.RecordTx = (*tx)(nil)
+
 func (t *tx) wrote() bool {
-	return len(t.spent.undo)+len(t.history.undo)+len(t.asks.undo)+len(t.exclusions.undo) > 0
+	return len(t.spent.undo)+len(t.history.undo)+len(t.asks.undo)+len(t.exclusions.undo)+len(t.costs.undo)+len(t.records.undo) > 0
 }
 
 func (t *tx) end(keep bool) {
@@ -65,6 +69,8 @@ func (t *tx) end(keep bool) {
 		t.history.end(keep)
 		t.asks.end(keep)
 		t.exclusions.end(keep)
+		t.costs.end(keep)
+		t.records.end(keep)
 	}
 }
 
@@ -130,10 +136,29 @@ func (t *tx) SetHistory(_ context.Context, pool buddhi.Scope, day buddhi.Day, re
 	return nil
 }
 
+func (t *tx) Cost(_ context.Context, day buddhi.Day, scope buddhi.Scope) (buddhi.Cost, error) {
+	return t.costs.rows[dayScope{day, scope}], nil
+}
+
+func (t *tx) SetCost(_ context.Context, day buddhi.Day, scope buddhi.Scope, cost buddhi.Cost) error {
+	t.costs.set(dayScope{day, scope}, cost)
+	return nil
+}
+
+func (t *tx) Record(_ context.Context, name string) ([]byte, error) { return t.records.rows[name], nil }
+
+func (t *tx) SetRecord(_ context.Context, name string, record []byte) error {
+	if t.records.set(name, record); len(record) == 0 {
+		delete(t.records.rows, name)
+	}
+	return nil
+}
+
 func (t *tx) Forget(_ context.Context, before buddhi.Day) error {
 	old := func(key dayScope) bool { return key.day < before }
 	t.spent.remove(old)
 	t.history.remove(old)
+	t.costs.remove(old)
 	return nil
 }
 

@@ -16,7 +16,8 @@ import (
 	"github.com/buddhi/buddhi/naive"
 )
 
-// Run checks a store. Each subtest calls open once, for a store that is empty:
+// Run checks a store. Each subtest calls open once, for a store that is empty. Those of
+// [buddhi.RecordTx] are skipped for a store that gives none.
 //
 //	func TestStore(t *testing.T) {
 //		storetest.Run(t, func(*testing.T) buddhi.Store { return new(naive.Store) })
@@ -38,6 +39,8 @@ func Run(t *testing.T, open func(t *testing.T) buddhi.Store) {
 		{"NeverOverspendsUnderContention", neverOverspends},
 		{"ChargesARacedKeyOnce", chargesOnce},
 		{"DecidesAsMemoryDoes", decidesAsMemory},
+		{"KeepsCostsAndRecords", keepsCostsAndRecords},
+		{"LosesNoRacedCharge", losesNoCharge},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, open(t)) })
 	}
@@ -100,7 +103,7 @@ func startsEmpty(t *testing.T, store buddhi.Store) {
 }
 
 func keepsTheLastWrite(t *testing.T, store buddhi.Store) {
-	for _, want := range []row{{1, buddhi.Offered, buddhi.Transient, "first"}, full, {2, buddhi.Offered, buddhi.NotExcluded, "x"}} {
+	for _, want := range []row{{1, buddhi.Offered, buddhi.Transient, "first"}, full, {2, buddhi.Offered, buddhi.NotExcluded, "x"}, {2, buddhi.Delivered, buddhi.NotExcluded, "x"}, {2, buddhi.Unseen, buddhi.NotExcluded, "x"}} {
 		var got row
 		must(t, store.Update(t.Context(), func(tx buddhi.Tx) (err error) {
 			if err = write(t.Context(), tx, today, "a", want); err == nil {
