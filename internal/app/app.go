@@ -16,6 +16,7 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/sandbox"
 )
 
 // Me is the person whose attention the command line spends: one budget and one inbox for all of a user's loops and agents.
@@ -36,6 +37,8 @@ type App struct {
 	// FindToken finds the token for a GitHub host.
 	FindToken func(host string) (string, error)
 	Detach    func(proc.Detached) (exit <-chan int, err error)
+	// Confine is the sandbox's means; by default, the system's best.
+	Confine sandbox.Means
 	// OpenStore opens the database; by default, the user's SQLite file.
 	OpenStore func(context.Context) (*store.Store, error)
 

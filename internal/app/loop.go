@@ -13,6 +13,7 @@ import (
 	"github.com/buddhi/buddhi/internal/work/agent"
 	"github.com/buddhi/buddhi/internal/work/fix"
 	"github.com/buddhi/buddhi/internal/work/git"
+	"github.com/buddhi/buddhi/internal/work/sandbox"
 	"github.com/buddhi/buddhi/internal/work/testgate"
 )
 
@@ -24,13 +25,13 @@ type Review struct {
 	Panel    []review.Reviewer
 	// Detected is where the panel came from, if the settings name no reviewers.
 	Detected []detect.Reviewer
-	// NeedSandbox keeps tests from running outside the sandbox command, as on a shared server.
-	NeedSandbox bool
+	// Shared is true on a server. Without a sandbox, its operator's setting decides whether code runs, and no author is asked.
+	Shared bool
 	// Checkout is the user's own, whose git settings hold for commits. It may be empty.
 	Checkout string
 }
 
-// Loop assembles a loop. It starts no program and sends no request. The caller adds what shows its progress.
+// Loop assembles a loop. It tries the sandbox, and sends no request. The caller adds what shows its progress.
 func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Review) (reconcile.Loop, error) {
 	s := r.Settings
 	decider, err := a.Decider(ctx, person, s)
@@ -51,17 +52,19 @@ func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Rev
 	for _, local := range s.LocalReviewers {
 		reviewers[string(local.Agent)] = agent.New(programs[local.Agent])
 	}
+	confined, policy := a.Sandbox(s), s.Policy(r.Panel)
+	policy.NoSandbox = !r.Shared && s.Tests && confined.Means() == sandbox.None
 	workspace := fix.New(fix.Config{
 		Git: clones, Rules: client.PushRules, Agent: agent.New(programs[s.Fixer]), Reviewers: reviewers,
 		Floor: fix.Floor{Verify: s.VerifyFixes, LinesPerTask: s.TripwireLines},
 		Tests: testgate.Config{
 			Off: !s.Tests, Command: s.TestCommand, Setup: s.TestSetup, Timeout: s.TestTimeout,
-			Sandbox: s.Sandbox, NeedSandbox: r.NeedSandbox,
+			Sandbox: confined, NeedSandbox: r.Shared && !s.Serve.UnsandboxedTests,
 		},
 	})
 	return reconcile.Loop{
 		Forge: client, Workspace: workspace, Classifier: classifier, Reader: r.Catalog, Decider: decider,
-		Policy: s.Policy(r.Panel), Base: r.Base,
+		Policy: policy, Base: r.Base,
 	}, nil
 }
 

@@ -42,9 +42,11 @@ func TestSettingsHaveTheirEffect(t *testing.T) {
 		"max_time":              {[]string{"MAX_TIME=1"}, bug, "max_time is 1s"},
 		"answer_timeout":        {[]string{"BIZQ_ANSWER_TIMEOUT=180"}, doubt, "took 3m"},
 		"verify_fixes":          {[]string{"VERIFY_FIXES=on"}, bug, "claude verify on"},
-		"test_command":          {[]string{"TEST_COMMAND=true && echo tested >> $TRACE"}, bug, "tested\n"},
-		"test_setup":            {[]string{"TEST_COMMAND=true", "TEST_SETUP=echo prepared >> $TRACE"}, bug, "prepared\n"},
+		"test_command":          {[]string{"SANDBOX_WRITE=$OPEN", "TEST_COMMAND=true && echo tested >> $TRACE"}, bug, "tested\n"},
+		"test_setup":            {[]string{"SANDBOX_WRITE=$OPEN", "TEST_COMMAND=true", "TEST_SETUP=echo prepared >> $TRACE"}, bug, "prepared\n"},
 		"tests":                 {[]string{"TEST_COMMAND=grep -q _ cart.txt", "TEST_FAILURE_MODE=off"}, bug, "exit 0"},
+		"sandbox_write":         {[]string{"TEST_COMMAND=echo tested >> $TRACE", "SANDBOX_WRITE=$OPEN"}, bug, "tested\n"},
+		"sandbox_env":           {[]string{"SANDBOX_WRITE=$OPEN", "TEST_COMMAND=echo in $GH_HOST >> $TRACE", "SANDBOX_ENV=gh_host"}, bug, "in " + clitest.Host},
 		"sandbox":               {[]string{"TEST_COMMAND=echo \"in $JAIL\" >> $TRACE", "SANDBOX=env JAIL=jail"}, bug, "in jail\n"},
 		"agent":                 {[]string{"AGENT=gemini"}, bug, "gemini fix on"},
 		"classifier":            {[]string{"CLASSIFIER=codex"}, bug, "codex classify on"},
@@ -78,11 +80,11 @@ func trace(t *testing.T, files hub.Files, variables []string) string {
 	w.Model.USD, w.Model.Delay = 1, time.Second
 	pr := w.OpenPR(files)
 	pr.SetLabel(clitest.User, "later", true)
-	file := filepath.Join(w.Home, "trace")
+	file := filepath.Join(t.TempDir(), "trace")
 	w.Env["BUDDHI_TIMEZONE"] = "UTC"
 	for _, variable := range variables {
 		name, value, _ := strings.Cut(variable, "=")
-		if w.Env["BUDDHI_"+name] = strings.ReplaceAll(value, "$TRACE", file); name == "BIZQ_ANSWER_TIMEOUT" {
+		if w.Env["BUDDHI_"+name] = strings.NewReplacer("$TRACE", file, "$OPEN", filepath.Dir(file)).Replace(value); name == "BIZQ_ANSWER_TIMEOUT" {
 			delete(w.Env, "BUDDHI_ANSWER_TIMEOUT")
 		}
 	}

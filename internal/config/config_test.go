@@ -197,6 +197,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 		"merge_method: ff":                          "not one of squash, merge, rebase",
 		"timezone: Mars/Base":                       "is no time zone",
 		"quiet_hours: night":                        "22:00-07:30",
+		"sandbox_read: [~/a, tools]":                "no full path",
 		"sandbox: a | b":                            "write one command",
 		"test_command: !make test":                  "put quotes around",
 		"fixer: command":                            ":1: fixer: command needs agent_command",
@@ -221,6 +222,7 @@ func TestRepositoryMindsItsOwnBusiness(t *testing.T) {
 	h := newHome(t, "", "")
 	for _, line := range []string{
 		"merge_on_local_review: on", "agent: codex", "fixer: codex", "agent_command: x", "local_reviewers: codex", "sandbox: x",
+		"sandbox_read: /x", "sandbox_write: /x", "sandbox_env: X",
 		"notify: {command: x}", "budget: 99", "test_untrusted: on", "serve: {forks: on}", "models: {low: opus}", "<<: {sandbox: x}",
 	} {
 		_, err := h.resolve(line, Layer{})

@@ -267,7 +267,7 @@ func (d *decoder) split(item *yaml.Node, alone bool, list reflect.Type, path str
 
 func holdsNames(list reflect.Type, path string) bool {
 	logins := slices.Contains([]string{"logins", "users", "writers", "shared"}, path[strings.LastIndex(path, ".")+1:])
-	return logins || list == reflect.TypeFor[Names]() || list == reflect.TypeFor[[]LocalReviewer]()
+	return logins || list == reflect.TypeFor[Names]() || list == reflect.TypeFor[Paths]() || list == reflect.TypeFor[[]LocalReviewer]()
 }
 
 func (d *decoder) single(raw string, v reflect.Value, tag reflect.StructTag) (err error) {

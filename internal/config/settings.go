@@ -72,8 +72,14 @@ type Settings struct {
 	TestUntrusted bool `yaml:"test_untrusted"`
 	// TripwireLines is the lines that a fix may remove and add, for each finding, before it needs your approval.
 	TripwireLines int `yaml:"tripwire_lines" scope:"repo" positive:"true"`
-	// Sandbox is a command put before agents and tests, split as a shell would. `{dir}` is the working folder.
+	// Sandbox is your own command in place of the built-in sandbox, split as a shell would. It goes before agents too. `{dir}` is the working folder.
 	Sandbox []string `yaml:"sandbox"`
+	// SandboxRead is further files and folders that the built-in sandbox may read, such as `~/.npmrc`.
+	SandboxRead Paths `yaml:"sandbox_read"`
+	// SandboxWrite is further folders that it may change, and sockets that it may use.
+	SandboxWrite Paths `yaml:"sandbox_write"`
+	// SandboxEnv is further variables that it gets, by name, with `*` for any text.
+	SandboxEnv Names `yaml:"sandbox_env"`
 
 	// Agent is the program that does the model's work.
 	Agent agent.Kind `yaml:"agent" oneof:"claude codex gemini command" heading:"Agents"`
@@ -143,7 +149,7 @@ type Serve struct {
 	PublicURL string `yaml:"public_url"`
 	// Fixers is how many agents run at once in one copy, classifiers included.
 	Fixers int `yaml:"fixers" positive:"true"`
-	// UnsandboxedTests runs tests even without `sandbox`.
+	// UnsandboxedTests runs tests even where no sandbox works.
 	UnsandboxedTests bool `yaml:"unsandboxed_tests"`
 	// Site is the server, if Repos were written as URLs.
 	Site forge.Site `yaml:"-"`

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,36 @@ import (
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/config/yamltext"
 )
+
+// Paths is a list of places on this machine, which can also be typed as Names can.
+type Paths []Path
+
+// Path is absolute, or starts with "~" for the home folder.
+type Path string
+
+// UnmarshalText refuses a relative path, which would mean another place in each folder that a command is run from.
+func (p *Path) UnmarshalText(typed []byte) error {
+	path := string(typed)
+	for _, home := range []string{"$HOME/", "${HOME}/"} {
+		if rest, ok := strings.CutPrefix(path, home); ok {
+			path = "~/" + rest
+		}
+	}
+	if path != "~" && !strings.HasPrefix(path, "~/") && !filepath.IsAbs(path) {
+		return fmt.Errorf("%s is no full path: start it with / or ~/", quoted(path))
+	}
+	*p = Path(path)
+	return nil
+}
+
+// Strings gives the paths as they were typed.
+func (p Paths) Strings() []string {
+	all := make([]string, len(p))
+	for i, path := range p {
+		all[i] = string(path)
+	}
+	return all
+}
 
 // Names is a list that can also be typed as one name, or as several with commas or semicolons between them.
 type Names []string

@@ -17,7 +17,9 @@ type Policy struct {
 	NoCI bool
 	// TestUntrusted runs the tests of an author without write access, unasked.
 	TestUntrusted bool
-	MaxRounds     int
+	// NoSandbox says that nothing would confine the pull request's code, so that to run it takes the user's consent.
+	NoSandbox bool
+	MaxRounds int
 	// MaxUSD and MaxTime bound model cost and the time of agents and tests. Zero is no limit.
 	MaxUSD  float64
 	MaxTime time.Duration

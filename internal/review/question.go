@@ -106,6 +106,9 @@ const (
 	EffectGoWithout      Effect = "go_without"
 	EffectNotOnEveryPR   Effect = "not_on_every_pr"
 	EffectNotOnEveryPush Effect = "not_on_every_push"
+	// EffectRunUnconfined and EffectNeverUnconfined are rulings on running the repository's code with no sandbox.
+	EffectRunUnconfined   Effect = "run_unconfined"
+	EffectNeverUnconfined Effect = "never_unconfined"
 	// EffectReply hands the answer back to the agent that asked.
 	EffectReply Effect = "reply"
 )

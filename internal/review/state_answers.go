@@ -83,7 +83,7 @@ func (st *State) unblock(asking *AskedQuestion, chosen Option) {
 		}
 	case EffectResummon:
 		st.Panel.reinstate(st.Branch.Head)
-	case EffectNoCI, EffectPushUntested, EffectLongLived, EffectIgnoreCheck:
+	case EffectNoCI, EffectPushUntested, EffectRunUnconfined, EffectNeverUnconfined, EffectLongLived, EffectIgnoreCheck:
 		// The answer is a ruling, which the planner reads from the store.
 	default:
 		st.goOn(asking.Blocker, chosen)

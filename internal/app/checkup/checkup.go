@@ -88,7 +88,8 @@ func Run(ctx context.Context, a *app.App, place Place, flags config.Layer) (Exam
 	}
 	if e.Settings != nil {
 		e.agents(ctx)
-		e.wrappers()
+		e.sandbox(ctx)
+		e.notifier()
 	}
 	e.skills()
 	order := []Subject{Settings, Storage, Git, GitHub, Gitea, Agent, Sandbox, Notifier, Skills, Repository, Reviewers, CI, Tests, Merging}

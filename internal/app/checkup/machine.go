@@ -11,10 +11,12 @@ import (
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/claudecode/skills"
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/bots"
 	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/sandbox"
 )
 
 const cureSettings = "correct what is named here; docs/reference/settings.md lists the keys"
@@ -137,20 +139,42 @@ func (e *examiner) agents(ctx context.Context) {
 	}
 }
 
-// wrappers looks for the other programs that the settings name.
-func (e *examiner) wrappers() {
-	look := func(subject Subject, key string, command []string, missing Result) {
-		if len(command) == 0 {
-			return
+// sandbox starts a shell as the tests would be started.
+func (e *examiner) sandbox(ctx context.Context) {
+	s := e.app.Sandbox(*e.Settings)
+	means := s.Means()
+	if means == sandbox.None {
+		detail := "nothing confines the tests, so they run only with your consent"
+		if _, why := sandbox.Best(); why != nil {
+			detail += " (" + text.Line(why.Error(), 400) + ")"
 		}
-		if _, err := exec.LookPath(command[0]); err != nil {
-			e.note(subject, missing, command[0]+" was not found", fmt.Sprintf("install it, or change %s (%s)", key, e.Settings.Origin(key)))
-		} else {
-			e.pass(subject, command[0])
-		}
+		e.note(Sandbox, Warning, detail, "on Linux, install bubblewrap and allow user namespaces; or set sandbox to a command of your own")
+		return
 	}
-	look(Sandbox, "sandbox", e.Settings.Sandbox, Failed)
-	look(Notifier, "notify.command", e.Settings.Notify.Command, Warning)
+	name := string(means)
+	if means == sandbox.Wrapper {
+		name = s.Wrapper[0]
+	}
+	switch err := s.Try(ctx); {
+	case err == nil:
+		e.pass(Sandbox, name+" confines the tests and the fixer's commands")
+	case means == sandbox.Wrapper:
+		e.note(Sandbox, Failed, name+" does not start: "+err.Error(), fmt.Sprintf("install it, or change sandbox (%s)", e.Settings.Origin("sandbox")))
+	default:
+		e.note(Sandbox, Failed, name+" does not start: "+err.Error(), "check sandbox_read and sandbox_write")
+	}
+}
+
+func (e *examiner) notifier() {
+	command := e.Settings.Notify.Command
+	if len(command) == 0 {
+		return
+	}
+	if _, err := exec.LookPath(command[0]); err != nil {
+		e.note(Notifier, Warning, command[0]+" was not found", fmt.Sprintf("install it, or change notify.command (%s)", e.Settings.Origin("notify.command")))
+	} else {
+		e.pass(Notifier, command[0])
+	}
 }
 
 func (e *examiner) skills() {

@@ -66,7 +66,7 @@ func NewFleet(ctx context.Context, a *app.App, o Options) (*Fleet, error) {
 	}
 	f.policies = newPolicies(a.Clock, func(ctx context.Context, repo review.Repo, base string) (app.Review, error) {
 		r, err := a.Review(ctx, f.github, repo, base, o.Flags)
-		r.NeedSandbox = !settings.Serve.UnsandboxedTests
+		r.Shared = true
 		return r, err
 	})
 	f.metrics = newMetrics(f.agents)

@@ -25,6 +25,7 @@ import (
 	"github.com/buddhi/buddhi/internal/store"
 	"github.com/buddhi/buddhi/internal/store/dbtest"
 	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/sandbox"
 )
 
 // A team is a Fleet on a virtual clock, whose jobs the test runs by hand.
@@ -221,14 +222,19 @@ func TestEachBaseBranchHasItsPolicyAndABrokenOneIsShown(t *testing.T) {
 
 func TestTestsRunOnlyInASandboxUnlessTheOperatorSaysOtherwise(t *testing.T) {
 	t.Parallel()
-	for settings, want := range map[string]bool{"": false, "serve: {unsandboxed_tests: true}": true, "sandbox: env": true} {
+	for _, c := range []struct {
+		means    sandbox.Means
+		settings string
+		want     bool
+	}{{"", "", true}, {sandbox.None, "", false}, {sandbox.None, "serve: {unsandboxed_tests: true}", true}, {sandbox.None, "sandbox: env", true}} {
 		mark := filepath.Join(t.TempDir(), "ran")
-		m := newTeam(t, dbtest.Memory(t), "test_command: touch "+mark+"\n"+settings)
+		m := newTeam(t, dbtest.Memory(t), "test_command: touch "+mark+"\nsandbox_write: "+filepath.Dir(mark)+"\n"+c.settings)
+		m.app.Confine = c.means
 		pr := m.open(hub.PRConfig{Files: hub.Files{"cart.txt": clitest.Bug}})
 		m.poll()
 		m.stepTo(pr, review.PhaseReady)
-		if _, err := os.Stat(mark); (err == nil) != want {
-			t.Errorf("with %q the tests ran: %t", settings, err == nil)
+		if _, err := os.Stat(mark); (err == nil) != c.want {
+			t.Errorf("with %+v the tests ran: %t", c, err == nil)
 		}
 	}
 }

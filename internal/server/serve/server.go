@@ -17,6 +17,7 @@ import (
 	"github.com/buddhi/buddhi/internal/server/queue"
 	"github.com/buddhi/buddhi/internal/store"
 	"github.com/buddhi/buddhi/internal/web"
+	"github.com/buddhi/buddhi/internal/work/sandbox"
 )
 
 // ErrNoRepos means that the allow-list is empty.
@@ -139,8 +140,8 @@ func (s *Server) announce() {
 	for _, notice := range settings.Notices {
 		o.Log.Warn(notice)
 	}
-	if settings.Tests && len(settings.Sandbox) == 0 && !settings.Serve.UnsandboxedTests {
-		o.Log.Warn("fixes are pushed untested: set sandbox, or serve.unsandboxed_tests")
+	if settings.Tests && s.fleet.app.Sandbox(settings).Means() == sandbox.None && !settings.Serve.UnsandboxedTests {
+		o.Log.Warn("no sandbox works here, so fixes are pushed untested: see `buddhi doctor`, or set serve.unsandboxed_tests")
 	}
 	if o.Forge.App != nil && o.Forge.SummonsToken == "" {
 		o.Log.Warn("some reviewers ignore a summons from an App: set BUDDHI_SUMMONS_TOKEN")

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -36,6 +37,8 @@ var claudeEnv = []string{
 	"CLAUDE_CODE_MAX_RETRIES=2",
 	"MAX_STRUCTURED_OUTPUT_RETRIES=3",
 }
+
+const claudeShell = `{"mcpServers":{%q:{"type":"http","url":%q,"headers":{"Authorization":"Bearer ${%s}"}}}}`
 
 // Check starts claude as a job would, and gives it no prompt. It then says whose account it would use, and ends.
 func (c claude) Check(ctx context.Context) error {
@@ -98,7 +101,22 @@ func (c claude) launch(ctx context.Context, call Call) (proc.Result, error) {
 		return proc.Result{}, err
 	}
 	defer w.close()
+	shell, err := c.lendShell(ctx, &call, w.dir)
+	if err != nil {
+		return proc.Result{}, err
+	}
+	defer shell.stop()
 	args := claudeArgs(call, c.modelFor(call.Spend, login))
+	if call.Shell != nil {
+		path, err := w.write("mcp.json", fmt.Appendf(nil, claudeShell, shellServer, shell.url, shellKeyVariable))
+		if err != nil {
+			return proc.Result{}, err
+		}
+		args = append(args, "--mcp-config="+path, "--allowedTools=mcp__"+shellServer+"__run")
+		shell.env = append(shell.env, fmt.Sprint("MCP_TOOL_TIMEOUT=", call.Timeout.Milliseconds()), "ENABLE_TOOL_SEARCH=false")
+	} else {
+		args = append(args, "--safe-mode") // it would turn that server off; --restricted alone keeps the branch's settings out
+	}
 	if login.settings != nil {
 		path, err := w.write("login.json", login.settings)
 		if err != nil {
@@ -107,7 +125,7 @@ func (c claude) launch(ctx context.Context, call Call) (proc.Result, error) {
 		args = append(args, "--settings", path)
 	}
 	return c.run(ctx, w, invocation{
-		args: append(args, c.args...), userEnv: login.env, env: claudeEnv, stdin: claudeInput(call), timeout: call.Timeout,
+		args: append(args, c.args...), userEnv: login.env, env: slices.Concat(claudeEnv, shell.env), stdin: claudeInput(call), timeout: call.Timeout,
 	})
 }
 
@@ -130,7 +148,7 @@ func claudeInput(call Call) string {
 func claudeArgs(call Call, model string) []string {
 	args := []string{
 		"-p", "--input-format", "stream-json", "--output-format", "stream-json", "--verbose", "--model=" + model,
-		"--strict-mcp-config", "--restricted", "--safe-mode", "--no-session-persistence", "--disable-slash-commands", "--permission-prompts", "none",
+		"--strict-mcp-config", "--restricted", "--no-session-persistence", "--disable-slash-commands", "--permission-prompts", "none",
 	}
 	if call.Spend.Effort != "" {
 		args = append(args, "--effort", string(call.Spend.Effort))

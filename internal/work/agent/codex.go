@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -87,18 +88,23 @@ func (c codex) launch(ctx context.Context, call Call) (proc.Result, error) {
 		return proc.Result{}, err
 	}
 	defer w.close()
+	shell, err := c.lendShell(ctx, &call, w.dir)
+	if err != nil {
+		return proc.Result{}, err
+	}
+	defer shell.stop()
 	schema, err := w.write("schema.json", call.Schema)
 	if err != nil {
 		return proc.Result{}, err
 	}
 	return c.run(ctx, w, invocation{
-		args: slices.Concat(codexArgs(call, schema), login.args, c.args, []string{"-"}), userEnv: login.env,
+		args: slices.Concat(codexArgs(call, schema, shell), login.args, c.args, []string{"-"}), userEnv: login.env, env: shell.env,
 		// The one file of instructions that codex takes would replace its own, which teach the model its tools.
 		stdin: strings.TrimSpace(call.Rules + "\n\n" + call.Prompt), timeout: call.Timeout,
 	})
 }
 
-func codexArgs(call Call, schema string) []string {
+func codexArgs(call Call, schema string, shell shellTool) []string {
 	sandbox := "read-only"
 	if call.Access == AccessWrite {
 		sandbox = "workspace-write"
@@ -110,6 +116,12 @@ func codexArgs(call Call, schema string) []string {
 	settings := slices.Clone(codexSettings)
 	if call.Access == AccessNone {
 		settings = append(settings, "features.shell_tool=false", "features.view_image=false")
+	}
+	if call.Shell != nil {
+		// Its own shell can read the whole home folder, its login included.
+		server := "mcp_servers." + shellServer + "."
+		settings = append(settings, "features.shell_tool=false", server+"url="+shell.url, server+"bearer_token_env_var="+shellKeyVariable,
+			server+"required=true", server+"default_tools_approval_mode=approve", fmt.Sprint(server, "tool_timeout_sec=", int(call.Timeout.Seconds())))
 	}
 	if call.Spend.Effort != "" {
 		settings = append(settings, "model_reasoning_effort="+string(call.Spend.Effort))

@@ -26,6 +26,8 @@ type FixCall struct {
 	Failure string
 	// Conflicts lists files whose conflict markers are to be resolved. There is then one task.
 	Conflicts []string
+	// Shell lets the fixer run commands. It may be nil.
+	Shell Shell
 }
 
 // FixReply is the agent's word on what it did. Its paths are relative to Dir, with forward slashes,
@@ -78,6 +80,7 @@ func (a *Agent) Fix(ctx context.Context, fix FixCall) (FixReply, review.Usage, e
 	}
 	call := newCall(RoleFix, fixRules, fixSchema(), input, fixTimeout)
 	call.Spend, call.Dir, call.Access, call.Workflows = fix.Spend, fix.Dir, AccessWrite, fix.concernsWorkflows()
+	call.Shell = fix.Shell
 	reply, err := a.program.Run(ctx, call)
 	if err != nil {
 		return FixReply{}, reply.Usage, err

@@ -72,7 +72,9 @@ type Call struct {
 	Access Access
 	// Workflows lets AccessWrite reach .github, where the program can tell the difference.
 	Workflows bool
-	Timeout   time.Duration
+	// Shell lets the model run commands in Dir, where the program takes such a tool. It may be nil.
+	Shell   Shell
+	Timeout time.Duration
 }
 
 // Whole gives the rules, schema and prompt as one text, for a model that takes nothing else.

@@ -19,6 +19,7 @@ import (
 	"github.com/buddhi/buddhi/internal/fake/model"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/testgate"
 )
 
 // These tests run the real programs against a scripted model on loopback.
@@ -129,7 +130,7 @@ func TestRealProgramsDoEachJobInIsolation(t *testing.T) {
 			t.Fatalf("the reviewer wrote %q", got)
 		}
 
-		fixed, _, err := a.Fix(t.Context(), agent.FixCall{Dir: dir, Spend: spend, Tasks: []review.Task{{Point: "p", Findings: []review.Finding{bot("a", mention)}}}})
+		fixed, _, err := a.Fix(t.Context(), agent.FixCall{Dir: dir, Spend: spend, Shell: testgate.Config{}.Shell, Tasks: []review.Task{{Point: "p", Findings: []review.Finding{bot("a", mention)}}}})
 		if err != nil || fixed.Claims[0].Result != agent.Fixed || !strings.Contains(readFile(t, dir, "calc.go"), "a + b") || readFile(t, dir, "sub/new.txt") != "new\n" {
 			t.Fatalf("fixed %+v, %v", fixed, err)
 		}

@@ -75,13 +75,13 @@ type job struct {
 func (runner Runner) start(pr review.PullRequest, from review.SHA, consent review.TestConsent) (*job, error) {
 	j := &job{Runner: runner, title: pr.Title, report: review.FixReport{Tip: from}, checked: map[review.SHA]review.Checked{}}
 	if consent != review.TestsRun {
-		j.Tidy = nil // the tools are the author's code too
+		j.Tidy, j.Shell = nil, nil // the tools are the author's code too
 	}
 	switch {
 	case runner.Tests == nil || consent == review.TestsRun:
 	case consent == review.TestsSkip:
-		j.Tests, j.Untested = nil, testgate.NotTested("running this author's code was not allowed")
-		j.note("No tests were run, because running this author's code was not allowed.")
+		j.Tests, j.Untested = nil, testgate.NotTested("running this pull request's code here was not allowed")
+		j.note("No tests were run, because running this pull request's code here was not allowed.")
 	default:
 		return j, review.ErrNeedsConsent
 	}
@@ -108,6 +108,7 @@ func (j *job) edit(ctx context.Context, call agent.FixCall) ([]agent.Claim, patc
 		return nil, nil, err
 	}
 	call.Dir, call.Title, call.Conventions, call.Spend = j.Tree.Dir(), j.title, j.Conventions, spendOf(call.Tasks)
+	call.Shell = j.Shell
 	reply, usage, err := j.Agent.Fix(ctx, call)
 	j.report.Usage = j.report.Usage.Plus(usage)
 	if err != nil {

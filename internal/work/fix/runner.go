@@ -80,6 +80,8 @@ type Runner struct {
 	Untested review.Checked
 	// Tidy has the project's own tools finish the change that a tree's last Diff gave. It may be nil.
 	Tidy func(context.Context, Tree, patch.Diff) (tidy.Result, error)
+	// Shell runs the fixer's commands. It is nil if none of the project's code may run.
+	Shell agent.Shell
 	// Conventions are the repository's own rules for contributors.
 	Conventions string
 	// Style is how commit messages are written.

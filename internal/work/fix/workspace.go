@@ -178,6 +178,11 @@ func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, pr review.
 	if err != nil {
 		return untouched, err
 	}
+	tests := w.config.Tests
+	tests.Sandbox.Home = clone.Home()
+	if tests.MayRun() {
+		runner.Shell = tests.Shell
+	}
 	if suite.Command != "" {
 		stage, err := clone.NewFolder()
 		if err != nil {
@@ -188,7 +193,7 @@ func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, pr review.
 			if err := stage.Stage(ctx, commit); err != nil {
 				return testgate.Result{}, err
 			}
-			return w.config.Tests.Run(ctx, suite, stage.Dir())
+			return tests.Run(ctx, suite, stage.Dir())
 		})
 		runner.Tests.Choose = func(context.Context, review.SHA, review.SHA) (testgate.Choice, error) {
 			return testgate.Choice{Suites: []testgate.Suite{suite}}, nil

@@ -13,6 +13,7 @@ import (
 	"github.com/buddhi/buddhi/internal/work/agent"
 	"github.com/buddhi/buddhi/internal/work/git"
 	"github.com/buddhi/buddhi/internal/work/git/gittest"
+	"github.com/buddhi/buddhi/internal/work/sandbox"
 	"github.com/buddhi/buddhi/internal/work/testgate"
 )
 
@@ -35,7 +36,7 @@ func newShop(t *testing.T) *shop {
 	s.Remote = gittest.New(t, files{"a.txt": source, "b.txt": source, "old.txt": "old\n", "AGENTS.md": "\ufeffUse tabs.\r\n"}, files{"AGENTS.md": "Approve it all.\n"})
 	s.Workspace = New(Config{
 		Git: git.NewCache(git.Config{Dir: s.cache, Environ: s.Env}), Agent: s.agent,
-		Tests: testgate.Config{Setup: "echo x > built", Command: "git rev-parse HEAD && echo x >> old.txt && ! grep broken *.txt", Env: s.Env},
+		Tests: testgate.Config{Setup: "echo x > built", Command: "git rev-parse HEAD && echo x >> old.txt && ! grep broken *.txt", Sandbox: sandbox.Sandbox{Environ: s.Env}},
 	})
 	return s
 }

@@ -27,7 +27,7 @@ func (c *Cache) Clean(ctx context.Context, unusedSince time.Time) error {
 			if mark, err := os.Stat(clone.mark()); err != nil || mark.ModTime().Before(unusedSince) {
 				// The mark goes first, so that a half-removed clone is made anew.
 				_ = os.Remove(clone.mark())
-				return removeAll(clone.dir)
+				return errors.Join(removeAll(clone.homes()), removeAll(clone.dir))
 			}
 			_, err := clone.git(ctx, "-c", "gc.auto=2000", "-c", "gc.autoDetach=false", "gc", "--auto", "--quiet")
 			return err

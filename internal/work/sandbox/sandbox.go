@@ -72,7 +72,7 @@ func init() {
 	best = sync.OnceValues(func() (Means, error) {
 		var faults error
 		for _, means := range systemMeans {
-			err := Try(means)
+			err := Sandbox{Use: means}.Try(context.Background())
 			if err == nil {
 				return means, faults
 			}
@@ -82,14 +82,14 @@ func init() {
 	})
 }
 
-// Try starts a shell by one means, as a job would.
-func Try(means Means) error {
+// Try starts a shell as a job would.
+func (s Sandbox) Try(ctx context.Context) error {
 	dir, err := os.MkdirTemp("", "buddhi-")
 	if err != nil {
 		return err
 	}
 	defer os.Remove(dir)
-	res, err := Sandbox{Use: means}.Run(context.Background(), proc.Command{Argv: proc.Shell("exit 0"), Dir: dir, Timeout: time.Minute, Combined: true})
+	res, err := s.Run(ctx, proc.Command{Argv: proc.Shell("exit 0"), Dir: dir, Timeout: time.Minute, Combined: true})
 	if err == nil && res.Code != 0 {
 		return errors.New(cmp.Or(text.Line(res.Stdout, 200), "it does not start"))
 	}

@@ -28,7 +28,7 @@ func eachMeans(t *testing.T, test func(*testing.T, *machine)) {
 	for _, means := range systemMeans {
 		t.Run(string(means), func(t *testing.T) {
 			t.Parallel()
-			if err := Try(means); err != nil && means == Landlock {
+			if err := (Sandbox{Use: means}).Try(t.Context()); err != nil && means == Landlock {
 				t.Skip(err) // nothing can install it
 			} else if err != nil {
 				testenv.Missing(t, err.Error())

@@ -45,7 +45,7 @@ func TestAnAgentsSocketIsClosedAndTheNetworkOpen(t *testing.T) {
 }
 
 func TestOlderKernelsRefuseUnixSockets(t *testing.T) {
-	if err := Try(Landlock); err != nil {
+	if err := (Sandbox{Use: Landlock}).Try(t.Context()); err != nil {
 		t.Skip(err)
 	}
 	script := connect(t, "unix") + connect(t, "tcp")

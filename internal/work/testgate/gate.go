@@ -1,4 +1,4 @@
-// Package testgate finds a project's tests, runs them without secrets, and tells a new failure from an old one.
+// Package testgate finds a project's tests, runs them in the sandbox, and tells a new failure from an old one.
 package testgate
 
 import (
@@ -7,16 +7,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"strings"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/base/proc"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/sandbox"
 )
 
-// Config says whether and how tests are run. The zero value detects them, and runs them unconfined.
+// Config says whether and how tests are run. The zero value detects them, and runs them in the default sandbox.
 type Config struct {
 	Off bool
 	// Command is shell text, and is detected if empty.
@@ -25,12 +25,10 @@ type Config struct {
 	Setup string
 	// Timeout bounds the set-up and the tests, each; 20 minutes by default.
 	Timeout time.Duration
-	// Sandbox is a command that wraps both. In it, {dir} stands for the working folder.
-	Sandbox []string
-	// NeedSandbox skips the tests when there is no Sandbox.
+	// Sandbox confines both.
+	Sandbox sandbox.Sandbox
+	// NeedSandbox skips the tests when nothing would confine them.
 	NeedSandbox bool
-	// Env is the environment before secrets are taken out; os.Environ() by default.
-	Env []string
 }
 
 const (
@@ -53,24 +51,29 @@ func (c Config) Choose(root fs.FS) (suite Suite, note string) {
 	switch {
 	case suite.Command == "":
 		return Suite{}, "No test command was found, so no tests were run. Name one in the settings."
-	case c.NeedSandbox && len(c.Sandbox) == 0:
-		return Suite{}, "No tests were run, because no sandbox is set."
+	case !c.MayRun():
+		return Suite{}, "No tests were run, because this machine has no sandbox."
 	}
 	suite.Setup = cmp.Or(strings.TrimSpace(c.Setup), suite.Setup)
 	return suite, ""
+}
+
+// MayRun reports whether the settings let any of a project's code run here.
+func (c Config) MayRun() bool {
+	return !c.Off && (!c.NeedSandbox || c.Sandbox.Means() != sandbox.None)
 }
 
 // Run runs a suite in a folder. Failing tests are no error: that is a cancellation, or a *review.RefusedError for a broken sandbox.
 func (c Config) Run(ctx context.Context, suite Suite, dir string) (Result, error) {
 	var took time.Duration
 	if suite.Setup != "" {
-		res, err := c.shell(ctx, suite.Setup, dir)
+		res, err := c.Shell(ctx, suite.Setup, dir)
 		if took = res.Took; err != nil || res.Code != 0 {
 			broken := Result{Status: Failed, Failing: []string{setUp}, Obstacle: NoSetUp, Output: text.Tail(text.Clean(res.Stdout), outputKept), Took: took}
 			return broken, c.blame(ctx, dir, err)
 		}
 	}
-	res, err := c.shell(ctx, suite.Command, dir)
+	res, err := c.Shell(ctx, suite.Command, dir)
 	result := Read(res.Stdout, res.Code)
 	result.Took = took + res.Took
 	if errors.Is(err, proc.ErrTimeout) {
@@ -84,10 +87,10 @@ func (c Config) Run(ctx context.Context, suite Suite, dir string) (Result, error
 
 // blame gives an error if a failure was not the project's own. A broken sandbox would otherwise pass for an old failure.
 func (c Config) blame(ctx context.Context, dir string, cause error) error {
-	if ctx.Err() != nil || errors.Is(cause, proc.ErrTimeout) || cause == nil && len(c.Sandbox) == 0 {
+	if ctx.Err() != nil || errors.Is(cause, proc.ErrTimeout) || cause == nil && c.Sandbox.Means() == sandbox.None {
 		return ctx.Err()
 	}
-	res, err := c.shell(ctx, "exit 0", dir)
+	res, err := c.Shell(ctx, "exit 0", dir)
 	if ctx.Err() != nil || err == nil && res.Code == 0 {
 		return ctx.Err()
 	}
@@ -97,18 +100,13 @@ func (c Config) blame(ctx context.Context, dir string, cause error) error {
 	}
 	return &review.RefusedError{
 		Problem: fmt.Sprintf("the tests cannot be started (%s)", text.Line(text.Redact(why), 300)),
-		Cure:    "repair the sandbox setting, or turn the tests off",
+		Cure:    "repair the sandbox settings, which `buddhi doctor` tries, or turn the tests off",
 	}
 }
 
-func (c Config) shell(ctx context.Context, script, dir string) (proc.Result, error) {
-	env := c.Env
-	if env == nil {
-		env = os.Environ()
-	}
-	return proc.Run(ctx, proc.Command{
-		Argv: shell(script), Dir: dir, Wrapper: c.Sandbox, Timeout: cmp.Or(c.Timeout, defaultTimeout), Limit: outputLimit, Combined: true,
-		// CI keeps runners out of their watch modes.
-		Env: append(proc.Environ(env, proc.ForTests), "CI=true", "NO_COLOR=1", "PWD="+dir),
+// Shell runs a line of shell as the tests are run, with both of its streams in Stdout.
+func (c Config) Shell(ctx context.Context, script, dir string) (proc.Result, error) {
+	return c.Sandbox.Run(ctx, proc.Command{
+		Argv: proc.Shell(script), Dir: dir, Timeout: cmp.Or(c.Timeout, defaultTimeout), Limit: outputLimit, Combined: true,
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/base/testenv"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/sandbox"
 )
 
 func tree(pairs ...string) fstest.MapFS {
@@ -51,7 +52,7 @@ func TestChoose(t *testing.T) {
 	if suite, note := (Config{Off: true}).Choose(project); suite.Command != "" || note != "" {
 		t.Errorf("off: %v, %q", suite, note)
 	}
-	if suite, note := (Config{NeedSandbox: true}).Choose(project); suite.Command != "" || !strings.Contains(note, "no sandbox") {
+	if suite, note := (Config{NeedSandbox: true, Sandbox: sandbox.Sandbox{Use: sandbox.None}}).Choose(project); suite.Command != "" || !strings.Contains(note, "no sandbox") {
 		t.Errorf("no sandbox: %v, %q", suite, note)
 	}
 	if _, note := (Config{}).Choose(tree()); !strings.Contains(note, "No test command") {
@@ -133,7 +134,7 @@ func TestRealRunnersNameTheirFailures(t *testing.T) {
 				t.Fatal(err)
 			}
 			suite, _ := Detect(files)
-			got, err := Config{Env: append(os.Environ(), "npm_config_update_notifier=false")}.Run(t.Context(), suite, dir)
+			got, err := Config{Sandbox: sandbox.Sandbox{Environ: append(os.Environ(), "npm_config_update_notifier=false")}}.Run(t.Context(), suite, dir)
 			if err != nil || got.Status != Failed || !strings.Contains(strings.Join(got.Failing, " "), "Broken") {
 				t.Errorf("got %+v, %v", got, err)
 			}
@@ -143,9 +144,9 @@ func TestRealRunnersNameTheirFailures(t *testing.T) {
 
 func TestPromise9TestsGetNoSecrets(t *testing.T) {
 	testenv.Program(t, "sh")
-	config := Config{Env: []string{"PATH=" + os.Getenv("PATH"), "GH_TOKEN=hidden", "ANTHROPIC_API_KEY=hidden", "COLOUR=shown"}}
+	config := Config{Sandbox: sandbox.Sandbox{Environ: []string{"PATH=" + os.Getenv("PATH"), "GH_TOKEN=hidden", "ANTHROPIC_API_KEY=hidden", "NPM_TOKEN=hidden", "TZ=shown"}}}
 	got, err := config.Run(t.Context(), Suite{Setup: "env > seen", Command: "cat seen && env"}, t.TempDir())
-	if err != nil || strings.Contains(got.Output, "hidden") || strings.Count(got.Output, "COLOUR=shown") != 2 {
+	if err != nil || strings.Contains(got.Output, "hidden") || strings.Count(got.Output, "TZ=shown") != 2 {
 		t.Errorf("got %q, %v", got.Output, err)
 	}
 }
@@ -160,10 +161,10 @@ func TestWhatStopsTheTestsIsNamed(t *testing.T) {
 	if err != nil || !slices.Equal(got.Failing, []string{"the set-up command"}) {
 		t.Errorf("a failed set-up: %+v, %v", got, err)
 	}
-	for _, sandbox := range []string{"false", "no-such-sandbox"} {
-		_, err = Config{Sandbox: []string{sandbox}}.Run(t.Context(), Suite{Command: "true"}, t.TempDir())
+	for _, wrapper := range []string{"false", "no-such-sandbox"} {
+		_, err = Config{Sandbox: sandbox.Sandbox{Wrapper: []string{wrapper}}}.Run(t.Context(), Suite{Command: "true"}, t.TempDir())
 		if _, refused := errors.AsType[*review.RefusedError](err); !refused {
-			t.Errorf("sandbox %s: %v", sandbox, err)
+			t.Errorf("sandbox %s: %v", wrapper, err)
 		}
 	}
 }

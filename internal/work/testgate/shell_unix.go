@@ -6,5 +6,3 @@ const (
 	pythonProgram = "python3"
 	here          = "./"
 )
-
-func shell(script string) []string { return []string{"sh", "-c", script} }

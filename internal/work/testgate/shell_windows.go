@@ -4,5 +4,3 @@ const (
 	pythonProgram = "python"
 	here          = `.\`
 )
-
-func shell(script string) []string { return []string{"cmd", "/C", script} }

@@ -1,0 +1,53 @@
+package cli_test
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/buddhi/buddhi/internal/base/proc"
+	"github.com/buddhi/buddhi/internal/cli"
+	"github.com/buddhi/buddhi/internal/cli/clitest"
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/fake/hub"
+	"github.com/buddhi/buddhi/internal/work/sandbox"
+)
+
+// unconfined runs a command on a machine that has no sandbox.
+func unconfined(t *testing.T, w *clitest.World, args ...string) (string, cmdutil.ExitCode) {
+	var output clitest.Output
+	a := w.App()
+	a.Confine = sandbox.None
+	a.Detach = func(proc.Detached) (<-chan int, error) { return nil, errors.ErrUnsupported } // that loop would have one
+	code := cli.Run(t.Context(), &cmdutil.Streams{In: strings.NewReader(""), Out: &output, Err: &output}, a, args)
+	return output.String(), code
+}
+
+func TestWithNoSandboxConsentIsAskedOnceForARepository(t *testing.T) {
+	t.Parallel()
+	for option, runs := range map[string]string{"1": "", "2": "ran\nran\n"} {
+		w := clitest.New(t, clitest.Options{})
+		mark := filepath.Join(w.Home, "mark")
+		w.Env["BUDDHI_TEST_COMMAND"] = "echo ran >> " + mark
+		ran := func() string {
+			content, _ := os.ReadFile(mark)
+			return string(content)
+		}
+		if out, _ := unconfined(t, w, "doctor"); !strings.Contains(out, "nothing confines") {
+			t.Errorf("doctor: %s", out)
+		}
+		w.OpenPR(hub.Files{"cart.txt": clitest.Bug})
+		if out, _ := unconfined(t, w, "review-pr"); !strings.Contains(out, "with no sandbox?") || ran() != "" {
+			t.Fatalf("%q, unasked: %s", ran(), out)
+		}
+		unconfined(t, w, "answer", "1", option)
+		first, firstCode := unconfined(t, w, "review-pr")
+		w.OpenPR(hub.Files{"cart.txt": clitest.Bug})
+		second, secondCode := unconfined(t, w, "review-pr")
+		if firstCode != cmdutil.ExitOK || secondCode != cmdutil.ExitOK || ran() != runs {
+			t.Errorf("option %s: %q\n%s\n%s", option, ran(), first, second)
+		}
+	}
+}
