@@ -70,6 +70,8 @@ type Settings struct {
 	TestTimeout time.Duration `yaml:"test_timeout" scope:"repo" positive:"true"`
 	// TestUntrusted runs the tests of an author without write access, unasked.
 	TestUntrusted bool `yaml:"test_untrusted"`
+	// Instructions are house rules in your own words, for every agent that reads or changes the code. They outrank the repository's files of rules.
+	Instructions string `yaml:"instructions" scope:"repo"`
 	// TripwireLines is the lines that a fix may remove and add, for each finding, before it needs your approval.
 	TripwireLines int `yaml:"tripwire_lines" scope:"repo" positive:"true"`
 	// Sandbox is your own command in place of the built-in sandbox, split as a shell would. It goes before agents too. `{dir}` is the working folder.

@@ -136,6 +136,8 @@ const (
 	FromCI       Origin = "ci"
 	// FromApp is a bot that has no rules, whose words may be mere chatter.
 	FromApp Origin = "app"
+	// FromBuddhi is the loop's own reply, which is never a finding.
+	FromBuddhi Origin = "buddhi"
 )
 
 // Bot reports whether the author is a program that comments.

@@ -29,6 +29,10 @@ type Task struct {
 	Since SHA
 	// Findings holds every author's text, so that a wrong grouping loses nothing.
 	Findings []Finding
+	// Thread is all that was said on the findings' threads by those who have a say, if that is more than the findings.
+	Thread []Said
+	// Follows lists our earlier fixes that were made for the same defect, or wrote the lines in question.
+	Follows []SHA
 	// Instruction is the user's decision, if there was one.
 	Instruction string
 	Spend       Spend
@@ -36,6 +40,13 @@ type Task struct {
 	Approved *PendingFix
 	// Rethink lists earlier fixes that the user wants replaced; undoing them is no reversal.
 	Rethink []SHA
+}
+
+// Said is one comment of a thread.
+type Said struct {
+	Author string
+	Origin Origin
+	Text   string
 }
 
 // FixRequest asks for a round's fixes.

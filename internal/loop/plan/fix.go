@@ -19,17 +19,7 @@ func (p *planner) fix() *step {
 		request.From = p.st.Branch.Unpushed.Tip
 	}
 	for _, point := range points {
-		task := review.Task{
-			Point: point.ID, Title: point.Title, Path: point.Path, Line: point.Line, Since: point.Head, Findings: p.findingsOf(point),
-			Instruction: point.Guidance, Spend: point.Decision().Spend, Approved: point.Approved, Rethink: point.Rethink,
-		}
-		if len(task.Findings) > 0 && task.Findings[0].Commit != "" && !task.Findings[0].Reply {
-			task.Since = task.Findings[0].Commit
-		}
-		if point.Ruling != nil && point.Ruling.Effect == review.EffectFix {
-			task.Instruction = paragraphs(point.Ruling.Instruction(), point.Guidance)
-		}
-		request.Tasks = append(request.Tasks, task)
+		request.Tasks = append(request.Tasks, p.taskFor(point))
 	}
 	s := p.act(Fix{request}, "fix "+text.Count(len(points), "defect"), "they were left to the model, or you chose a fix")
 	if s.blocker != nil {

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,8 +21,11 @@ const (
 	maxInstruction = review.MaxAnswer
 	maxExcerpt     = 8 << 10
 	maxConventions = 32 << 10
-	maxLog         = 32 << 10
-	maxFinding     = 128 << 10
+	maxThread      = 32 << 10
+	// maxBackground bounds the description and the diff for an agent that can read the files itself.
+	maxBackground = 48 << 10
+	maxLog        = 32 << 10
+	maxFinding    = 128 << 10
 	// maxDescription is above what GitHub allows, so that no draft is made from half a description.
 	maxDescription = 256 << 10
 	// maxDiffShown bounds a diff that is background; maxDiffJudged one that must be read whole.
@@ -122,7 +126,29 @@ type taskInput struct {
 	Path        string         `json:"path,omitempty"`
 	Line        int            `json:"line,omitempty"`
 	Findings    []findingInput `json:"findings,omitempty"`
+	Thread      []saidInput    `json:"thread,omitempty"`
 	Instruction string         `json:"instruction,omitempty"`
+}
+
+type saidInput struct {
+	Author string        `json:"author"`
+	Origin review.Origin `json:"origin"`
+	Text   string        `json:"text"`
+}
+
+// describeThread keeps the latest comments of a thread that is too long, since they settle what came before.
+func describeThread(thread []review.Said) []saidInput {
+	var kept []saidInput
+	room := maxThread
+	for _, said := range slices.Backward(thread) {
+		in := saidInput{cleanLine(said.Author, maxTitle), said.Origin, cleanText(said.Text, maxExcerpt)}
+		if room -= len(in.Author) + len(in.Text); room < 0 {
+			break
+		}
+		kept = append(kept, in)
+	}
+	slices.Reverse(kept)
+	return kept
 }
 
 func describeTasks(tasks []review.Task) []taskInput {
@@ -130,7 +156,7 @@ func describeTasks(tasks []review.Task) []taskInput {
 	for i, task := range tasks {
 		inputs[i] = taskInput{
 			ID: localID(taskPrefix, i), Title: cleanLine(task.Title, maxTitle), Path: cleanLine(task.Path, maxPath), Line: task.Line,
-			Instruction: cleanText(task.Instruction, maxInstruction),
+			Instruction: cleanText(task.Instruction, maxInstruction), Thread: describeThread(task.Thread),
 		}
 		for _, finding := range task.Findings {
 			inputs[i].Findings = append(inputs[i].Findings, describeFinding(finding))

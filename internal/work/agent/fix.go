@@ -15,11 +15,12 @@ const fixTimeout = 20 * time.Minute
 
 // FixCall asks for edits in Dir.
 type FixCall struct {
-	Dir         string
-	Title       string // of the pull request
-	Conventions string
-	Tasks       []review.Task
-	Spend       review.Spend
+	Dir string
+	// Title, Description and Diff are the pull request's.
+	Title, Description, Diff string
+	Conventions              string
+	Tasks                    []review.Task
+	Spend                    review.Spend
 	// Context is background, such as the diffs of earlier fixes to rethink.
 	Context string
 	// Failure is the output of tests that the edits already in Dir broke. It makes the call a repair.
@@ -72,6 +73,7 @@ type Rename struct {
 func (a *Agent) Fix(ctx context.Context, fix FixCall) (FixReply, review.Usage, error) {
 	input := fixInput{
 		Title: cleanLine(fix.Title, maxReason), Conventions: cleanText(fix.Conventions, maxConventions),
+		Description: cleanText(fix.Description, maxBackground), Diff: cleanText(fix.Diff, maxBackground),
 		Context: cleanText(fix.Context, maxDiffShown), Failure: text.Tail(text.Clean(fix.Failure), maxLog),
 		Tasks: describeTasks(fix.Tasks),
 	}
@@ -98,6 +100,8 @@ func (fix FixCall) concernsWorkflows() bool {
 
 type fixInput struct {
 	Title       string      `json:"title,omitempty"`
+	Description string      `json:"description,omitempty"`
+	Diff        string      `json:"diff,omitempty"`
 	Conventions string      `json:"conventions,omitempty"`
 	Context     string      `json:"context,omitempty"`
 	Failure     string      `json:"test_failure,omitempty"`

@@ -63,7 +63,7 @@ func asAttemptError(ctx context.Context, what string, err error) error {
 // job is the state of one request for fixes, or for an update of the branch.
 type job struct {
 	Runner
-	title     string
+	pr        review.PullRequest
 	allowance review.Usage
 	report    review.FixReport
 	// checked says how each commit that passed the gate was tested.
@@ -73,7 +73,7 @@ type job struct {
 }
 
 func (runner Runner) start(pr review.PullRequest, from review.SHA, consent review.TestConsent) (*job, error) {
-	j := &job{Runner: runner, title: pr.Title, report: review.FixReport{Tip: from}, checked: map[review.SHA]review.Checked{}}
+	j := &job{Runner: runner, pr: pr, report: review.FixReport{Tip: from}, checked: map[review.SHA]review.Checked{}}
 	if consent != review.TestsRun {
 		j.Tidy, j.Shell = nil, nil // the tools are the author's code too
 	}
@@ -107,7 +107,9 @@ func (j *job) edit(ctx context.Context, call agent.FixCall) ([]agent.Claim, patc
 	if err := j.mayLaunch(ctx); err != nil {
 		return nil, nil, err
 	}
-	call.Dir, call.Title, call.Conventions, call.Spend = j.Tree.Dir(), j.title, j.Conventions, spendOf(call.Tasks)
+	paths := append(pathsOf(call.Tasks), call.Conflicts...)
+	call.Dir, call.Title, call.Description, call.Spend = j.Tree.Dir(), j.pr.Title, j.pr.Body, spendOf(call.Tasks)
+	call.Diff, call.Conventions = j.Background.diffFor(paths), j.Background.conventions(paths)
 	call.Shell = j.Shell
 	reply, usage, err := j.Agent.Fix(ctx, call)
 	j.report.Usage = j.report.Usage.Plus(usage)

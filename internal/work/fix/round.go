@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -81,7 +80,7 @@ func (r *round) attempt(ctx context.Context, batch []review.Task, mayRepair bool
 		claim := agent.Claim{Point: batch[0].Point, Result: agent.Fixed, Files: d.Paths(), Summary: "Made the change that was approved."}
 		return r.land(ctx, batch, newDraft(batch, []agent.Claim{claim}, d))
 	}
-	call := agent.FixCall{Tasks: batch, Context: r.toRethink(batch)}
+	call := agent.FixCall{Tasks: batch, Context: history(batch, r.ours)}
 	claims, d, err := r.edit(ctx, call)
 	if err != nil {
 		return err
@@ -101,16 +100,6 @@ func (r *round) attempt(ctx context.Context, batch []review.Task, mayRepair bool
 		return failure
 	}
 	return r.land(ctx, batch, repaired)
-}
-
-func (r *round) toRethink(batch []review.Task) string {
-	var b strings.Builder
-	for _, own := range r.ours {
-		if slices.ContainsFunc(batch, func(t review.Task) bool { return slices.Contains(t.Rethink, own.sha) }) {
-			fmt.Fprintf(&b, "The owner wants this earlier fix, %s, replaced:\n%s\n", own.sha.Short(), own.change)
-		}
-	}
-	return b.String()
 }
 
 // land commits a draft, checks it, and makes it the tip if it passes.

@@ -82,8 +82,8 @@ type Runner struct {
 	Tidy func(context.Context, Tree, patch.Diff) (tidy.Result, error)
 	// Shell runs the fixer's commands. It is nil if none of the project's code may run.
 	Shell agent.Shell
-	// Conventions are the repository's own rules for contributors.
-	Conventions string
+	// Background is shown to the fixer.
+	Background Background
 	// Style is how commit messages are written.
 	Style convention.Style
 	// Inherited gives the base branch's text of a commit's files, without those that the pull request added.

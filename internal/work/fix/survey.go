@@ -3,7 +3,6 @@ package fix
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -17,30 +16,9 @@ import (
 
 const (
 	maxSurveyDiff  = 256 << 10
-	maxConventions = 24 << 10
 	excerptRadius  = 8
 	maxExcerptLine = 240
 )
-
-var conventionFiles = []string{
-	"CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md", "GEMINI.md", "REVIEW.md", ".github/copilot-instructions.md",
-	"CONTRIBUTING.md", ".github/CONTRIBUTING.md", "docs/CONTRIBUTING.md",
-}
-
-// conventions reads the base branch, since the head's files are the author's to write.
-func conventions(ctx context.Context, clone *git.Clone, base review.SHA) (string, error) {
-	wanted := places(base, conventionFiles)
-	files, err := clone.Read(ctx, wanted...)
-	var b strings.Builder
-	seen := map[string]bool{"": true}
-	for _, place := range wanted {
-		if content := strings.TrimSpace(strings.Join(patch.Lines(files[place]), "\n")); !seen[content] {
-			seen[content] = true
-			fmt.Fprintf(&b, "From %s:\n%s\n\n", place.Path, text.Cut(content, maxConventions/2))
-		}
-	}
-	return text.Cut(text.Clean(b.String()), maxConventions), err
-}
 
 // Survey gathers what the classifier should see. The runs of git grow with the commits that findings were made on,
 // and with the files that our own commits changed, but not with the findings.
@@ -50,17 +28,16 @@ func (w *Workspace) Survey(ctx context.Context, pr review.PullRequest, findings 
 		return review.Survey{}, err
 	}
 	defer clone.Close()
-	var survey review.Survey
-	diff, err := clone.Proposed(ctx, pr.Base, pr.Head)
-	if errors.Is(err, git.ErrTooLarge) {
-		diff = "(too large to show)"
-	} else if err != nil {
-		return survey, err
+	paths := []string{""}
+	for _, f := range findings {
+		paths = append(paths, f.Path)
 	}
-	survey.Diff = text.Clean(text.Cut(diff, maxSurveyDiff))
-	if survey.Conventions, err = conventions(ctx, clone, pr.Base); err != nil {
-		return survey, err
+	paths = slices.Compact(slices.Sorted(slices.Values(paths)))
+	about, err := w.background(ctx, clone, pr, paths)
+	if err != nil {
+		return review.Survey{}, err
 	}
+	survey := review.Survey{Diff: text.Clean(about.diffFor(paths)), Conventions: about.conventions(paths)}
 	spots, err := locate(ctx, clone, pr.Head, findings)
 	if err != nil {
 		return survey, err

@@ -24,7 +24,9 @@ type Config struct {
 	Agent Fixer
 	// Reviewers holds the agent of each local reviewer, by the agent's name.
 	Reviewers map[string]Reviewer
-	Tests     testgate.Config
+	// Instructions are the user's own house rules.
+	Instructions string
+	Tests        testgate.Config
 }
 
 // Reviewer is the part of *agent.Agent that a local review needs.
@@ -56,6 +58,9 @@ func (w *Workspace) Fix(ctx context.Context, req review.FixRequest) (review.FixR
 	}
 	return w.withRunner(ctx, clone, req.PR, req.From, by.Signature, untouched, func(runner Runner) (review.FixReport, error) {
 		runner.Style = by.style
+		if runner.Background, err = w.background(ctx, clone, req.PR, pathsOf(req.Tasks)); err != nil {
+			return untouched, err
+		}
 		runner.Inherited = func(ctx context.Context, commit review.SHA, paths []string) (map[string]string, error) {
 			return clone.Inherited(ctx, req.PR.Base, commit, paths)
 		}
@@ -94,6 +99,9 @@ func (w *Workspace) Update(ctx context.Context, req review.UpdateRequest) (revie
 		return untouched, err
 	}
 	return w.withRunner(ctx, clone, pr, pr.Head, git.Signature{}, untouched, func(runner Runner) (review.FixReport, error) {
+		if runner.Background, err = w.background(ctx, clone, pr, nil); err != nil {
+			return untouched, err
+		}
 		return runner.Update(ctx, req, merge)
 	})
 }
@@ -130,12 +138,9 @@ func (w *Workspace) Review(ctx context.Context, pr review.PullRequest, agentName
 		return nil, review.Usage{}, err
 	}
 	defer folder.Close()
-	call := agent.ReviewCall{Dir: folder.Dir(), Title: pr.Title, Body: pr.Body, Spend: spend}
-	if call.Diff, err = clone.Proposed(ctx, pr.Base, pr.Head); errors.Is(err, git.ErrTooLarge) {
+	about, err := w.background(ctx, clone, pr, nil)
+	if about.Diff == tooLarge {
 		err = &review.RefusedError{Problem: "the diff is too large for a local review", Cure: "split the pull request, or use a hosted reviewer"}
-	}
-	if err == nil {
-		call.Conventions, err = conventions(ctx, clone, pr.Base)
 	}
 	if err == nil {
 		err = folder.Reset(ctx, pr.Head)
@@ -143,6 +148,7 @@ func (w *Workspace) Review(ctx context.Context, pr review.PullRequest, agentName
 	if err != nil {
 		return nil, review.Usage{}, err
 	}
+	call := agent.ReviewCall{Dir: folder.Dir(), Title: pr.Title, Body: pr.Body, Diff: about.Diff, Conventions: about.Rules.For(about.Files), Spend: spend}
 	return reviewer.Review(ctx, call)
 }
 
@@ -171,9 +177,6 @@ func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, pr review.
 	defer folder.Close()
 	folder.By = by
 	runner := Runner{Floor: w.config.Floor, Agent: w.config.Agent, Tree: gitTree{folder, clone}}
-	if runner.Conventions, err = conventions(ctx, clone, pr.Base); err != nil {
-		return untouched, err
-	}
 	suite, note, err := w.suite(ctx, folder, from)
 	if err != nil {
 		return untouched, err
