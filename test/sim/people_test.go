@@ -150,11 +150,12 @@ func (w *world) answer(q store.Question) {
 	}
 }
 
-// threadAsking finds a thread whose last word is this question.
+// threadAsking finds a thread whose last word is this question. Of namesakes, each has only the thread that it links to.
 func (w *world) threadAsking(q store.Question) string {
+	namesake := slices.ContainsFunc(w.inbox(store.QuestionFilter{}), func(other store.Question) bool { return other.Title == q.Title && other.ID != q.ID })
 	for _, thread := range w.pr.View().Threads {
 		last := thread.Comments[len(thread.Comments)-1]
-		if q.Kind == review.AskFinding && strings.Contains(last.Body, "**"+q.Title+"**\n") {
+		if q.Kind == review.AskFinding && strings.Contains(last.Body, "**"+q.Title+"**\n") && (!namesake || thread.Comments[0].URL == q.URL) {
 			return thread.ID
 		}
 	}

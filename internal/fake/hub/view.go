@@ -21,7 +21,7 @@ type View struct {
 }
 
 // CommentView is a comment or a review's body.
-type CommentView struct{ ID, Author, Body string }
+type CommentView struct{ ID, Author, Body, URL string }
 
 // ThreadView is a review thread.
 type ThreadView struct {
@@ -52,7 +52,7 @@ func commentViews[T hasPost](posts []T) []CommentView {
 	var views []CommentView
 	for _, item := range posts {
 		c := item.asPost()
-		views = append(views, CommentView{c.node, c.author.login, c.body})
+		views = append(views, CommentView{c.node, c.author.login, c.body, c.url()})
 	}
 	return views
 }
