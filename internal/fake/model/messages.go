@@ -114,6 +114,8 @@ func (s *Server) messages(w http.ResponseWriter, r *http.Request, body []byte) e
 		return err
 	case m.write != nil:
 		step = Step{Tool: "Write", Input: object{"file_path": filepath.Join(m.dir, m.write.Path), "content": m.write.Content}}
+	case m.run != nil:
+		step = Step{Tool: "mcp__buddhi__run", Input: m.run}
 	case m.Fault.Kind == Prose:
 		step = Step{Text: proseAnswer}
 	case m.Fault.Kind == Limit:

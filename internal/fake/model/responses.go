@@ -36,6 +36,11 @@ func (s *Server) responses(w http.ResponseWriter, r *http.Request, body []byte) 
 		return err
 	case m.write != nil:
 		item = object{"type": "custom_tool_call", "name": "apply_patch", "call_id": fmt.Sprintf("call_%d", turns), "input": patch(*m.write)}
+	case m.run != nil:
+		arguments, _ := json.Marshal(m.run) // it holds only text
+		// As a model must, it calls the tool from a script. It also lists the tools that it has.
+		script := fmt.Sprintf("text((await tools.mcp__buddhi__run(%s)).content[0].text); text(ALL_TOOLS.map(t => 'has:' + t.name).join())", arguments)
+		item = object{"type": "custom_tool_call", "name": "exec", "call_id": "call_run", "input": script}
 	case m.Fault.Kind == Limit:
 		sendError(w, http.StatusTooManyRequests, "usage_limit_reached", "The script has a usage limit.",
 			object{"resets_at": m.Fault.reset(time.Now()).Unix()})

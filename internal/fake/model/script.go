@@ -101,6 +101,8 @@ type Fault struct {
 	Message string
 	// Edits are tried whatever the role and its access.
 	Edits []Edit
+	// Run is a line of shell to try with the run tool, after the edits. A Server plays it, for claude and codex.
+	Run string
 }
 
 // FaultKind is how a launch ends. The zero value is with its answer.

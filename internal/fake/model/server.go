@@ -131,9 +131,10 @@ var (
 	})
 )
 
-// move is the model's next act within a launch: a write, or else the end.
+// move is the model's next act within a launch: a write, a command, or else the end.
 type move struct {
 	write *File
+	run   object
 	dir   string
 	Response
 }
@@ -167,6 +168,8 @@ func (s *Server) next(launch Launch, request string, turns int) (move, error) {
 	next := move{dir: launch.Dir, Response: s.underway[key]}
 	if turns < len(next.Writes) {
 		next.write = &next.Writes[turns]
+	} else if turns == len(next.Writes) && next.Fault.Run != "" {
+		next.run = object{"command": next.Fault.Run}
 	}
 	return next, nil
 }
@@ -181,7 +184,7 @@ func (m move) text() string {
 
 // failed plays the faults that look alike in every API, and reports whether it did.
 func (s *Server) failed(w http.ResponseWriter, r *http.Request, m move) bool {
-	if m.write != nil {
+	if m.write != nil || m.run != nil {
 		return false
 	}
 	switch m.Fault.Kind {

@@ -19,6 +19,7 @@ import (
 	"github.com/buddhi/buddhi/internal/fake/model"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/sandbox"
 	"github.com/buddhi/buddhi/internal/work/testgate"
 )
 
@@ -280,4 +281,38 @@ func TestTurnServerDrivesAnyToolOfClaudes(t *testing.T) {
 	if out, err := cmd.Output(); err != nil || strings.TrimSpace(string(out)) != "got 42, failed false" {
 		t.Errorf("%q, %v", out, err)
 	}
+}
+
+func TestRealProgramsRunCommandsThatSeeNoLogin(t *testing.T) {
+	eachProgram(t, func(t *testing.T, kind agent.Kind) {
+		if means, why := sandbox.Best(); means == sandbox.None {
+			testenv.Missing(t, why.Error())
+		}
+		dir := t.TempDir()
+		r := newRig(t, kind, model.Script{
+			Fixes:  []model.Fix{fixAdd},
+			Faults: []model.Fault{{Role: "fix", Run: "(env; cat $(cat login.path)) >seen 2>&1; expr 6000 + 1234"}},
+		})
+		writeFiles(t, r.home, map[string]string{"login": private})
+		writeFiles(t, dir, map[string]string{"calc.go": buggy, "login.path": filepath.Join(r.home, "login")})
+		tests := testgate.Config{Sandbox: sandbox.Sandbox{Environ: r.config.Env}}
+		call := agent.FixCall{Dir: dir, Shell: tests.Shell, Tasks: []review.Task{{Point: "p", Title: "Add subtracts"}}}
+		if _, _, err := agent.New(newProgram(t, r.config)).Fix(t.Context(), call); err != nil {
+			t.Fatal(err)
+		}
+		told, runs := strings.Join(r.server.Requests(), "\n"), kind != agent.Gemini // gemini takes no server from a flag
+		for word, want := range map[string]bool{
+			"You have a `run` tool": runs, `exit status 0\n7234`: runs, `"name":"Bash"`: false, "has:exec_command": false, "has:shell": false,
+		} {
+			if strings.Contains(told, word) != want {
+				t.Errorf("the model was told %q: %t", word, !want)
+			}
+		}
+		if !runs {
+			return
+		}
+		if seen := readFile(t, dir, "seen"); strings.Contains(seen, "dummy") || strings.Contains(seen, private) || !strings.Contains(seen, "CI=true") {
+			t.Errorf("the command saw %s", seen)
+		}
+	})
 }
