@@ -10,6 +10,7 @@ import (
 	"github.com/buddhi/buddhi/internal/ask/notify"
 	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/base/proc"
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/forge/github"
 	"github.com/buddhi/buddhi/internal/loop/triage"
@@ -112,6 +113,7 @@ func (a *App) Decider(ctx context.Context, person string, s config.Settings) (tr
 
 // Courier gives the configured notifiers.
 func (a *App) Courier(ctx context.Context, s config.Settings) (notify.Courier, error) {
+	text.HideEnviron([]string{"SLACK_WEBHOOK=" + s.Notify.Slack.URL, "SECRET=" + s.Notify.Webhook.Secret, "URL=" + s.Notify.Webhook.URL})
 	notifiers, err := notify.New(s.Notify)
 	if err != nil {
 		return notify.Courier{}, err

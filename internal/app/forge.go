@@ -6,6 +6,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/gitea"
 	"github.com/buddhi/buddhi/internal/forge/github"
@@ -52,6 +53,7 @@ func (a *App) github(ctx context.Context, o ForgeOptions) (_ forge.Forge, err er
 			return nil, a.suggestGitea(err)
 		}
 	}
+	text.Hide(o.Token, o.SummonsToken)
 	limits, err := a.Store(ctx)
 	if err != nil {
 		return nil, err
@@ -88,6 +90,7 @@ func (a *App) gitea(ctx context.Context, o ForgeOptions) (_ forge.Forge, err err
 			return nil, err
 		}
 	}
+	text.Hide(l.token, o.SummonsToken)
 	client := &giteaForge{url: o.Site.URL()}
 	client.Client, err = gitea.New(gitea.Options{
 		URL: client.url, Token: l.token, SummonsToken: o.SummonsToken, Transport: a.Transport, Clock: a.Clock,

@@ -59,6 +59,7 @@ func addCompletion(root *cobra.Command) {
 // Run runs one command line and gives its exit code.
 func Run(ctx context.Context, streams *cmdutil.Streams, a *app.App, args []string) cmdutil.ExitCode {
 	defer a.Close()
+	text.HideEnviron(a.Environ())
 	root := NewRoot(streams, a)
 	root.SetArgs(args)
 	// Whatever fails before a command starts is a mistake in the command line.

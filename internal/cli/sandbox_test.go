@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -48,6 +49,41 @@ func TestWithNoSandboxConsentIsAskedOnceForARepository(t *testing.T) {
 		second, secondCode := unconfined(t, w, "review-pr")
 		if firstCode != cmdutil.ExitOK || secondCode != cmdutil.ExitOK || ran() != runs {
 			t.Errorf("option %s: %q\n%s\n%s", option, ran(), first, second)
+		}
+	}
+}
+
+// A user's own sandbox may let a token in, and a test may print it.
+func TestASecretInATestsOutputGoesNoFurther(t *testing.T) {
+	t.Parallel()
+	const secret = "plain-words-with-no-shape"
+	w := clitest.New(t, clitest.Options{})
+	notified := filepath.Join(w.Home, "notified")
+	maps.Copy(w.Env, map[string]string{
+		"DEPLOY_TOKEN": secret, "BUDDHI_SANDBOX": "env", "BUDDHI_NOTIFY_COMMAND": "sh -c 'cat >>" + notified + "'",
+		"BUDDHI_TEST_COMMAND": `grep -q _ cart.txt || { echo "not ok 1 - Bearer $DEPLOY_TOKEN"; false; }`,
+	})
+	pr := w.OpenPR(hub.Files{"cart.txt": clitest.Bug})
+	log, _ := unconfined(t, w, "review-pr")
+	told, _ := unconfined(t, w, "explain", "1", "--json")
+	pinged, _ := os.ReadFile(notified)
+	var prompts, stored string
+	for _, launch := range w.Model.Launches() {
+		prompts += launch.Prompt
+	}
+	files, _ := filepath.Glob(w.Folders().Database() + "*")
+	for _, file := range files {
+		content, _ := os.ReadFile(file)
+		stored += string(content)
+	}
+	for path, said := range map[string]string{"log": log, "explanation": told, "notifier": string(pinged), "prompts": prompts, "database": stored} {
+		if strings.Contains(said, secret) || !strings.Contains(said, "Bearer [secret]") {
+			t.Errorf("the %s: %.500q", path, said)
+		}
+	}
+	for _, event := range pr.Events(hub.Commented) {
+		if strings.Contains(event.Body, secret) {
+			t.Errorf("a comment: %s", event.Body)
 		}
 	}
 }

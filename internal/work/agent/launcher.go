@@ -123,6 +123,7 @@ func (l *launcher) run(ctx context.Context, w workspace, in invocation) (proc.Re
 	if err != nil {
 		return proc.Result{}, err
 	}
+	text.HideEnviron(in.userEnv)
 	env := proc.Without(proc.Environ(slices.Concat(l.env, in.userEnv), proc.ForAgent), sessionVariables...)
 	result, err := proc.Run(ctx, proc.Command{
 		Argv: append([]string{path}, in.args...), Dir: w.dir, Wrapper: l.sandbox,

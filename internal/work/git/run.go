@@ -48,8 +48,6 @@ type call struct {
 	settings []setting
 	// allow is an exit status that is an answer and no failure.
 	allow int
-	// secrets are masked in what git says.
-	secrets []string
 }
 
 func (c *Cache) run(ctx context.Context, gitDir string, k call) (proc.Result, error) {
@@ -68,9 +66,6 @@ func (c *Cache) run(ctx context.Context, gitDir string, k call) (proc.Result, er
 	res, err := proc.Run(ctx, proc.Command{
 		Argv: append([]string{"git"}, k.args...), Dir: k.dir, Env: env, Stdin: k.stdin, Timeout: commandTimeout, Limit: outputLimit,
 	})
-	for _, secret := range k.secrets {
-		res.Stdout, res.Stderr = strings.ReplaceAll(res.Stdout, secret, "[secret]"), strings.ReplaceAll(res.Stderr, secret, "[secret]")
-	}
 	switch {
 	case err != nil:
 		return res, err
@@ -146,7 +141,7 @@ func (c *Cache) remote(ctx context.Context, repo review.Repo, address string, ar
 	}
 	basic := base64.StdEncoding.EncodeToString([]byte("x-access-token:" + token))
 	k.settings = append(k.settings, setting{"http." + u.Scheme + "://" + u.Host + "/.extraHeader", "Authorization: Basic " + basic})
-	k.secrets = []string{basic, token}
+	text.Hide(token)
 	return k, nil
 }
 

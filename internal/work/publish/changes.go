@@ -92,5 +92,5 @@ func secretContent(file string) bool {
 		return false
 	}
 	content, err := os.ReadFile(file)
-	return err == nil && text.Redact(string(content)) != string(content)
+	return err == nil && text.HoldsToken(string(content))
 }

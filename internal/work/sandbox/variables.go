@@ -33,7 +33,7 @@ var plainVariables = strings.Fields(`
 func allowedVariables(environ, more []string) []string {
 	var env []string
 	for _, entry := range proc.Only(environ, slices.Concat(pathVariables, plainVariables)...) {
-		if entry = withoutLogins(entry); text.Redact(entry) == entry && !passwordOption().MatchString(entry) {
+		if entry = withoutLogins(entry); strings.HasPrefix(entry, "PATH=") || !text.HoldsToken(entry) && !passwordOption().MatchString(entry) {
 			env = append(env, entry)
 		}
 	}
