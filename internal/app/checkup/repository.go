@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/detect"
@@ -109,20 +110,25 @@ func (e *examiner) tests() {
 
 func (e *examiner) detectTests() {
 	const cure = "name the command with `buddhi setup --test-command`"
-	suite, found := testgate.Detect(os.DirFS(e.place.Root))
-	if !found {
-		e.note(Tests, Warning, "no test command found, so fixes are pushed untested", cure)
+	suites := testgate.Detect(os.DirFS(e.place.Root)).Suites()
+	if len(suites) == 0 {
+		e.note(Tests, Warning, "no test command found, so no fix is tested here", cure)
 		return
 	}
-	e.TestCommand = suite.Command
+	suite := suites[0]
+	e.TestCommand = suite.String()
 	// A wrapper such as ./gradlew is one of the project's files.
 	if program, _, _ := strings.Cut(suite.Command, " "); !strings.HasPrefix(program, ".") {
 		if _, err := exec.LookPath(program); err != nil {
-			e.note(Tests, Warning, fmt.Sprintf("`%s` needs %s, which was not found", suite.Command, program), "install it, or "+cure)
+			e.note(Tests, Warning, fmt.Sprintf("`%s` needs %s, which was not found", text.Line(e.TestCommand, 200), text.Line(program, 80)), "install it, or "+cure)
 			return
 		}
 	}
-	e.pass(Tests, suite.Command)
+	found := text.Line(e.TestCommand, 200)
+	if len(suites) > 1 {
+		found += ", or " + text.Count(len(suites)-1, "other suite") + ", by the files that a fix changes"
+	}
+	e.pass(Tests, found)
 }
 
 func (e *examiner) merging(panel []review.Reviewer) {

@@ -102,8 +102,8 @@ func TestRulesThatCannotBeMet(t *testing.T) {
 		t.Run(why, func(t *testing.T) {
 			s := newShop(t)
 			s.Git("config", "--global", "gpg.format", "ssh")
-			s.config.Rules = func(_ context.Context, _ review.Repo, branch string) (review.Rules, error) {
-				return map[string]review.Rules{"topic": {Commits: rules}}[branch], nil
+			s.config.Rules = func(_ context.Context, _ review.Repo, branch string) (review.CommitRules, error) {
+				return map[string]review.CommitRules{"topic": rules}[branch], nil
 			}
 			s.refuses(s.PR(), why)
 		})

@@ -79,7 +79,7 @@ type Runner struct {
 	Tests    *testgate.Gate
 	Untested review.Checked
 	// Tidy has the project's own tools finish the change that a tree's last Diff gave. It may be nil.
-	Tidy func(context.Context, Tree, patch.Diff) (tidy.Result, error)
+	Tidy func(context.Context, Tree, tidy.Change) (tidy.Result, error)
 	// Shell runs the fixer's commands. It is nil if none of the project's code may run.
 	Shell agent.Shell
 	// Background is shown to the fixer.

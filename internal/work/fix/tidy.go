@@ -6,15 +6,16 @@ import (
 
 	"github.com/buddhi/buddhi/internal/work/agent"
 	"github.com/buddhi/buddhi/internal/work/patch"
+	"github.com/buddhi/buddhi/internal/work/tidy"
 )
 
 // tidy has the project's tools finish a change, and gives the change as it then is.
 // A file that they make again joins the claims on its sources.
 func (j *job) tidy(ctx context.Context, claims []agent.Claim, d patch.Diff) (patch.Diff, error) {
-	if j.Tidy == nil || len(d) == 0 {
+	if j.Tidy == nil {
 		return d, nil
 	}
-	result, err := j.Tidy(ctx, j.Tree, d)
+	result, err := j.Tidy(ctx, j.Tree, tidy.Change{Diff: d})
 	j.report.Usage.Time += result.Took
 	if err != nil {
 		return nil, err
@@ -32,7 +33,7 @@ func (j *job) tidy(ctx context.Context, claims []agent.Claim, d patch.Diff) (pat
 			}
 		}
 	}
-	if len(result.Files) == 0 {
+	if len(result.Files)+len(result.Removed) == 0 {
 		return d, nil
 	}
 	return j.Tree.Diff(ctx)

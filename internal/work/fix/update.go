@@ -10,6 +10,7 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/agent"
 	"github.com/buddhi/buddhi/internal/work/patch"
+	"github.com/buddhi/buddhi/internal/work/tidy"
 	"github.com/buddhi/buddhi/internal/work/tripwire"
 )
 
@@ -21,6 +22,8 @@ type Merge struct {
 	Draft review.SHA
 	// Conflicts gives the text in Draft of each file that conflicts.
 	Conflicts map[string]string
+	// Derived holds those of the conflicts that are in lock files or generated code. Their tools resolve them, and never the agent.
+	Derived map[string]tidy.Conflict
 	// Join makes the merge commit, with the files of another commit.
 	Join func(ctx context.Context, files review.SHA) (review.SHA, error)
 }
@@ -30,6 +33,8 @@ type update struct {
 	*job
 	Merge
 	req review.UpdateRequest
+	// made holds the files that tools have written.
+	made map[string][]string
 }
 
 // Update finishes a merge. The agent is launched only for conflicts or broken tests, and is judged on what it changes in the draft.
@@ -39,7 +44,16 @@ func (runner Runner) Update(ctx context.Context, req review.UpdateRequest, merge
 		return j.report, err
 	}
 	j.conflicts = slices.Sorted(maps.Keys(merge.Conflicts))
-	err = update{j, merge, req}.attempt(ctx)
+	u := update{job: j, Merge: merge, req: req, made: map[string][]string{}}
+	if finish := j.Tidy; finish != nil {
+		j.Tidy = func(ctx context.Context, tree Tree, change tidy.Change) (tidy.Result, error) {
+			change.Merging, change.Conflicts = true, merge.Derived
+			result, err := finish(ctx, tree, change)
+			maps.Copy(u.made, result.Sources)
+			return result, err
+		}
+	}
+	err = u.attempt(ctx)
 	if failure, failed := errors.AsType[*attemptError](err); failed {
 		j.report.Results, err = []review.FixResult{failure.result("")}, nil
 	}
@@ -61,7 +75,10 @@ func (u update) attempt(ctx context.Context) error {
 	if reapplied {
 		return u.land(ctx, d, nil)
 	}
-	call := agent.FixCall{Tasks: []review.Task{u.task()}, Conflicts: u.conflicts}
+	if derived := slices.Sorted(maps.Keys(u.Derived)); len(derived) > 0 && u.Tidy == nil {
+		return &attemptError{why: derived[0] + " conflicts. It is only ever written by its own tool, and the project's commands may not run here"}
+	}
+	call := agent.FixCall{Tasks: []review.Task{u.task()}, Conflicts: slices.DeleteFunc(slices.Clone(u.conflicts), u.isDerived)}
 	claimed := slices.Clone(u.conflicts)
 	var kept, stray patch.Diff
 	edit := func() error {
@@ -72,13 +89,18 @@ func (u update) attempt(ctx context.Context) error {
 			}
 			claimed = append(claimed, claim.Files...)
 		}
-		kept, stray = partition(d, claimed)
+		kept, stray = partition(d, slices.AppendSeq(claimed, maps.Keys(u.made)))
 		return err
 	}
-	if len(u.Conflicts) > 0 {
-		if err := edit(); err != nil {
-			return err
+	if len(call.Conflicts) > 0 {
+		err = edit()
+	} else if len(u.Derived) > 0 {
+		if kept, err = u.Tree.Diff(ctx); err == nil {
+			kept, err = u.tidy(ctx, nil, kept)
 		}
+	}
+	if err != nil {
+		return err
 	}
 	err = u.land(ctx, kept, stray)
 	failure, failed := errors.AsType[*attemptError](err)
@@ -92,6 +114,16 @@ func (u update) attempt(ctx context.Context) error {
 	return u.land(ctx, kept, stray)
 }
 
+func (u update) isDerived(path string) bool {
+	_, conflicted := u.Derived[path]
+	return conflicted
+}
+
+// byAgent leaves out the conflicts that tools resolved, which neither the tripwire nor the verifier need judge.
+func (u update) byAgent(d patch.Diff) patch.Diff {
+	return slices.DeleteFunc(slices.Clone(d), func(f patch.File) bool { return u.isDerived(f.Path()) })
+}
+
 func (u update) land(ctx context.Context, kept, stray patch.Diff) error {
 	files, summary := u.Draft, "Merged the base branch."
 	var err error
@@ -99,7 +131,7 @@ func (u update) land(ctx context.Context, kept, stray patch.Diff) error {
 		summary = "Merged the base branch, and resolved conflicts in " + strings.Join(u.conflicts, ", ") + "."
 	}
 	approved := u.approves(u.req.Approved, kept)
-	why, holds, doubts := u.objection(kept)
+	why, holds, doubts := u.objection(u.byAgent(kept))
 	if len(u.Conflicts)+len(kept) > 0 {
 		if path := u.unresolved(kept); path != "" {
 			return &attemptError{why: "conflict markers remain in " + path}
@@ -114,8 +146,8 @@ func (u update) land(ctx context.Context, kept, stray patch.Diff) error {
 	if err := u.gate(ctx, files, u.req.PR.Head, u.Base); err != nil {
 		return err
 	}
-	if len(kept) > 0 && !approved {
-		if err := u.verify(ctx, []review.Task{u.task()}, files, kept, true, doubts); err != nil {
+	if written := u.byAgent(kept); len(written) > 0 && !approved {
+		if err := u.verify(ctx, []review.Task{u.task()}, files, written, true, doubts); err != nil {
 			return err
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"slices"
 	"sync"
 
 	"github.com/buddhi/buddhi/internal/review"
@@ -12,6 +12,7 @@ import (
 	"github.com/buddhi/buddhi/internal/work/git"
 	"github.com/buddhi/buddhi/internal/work/patch"
 	"github.com/buddhi/buddhi/internal/work/testgate"
+	"github.com/buddhi/buddhi/internal/work/tidy"
 )
 
 // Config is what a Workspace works with.
@@ -111,15 +112,20 @@ func draftMerge(ctx context.Context, clone *git.Clone, pr review.PullRequest, by
 	if err != nil {
 		return Merge{}, err
 	}
-	texts, err := clone.Read(ctx, places(draft, paths)...)
-	conflicts := map[string]string{}
+	attributes := git.Place{Commit: pr.Base, Path: ".gitattributes"}
+	texts, err := clone.Read(ctx, slices.Concat(places(draft, paths), places(pr.Base, paths), []git.Place{attributes})...)
+	conflicts, derived := map[string]string{}, map[string]tidy.Conflict{}
 	for _, path := range paths {
 		conflicts[path] = texts[git.Place{Commit: draft, Path: path}]
+		base := texts[git.Place{Commit: pr.Base, Path: path}]
+		if _, marked := unmarked(conflicts[path]); marked > 0 && tidy.Derived(path, base, texts[attributes]) {
+			derived[path] = tidy.Conflict{Marked: conflicts[path], Base: base}
+		}
 	}
 	join := func(ctx context.Context, files review.SHA) (review.SHA, error) {
 		return clone.Join(ctx, by.Signature, files, pr.Head, pr.Base, by.style.Merge(inert(pr.BaseBranch, 100), inert(pr.HeadBranch, 100)))
 	}
-	return Merge{Base: pr.Base, Draft: draft, Conflicts: conflicts, Join: join}, err
+	return Merge{Base: pr.Base, Draft: draft, Conflicts: conflicts, Derived: derived, Join: join}, err
 }
 
 // Review has a local reviewer read the head, in a folder that is thrown away.
@@ -166,7 +172,6 @@ func (w *Workspace) open(ctx context.Context, pr review.PullRequest, need ...rev
 }
 
 // withRunner gives work two fresh folders. The tests have their own, so nothing that they write can be committed.
-// The test command is chosen before the agent starts, so that no fix can change it.
 func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, pr review.PullRequest, from review.SHA, by git.Signature,
 	untouched review.FixReport, work func(Runner) (review.FixReport, error),
 ) (review.FixReport, error) {
@@ -177,49 +182,22 @@ func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, pr review.
 	defer folder.Close()
 	folder.By = by
 	runner := Runner{Floor: w.config.Floor, Agent: w.config.Agent, Tree: gitTree{folder, clone}}
-	suite, note, err := w.suite(ctx, folder, from)
-	if err != nil {
-		return untouched, err
-	}
 	tests := w.config.Tests
 	tests.Sandbox.Home = clone.Home()
 	if tests.MayRun() {
 		runner.Shell = tests.Shell
 	}
-	if suite.Command != "" {
-		stage, err := clone.NewFolder()
-		if err != nil {
-			return untouched, err
-		}
-		defer stage.Close()
-		runner.Tests = testgate.Single(func(ctx context.Context, commit review.SHA) (testgate.Result, error) {
-			if err := stage.Stage(ctx, commit); err != nil {
-				return testgate.Result{}, err
-			}
-			return tests.Run(ctx, suite, stage.Dir())
-		})
-		runner.Tests.Choose = func(context.Context, review.SHA, review.SHA) (testgate.Choice, error) {
-			return testgate.Choice{Suites: []testgate.Suite{suite}}, nil
-		}
+	bench := &bench{config: tests, clone: clone}
+	defer bench.close()
+	if err := folder.Reset(ctx, from); err != nil {
+		return untouched, err
+	}
+	if err := bench.equip(&runner, folder.Dir()); err != nil {
+		return untouched, err
 	}
 	report, err := work(runner)
-	if note != "" && report.Tip != untouched.Tip {
-		report.Notes = append(report.Notes, note)
-	}
+	report.Notes = append(report.Notes, bench.notes...)
 	return report, err
-}
-
-func (w *Workspace) suite(ctx context.Context, folder *git.Folder, commit review.SHA) (suite testgate.Suite, note string, err error) {
-	if err := folder.Reset(ctx, commit); err != nil {
-		return suite, "", err
-	}
-	root, err := os.OpenRoot(folder.Dir())
-	if err != nil {
-		return suite, "", err
-	}
-	defer root.Close()
-	suite, note = w.config.Tests.Choose(root.FS())
-	return suite, note, nil
 }
 
 type gitTree struct {

@@ -124,16 +124,21 @@ func (f *Folder) checkOut(ctx context.Context, spare []string) error {
 // Stage is Reset for running tests. Installed dependencies stay, and the folder gets a repository of its own that
 // holds this one commit, for builds that ask git about it. Nothing leads from that repository back to the clone.
 func (f *Folder) Stage(ctx context.Context, commit review.SHA) error {
-	if err := f.reset(ctx, commit, "node_modules", ".venv", "target", ".gradle"); err != nil {
+	if err := f.reset(ctx, commit, "node_modules", ".venv", "target", ".gradle", "vendor", "deps", "_build", ".build", ".tox", ".nox", ".dart_tool"); err != nil {
 		return err
 	}
+	return f.clone.plant(ctx, f.Dir(), commit)
+}
+
+// plant gives a folder a repository that holds one commit. The options are for reading it into the index.
+func (c *Clone) plant(ctx context.Context, dir string, commit review.SHA, options ...string) error {
 	for _, args := range [][]string{
 		{"init", "--quiet", "--template="},
-		{"fetch", "--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head", "--", f.clone.dir, string(commit)},
+		{"fetch", "--quiet", "--depth=1", "--no-tags", "--no-write-fetch-head", "--", c.dir, string(commit)},
 		{"update-ref", "--no-deref", "HEAD", string(commit)},
-		{"read-tree", "HEAD"},
+		slices.Concat([]string{"read-tree"}, options, []string{"HEAD"}),
 	} {
-		if _, err := f.clone.cache.run(ctx, filepath.Join(f.Dir(), ".git"), call{args: args, dir: f.Dir()}); err != nil {
+		if _, err := c.cache.run(ctx, filepath.Join(dir, ".git"), call{args: args, dir: dir}); err != nil {
 			return err
 		}
 	}

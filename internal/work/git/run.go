@@ -48,6 +48,8 @@ type call struct {
 	settings []setting
 	// allow is an exit status that is an answer and no failure.
 	allow int
+	// token is the one that the settings send, if any.
+	token string
 }
 
 func (c *Cache) run(ctx context.Context, gitDir string, k call) (proc.Result, error) {
@@ -142,6 +144,7 @@ func (c *Cache) remote(ctx context.Context, repo review.Repo, address string, ar
 	basic := base64.StdEncoding.EncodeToString([]byte("x-access-token:" + token))
 	k.settings = append(k.settings, setting{"http." + u.Scheme + "://" + u.Host + "/.extraHeader", "Authorization: Basic " + basic})
 	text.Hide(token)
+	k.token = token
 	return k, nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
 	"time"
 
@@ -39,25 +38,6 @@ const (
 	setUp = "the set-up command"
 )
 
-// Choose gives the suite to run for a project. If there is none, the note says why, unless the user turned tests off.
-func (c Config) Choose(root fs.FS) (suite Suite, note string) {
-	if c.Off {
-		return Suite{}, ""
-	}
-	suite = Suite{Command: strings.TrimSpace(c.Command)}
-	if suite.Command == "" {
-		suite, _ = Detect(root)
-	}
-	switch {
-	case suite.Command == "":
-		return Suite{}, "No test command was found, so no tests were run. Name one in the settings."
-	case !c.MayRun():
-		return Suite{}, "No tests were run, because this machine has no sandbox."
-	}
-	suite.Setup = cmp.Or(strings.TrimSpace(c.Setup), suite.Setup)
-	return suite, ""
-}
-
 // MayRun reports whether the settings let any of a project's code run here.
 func (c Config) MayRun() bool {
 	return !c.Off && (!c.NeedSandbox || c.Sandbox.Means() != sandbox.None)
@@ -66,20 +46,17 @@ func (c Config) MayRun() bool {
 // Run runs a suite in a folder. Failing tests are no error: that is a cancellation, or a *review.RefusedError for a broken sandbox.
 func (c Config) Run(ctx context.Context, suite Suite, dir string) (Result, error) {
 	var took time.Duration
-	if suite.Setup != "" {
-		res, err := c.Shell(ctx, suite.Setup, dir)
+	if setup := cmp.Or(strings.TrimSpace(c.Setup), suite.Setup); setup != "" {
+		res, err := c.Shell(ctx, setup, dir)
 		if took = res.Took; err != nil || res.Code != 0 {
 			broken := Result{Status: Failed, Failing: []string{setUp}, Obstacle: NoSetUp, Output: text.Tail(text.Clean(res.Stdout), outputKept), Took: took}
 			return broken, c.blame(ctx, dir, err)
 		}
 	}
-	res, err := c.Shell(ctx, suite.Command, dir)
-	result := Read(res.Stdout, res.Code)
-	result.Took = took + res.Took
-	if errors.Is(err, proc.ErrTimeout) {
-		result.Status, result.Failing, result.Obstacle = Failed, append(result.Failing, "the time limit"), OutOfTime
-	}
-	if result.Status == Failed {
+	res, err := c.Shell(ctx, suite.String(), dir)
+	result := readRun(res, err)
+	if result.Took += took; result.Status == Failed {
+		c.runSteps(ctx, suite, dir, &result)
 		return result, c.blame(ctx, dir, err)
 	}
 	return result, err

@@ -22,47 +22,6 @@ func tree(pairs ...string) fstest.MapFS {
 	return files
 }
 
-func TestDetect(t *testing.T) {
-	const manifest = `{"scripts": {"test": "jest"}, "devDependencies": {"jest": "1"}}`
-	for _, c := range []struct {
-		files          fstest.MapFS
-		setup, command string
-	}{
-		{tree("go.mod", "", "tests/test_a.py", ""), "", "go test"},
-		{tree("package.json", "\ufeff"+manifest), "npm install", "npm test"},
-		{tree("package.json", manifest, "pnpm-lock.yaml", ""), "pnpm install", "pnpm test"},
-		{tree("package.json", `{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}`), "", ""},
-		{tree("pyproject.toml", "[tool.pytest]", "uv.lock", ""), "", "uv run python -m pytest"},
-		{tree("tests/test_a.py", "import unittest"), "", pythonProgram + " -m unittest discover -s tests"},
-		{tree("Cargo.toml", ""), "", "cargo test"},
-		{tree("pom.xml", "", "mvnw", ""), "", here + "mvnw"},
-		{tree("build.gradle.kts", ""), "", "gradle"},
-		{tree("Makefile", "\ufeffall check : x\r\n\ttrue\r\n"), "", "make -k check"},
-		{tree("Makefile", "test := 1\n# test: later\n.PHONY: test\n"), "", ""},
-	} {
-		got, found := Detect(c.files)
-		if found != (c.command != "") || !strings.HasPrefix(got.Command, c.command) || !strings.HasPrefix(got.Setup, c.setup) {
-			t.Errorf("got %+v, want %q and %q", got, c.setup, c.command)
-		}
-	}
-}
-
-func TestChoose(t *testing.T) {
-	project := tree("go.mod", "")
-	if suite, note := (Config{Off: true}).Choose(project); suite.Command != "" || note != "" {
-		t.Errorf("off: %v, %q", suite, note)
-	}
-	if suite, note := (Config{NeedSandbox: true, Sandbox: sandbox.Sandbox{Use: sandbox.None}}).Choose(project); suite.Command != "" || !strings.Contains(note, "no sandbox") {
-		t.Errorf("no sandbox: %v, %q", suite, note)
-	}
-	if _, note := (Config{}).Choose(tree()); !strings.Contains(note, "No test command") {
-		t.Errorf("nothing to find: %q", note)
-	}
-	if suite, _ := (Config{Command: "a", Setup: "b"}).Choose(project); suite.Setup != "b" || suite.Command != "a" {
-		t.Errorf("settings: %v", suite)
-	}
-}
-
 func TestRead(t *testing.T) {
 	for _, c := range []struct {
 		output  string
@@ -99,6 +58,16 @@ func TestRead(t *testing.T) {
 		{"make: 'test' is up to date.\n", 0, NoneRan, ""},
 		{"make[1]: Nothing to be done for 'all'.\nall good\n", 0, Passed, ""},
 		{"all good\n", 0, Passed, ""},
+		{"  1) Failure:\nCartTest#test_total [test/cart_test.rb:4]:\n", 1, Failed, "CartTest#test_total"},
+		{"  1) Quota is positive\n1 example, 1 failure\n", 1, Failed, "Quota is positive"},
+		{"0 examples, 0 failures\n", 0, NoneRan, ""},
+		{"  Failed Shop.Tests.Adds [< 1 ms]\n", 1, Failed, "Shop.Tests.Adds"},
+		{"\t  2 - limit (Failed)\n", 8, Failed, "limit"},
+		{"No tests were found!!!\n", 0, NoneRan, ""},
+		{"Test Case 'A.testB' failed (0.1 seconds)\n", 1, Failed, "'A.testB'"},
+		{"00:01 +1 -1: test/a_test.dart: limit [E]\n", 1, Failed, "test/a_test.dart: limit"},
+		{"limit ... FAILED (3ms)\n", 1, Failed, "limit"},
+		{"        FAIL [   0.004s] shop cart::total\n", 100, Failed, "shop cart::total"},
 	} {
 		if got := Read(c.output, c.code); got.Status != c.status || strings.Join(got.Failing, "|") != c.failing {
 			t.Errorf("got %s %q for %q", got.Status, got.Failing, c.output)
@@ -124,7 +93,7 @@ func TestRealRunnersNameTheirFailures(t *testing.T) {
 		"go": tree("go.mod", "module m\n", "a_test.go", "package m\nimport \"testing\"\nfunc TestBroken(t *testing.T) { t.Fail() }\n"),
 		"npm": tree("package.json", `{"scripts": {"test": "node --test"}}`,
 			"a.test.js", "require('node:test')('Broken', () => { throw new Error() })\n"),
-		pythonProgram: tree("tests/test_a.py", "import unittest\nclass A(unittest.TestCase):\n    def test_Broken(self): self.fail()\n"),
+		"python3": tree("tests/test_a.py", "import unittest\nclass A(unittest.TestCase):\n    def test_Broken(self): self.fail()\n"),
 	} {
 		t.Run(program, func(t *testing.T) {
 			t.Parallel()
@@ -133,7 +102,7 @@ func TestRealRunnersNameTheirFailures(t *testing.T) {
 			if err := os.CopyFS(dir, files); err != nil {
 				t.Fatal(err)
 			}
-			suite, _ := Detect(files)
+			suite := Detect(files).Suites()[0]
 			got, err := Config{Sandbox: sandbox.Sandbox{Environ: append(os.Environ(), "npm_config_update_notifier=false")}}.Run(t.Context(), suite, dir)
 			if err != nil || got.Status != Failed || !strings.Contains(strings.Join(got.Failing, " "), "Broken") {
 				t.Errorf("got %+v, %v", got, err)

@@ -132,7 +132,7 @@ func (g *Gate) judge(ctx context.Context, v *Verdict, suite Suite, commit review
 		c.standing = unjudged
 	}
 	c.words = c.tell(text.Line(suite.String(), 120))
-	if c.standing == passed || suite.Else == nil || after.Obstacle == OutOfTime {
+	if c.standing == passed || suite.Else == nil || after.Obstacle == OutOfTime || c.standing == noWorse && (!suite.Opaque || len(after.Steps) > 0) {
 		return c, nil
 	}
 	other, err := g.judge(ctx, v, *suite.Else, commit, before)

@@ -36,7 +36,18 @@ type Result struct {
 	Aside bool
 }
 
-func (r Result) failures() map[string]int { return patch.Count(r.Failing) }
+// failures counts how often each name failed, in the whole run or in its steps.
+func (r Result) failures() map[string]int {
+	var inSteps []string
+	for _, step := range r.Steps {
+		inSteps = append(inSteps, step.Failing...)
+	}
+	counts := patch.Count(inSteps)
+	for name, times := range patch.Count(r.Failing) {
+		counts[name] = max(counts[name], times)
+	}
+	return counts
+}
 
 // Obstacle is a reason why a run says little of a change.
 type Obstacle string
@@ -90,12 +101,12 @@ var runners = sync.OnceValue(func() wordings {
 		goTest:    regexp.MustCompile(`^--- FAIL: (\S+)`),
 		goPackage: regexp.MustCompile(`^FAIL\t(\S+)( \[\w+ failed\])?`),
 		ran: regexp.MustCompile(`^ok +\t\S+\t[^\[]*$|^--- PASS|\b[1-9]\d* (passed|passing)\b|^(#|ℹ) pass [1-9]|` +
-			`^> Task \S*:test( UP-TO-DATE| FROM-CACHE)?$`),
+			`^[1-9]\d* (examples?|runs|tests?), |^> Task \S*:test( UP-TO-DATE| FROM-CACHE)?$`),
 		counted: regexp.MustCompile(`(?:^Ran|Tests run:) (\d+)`),
 		skipped: regexp.MustCompile(`(?:^OK \(.*skipped=|, Skipped: )(\d+)`),
 		noneRan: regexp.MustCompile(`\[no test(s to run| files)\]|^Ran 0 tests|^0 passing|^(#|ℹ) pass 0|^test result: ok\. 0 passed|No tests to run|Tests run: 0,|` +
 			`Tests are skipped|:test (NO-SOURCE|SKIPPED)|^=*\s*\d+ skipped.* in |^Tests:? +\d+ (skipped|todo)|^\S+\t\tcoverage: 0|` +
-			`^g?make: (Nothing to be done for )?.(tests?|check)'`),
+			`^0 (examples|runs|tests), |^No tests (were found|executed)|^There are no tests to run|^g?make: (Nothing to be done for )?.(tests?|check)'`),
 		noneFound: regexp.MustCompile(`^=*\s*(no tests ran|\d+ deselected in )|^NO TESTS RAN|^No tests? (files )?found|^Error: No test files found|^no packages to test`),
 	}
 	for _, pattern := range []string{
@@ -106,12 +117,22 @@ var runners = sync.OnceValue(func() wordings {
 		"^error: (?:doc)?test failed, to rerun pass `(.+)`",             // cargo, even if the tests crashed
 		`^not ok \d+ (?:- )?([^#]+?)(?: in \d+ms)?$`,                    // TAP
 		`^[✖✕×] (.+?)(?: \(?[\d.]+ ?m?s\)?)?$`,                          // node, jest, vitest
+		`^FAIL \[ *[\d.]+s\] +(?:\(.*?\) )?(.+)$`,                       // nextest
 		`^● (.+)$`,                             // jest
 		`^FAIL +(\S.*?)(?: \([\d.]+ ?m?s\))?$`, // jest, vitest
-		`^\d+\) (.+)$`,                         // mocha
+		`^\d+\) (.+)$`,                         // Mocha, RSpec, PHPUnit, ExUnit
 		`^(?:\[ERROR\] )?(\S+?)(?: --)? +Time elapsed.*<<< (?:FAILURE|ERROR)`, // Maven
 		`^\[ERROR\] (COMPILATION ERROR)`,                                      // Maven
 		`^(?:> Task )?(\S+ > .+|:\S+) FAILED$`,                                // Gradle
+		`^(\S+#test_.*?)(?: \[\S+\])?:$`,                                      // Minitest
+		`^Failed (\S.*?) \[[<\d][^\]]*s\]$`,                                   // .NET
+		`^\d+ - (\S.*?) \((?:Failed|SEGFAULT|Timeout|Not Run|\w+ aborted)\)`,  // CTest
+		`^(?:Test Case|✘ Test) (.+?) failed (?:\(|after)`,                     // Swift
+		`^\d+:\d+ [-+~\d ]+: (.+) \[E\]$`,                                     // Dart
+		`^(.+) \.\.\. FAILED \(\w+\)$`,                                        // Deno
+		`^\(fail\) (.+?)(?: \[[\d.]+m?s\])?$`,                                 // Bun
+		`^(//\S+) +FAILED`,                                                    // Bazel
+		`^\[info\] - (.+) \*\*\* FAILED`,                                      // ScalaTest
 	} {
 		w.failures = append(w.failures, regexp.MustCompile(pattern))
 	}
@@ -171,8 +192,8 @@ func qualified(pkg string, tests []string) []string {
 
 func (w wordings) failure(line string) string {
 	for _, pattern := range w.failures {
-		// These two are headings, in the form of a test's name.
-		if match := pattern.FindStringSubmatch(line); match != nil && match[1] != "Console" && match[1] != "failing tests:" {
+		// These are headings, in the form of a test's name.
+		if match := pattern.FindStringSubmatch(line); match != nil && !slices.Contains([]string{"Console", "failing tests:", "Failure:", "Error:"}, match[1]) {
 			return match[1]
 		}
 	}
