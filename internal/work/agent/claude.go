@@ -113,7 +113,8 @@ func (c claude) launch(ctx context.Context, call Call) (proc.Result, error) {
 			return proc.Result{}, err
 		}
 		args = append(args, "--mcp-config="+path, "--allowedTools=mcp__"+shellServer+"__run")
-		shell.env = append(shell.env, fmt.Sprint("MCP_TOOL_TIMEOUT=", call.Timeout.Milliseconds()), "ENABLE_TOOL_SEARCH=false")
+		shell.env = append(shell.env, fmt.Sprint("MCP_TOOL_TIMEOUT=", call.Timeout.Milliseconds()), "ENABLE_TOOL_SEARCH=false",
+			"CLAUDE_CODE_DISABLE_CLAUDE_MDS=1", "CLAUDE_CODE_DISABLE_AUTO_MEMORY=1")
 	} else {
 		args = append(args, "--safe-mode") // it would turn that server off; --restricted alone keeps the branch's settings out
 	}

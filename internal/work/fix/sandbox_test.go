@@ -25,7 +25,7 @@ func documentedSandbox(t *testing.T) []string {
 		t.Skip("bubblewrap is for Linux")
 	}
 	testenv.Program(t, "bwrap")
-	manual, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "guide.md"))
+	manual, err := os.ReadFile(filepath.Join(testenv.Root(t), "docs", "reference", "sandbox.md"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -62,7 +62,7 @@ func (u user) furnish(home string, shown []string) (harmless []string, err error
 	defer root.Close()
 	for usual, filter := range settingsFiles {
 		content, err := text.ReadFile(u.path(usual), maxSettingsFile)
-		if err != nil {
+		if err != nil || slices.ContainsFunc(shown, func(path string) bool { return within(u.path(usual), path) }) {
 			continue
 		}
 		original := string(content)
@@ -88,4 +88,9 @@ func place(root *os.Root, name string, create func(name string) error) {
 	if errors.Join(root.MkdirAll(filepath.Dir(name), 0o700), create(draft)) != nil || root.Rename(draft, name) != nil {
 		_ = root.Remove(draft)
 	}
+}
+
+// installFolders are where go, pip and cargo put the programs that they install.
+func installFolders(home string) []string {
+	return []string{filepath.Join(home, "go/bin"), filepath.Join(home, ".local/bin"), filepath.Join(home, ".cargo/bin")}
 }

@@ -129,7 +129,9 @@ func (s Sandbox) confine(means Means, c proc.Command, scratch string) (proc.Comm
 	env := allowedVariables(u.env, s.Variables)
 	read, write := u.expand(s.Read), u.expand(s.Write)
 	tools := u.toolchains(env)
-	harmless, err := u.furnish(home, slices.Concat(tools, read, write))
+	// PATH finds the user's programs. In the home, their folders stay free for what a build installs.
+	linked := slices.DeleteFunc(slices.Clone(tools), func(path string) bool { return slices.Contains(installFolders(u.home), path) })
+	harmless, err := u.furnish(home, slices.Concat(linked, read, write))
 	if err != nil {
 		return c, err
 	}
@@ -145,6 +147,7 @@ func (s Sandbox) confine(means Means, c proc.Command, scratch string) (proc.Comm
 	c.Wrapper = wrapper
 	c.Env = slices.Concat(env, cacheVariables, []string{
 		"HOME=" + home, "TMPDIR=" + seenTmp,
+		"PATH=" + strings.Join(append([]string{cmp.Or(proc.Lookup(env, "PATH"), "/usr/bin:/bin")}, installFolders(home)...), ":"),
 		// Java takes neither of those from the environment.
 		"JAVA_TOOL_OPTIONS=" + strings.TrimSpace(fmt.Sprintf(`%s -Duser.home="%s" -Djava.io.tmpdir="%s"`, proc.Lookup(env, "JAVA_TOOL_OPTIONS"), home, seenTmp)),
 	}, c.Env)

@@ -134,6 +134,17 @@ func TestToolchainsAndMirrorsAreFound(t *testing.T) {
 	})
 }
 
+func TestABuildCanInstallAProgramForItself(t *testing.T) {
+	eachMeans(t, func(t *testing.T, m *machine) {
+		bin := filepath.Dir(m.write("go/bin/mine", "#!/bin/sh\necho mine"))
+		m.Environ = append(m.Environ, "PATH=/usr/bin:/bin:"+bin)
+		out := m.run("mkdir -p ~/go/bin; echo echo new >~/go/bin/new; chmod +x ~/go/bin/new; mine; new")
+		if entries, _ := os.ReadDir(bin); out != "mine\nnew\n" || len(entries) != 1 {
+			t.Errorf("got %q, and the user now has %v", out, entries)
+		}
+	})
+}
+
 func TestSettingsAreCopiedWithoutLogins(t *testing.T) {
 	for name, c := range map[string]struct{ file, want string }{
 		".npmrc":                    {"@a:registry=https://u:p@example.com/\r\n//example.com/:_authToken=x\r\n_auth=x\r\ncache=/c\r\n", "@a:registry=https://example.com/\r\n"},
