@@ -45,7 +45,7 @@ func (s *attemptError) result(point review.PointID) review.FixResult {
 	return r
 }
 
-func detail(s string) string { return text.Line(tripwire.Mask(s), maxDetail) }
+func detail(s string) string { return text.Line(text.Redact(s), maxDetail) }
 
 // asAttemptError blames the attempt for an error, unless another attempt would fare no better.
 func asAttemptError(ctx context.Context, what string, err error) error {
@@ -163,7 +163,7 @@ func (j *job) approves(approved *review.PendingFix, d patch.Diff) bool {
 }
 
 func (j *job) pendingFix(commit review.SHA, d patch.Diff, trips []tripwire.Trip) *review.PendingFix {
-	return &review.PendingFix{Commit: commit, Digest: j.digest(d), Diff: text.Cut(tripwire.Mask(text.Plain(tripwire.Show(trips, d))), maxPendingDiff)}
+	return &review.PendingFix{Commit: commit, Digest: j.digest(d), Diff: text.Cut(text.Clean(tripwire.Show(trips, d)), maxPendingDiff)}
 }
 
 // gate runs the tests of what a commit changes, and fails it for what did not fail in the commits before it.

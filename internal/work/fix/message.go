@@ -5,7 +5,6 @@ import (
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/work/tripwire"
 )
 
 func (runner Runner) message(tasks []review.Task) string {
@@ -30,7 +29,7 @@ var (
 
 // inert keeps other people's words in a commit message from mentioning anyone, closing an issue, skipping CI or calling for a major release.
 func inert(s string, limit int) string {
-	s = link().ReplaceAllString(tripwire.Mask(text.Line(s, 4*limit)), "(link)")
+	s = link().ReplaceAllString(text.Redact(text.Line(s, 4*limit)), "(link)")
 	s = breaking().ReplaceAllString(s, "incompatible change")
 	s = reference().ReplaceAllString(s, "no. $2")
 	return text.Cut(strings.NewReplacer("@", "(at)", "[", "(", "]", ")", "***", "").Replace(s), limit)

@@ -113,13 +113,6 @@ func TestAnEditedLFSPointerTrips(t *testing.T) {
 
 func windows(content string) string { return "\ufeff" + strings.ReplaceAll(content, "\n", "\r\n") }
 
-func TestMaskHidesTheValueInADiff(t *testing.T) {
-	got := Mask("+password = \"k3j4h5g6f7\"\n+API_KEY=k3j4h5g6f7\n+next\n")
-	if want := "+password = \"[secret]\"\n+API_KEY=[secret]\n+next\n"; got != want {
-		t.Errorf("got %q", got)
-	}
-}
-
 func TestRisk(t *testing.T) {
 	const code = "func Add(a int) int {\n\treturn a - 1\n}\n"
 	for _, f := range []patch.File{
