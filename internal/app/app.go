@@ -21,7 +21,7 @@ import (
 )
 
 // Me is the person whose attention the command line spends: one budget and one inbox for all of a user's loops and agents.
-const Me = "me"
+const Me = store.Me
 
 // App builds each part on first use, so that a command pays only for what it needs.
 // It is safe for concurrent use once its fields are set.

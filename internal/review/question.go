@@ -2,7 +2,11 @@ package review
 
 import (
 	"cmp"
+	"strings"
 	"time"
+	"unicode"
+
+	"github.com/buddhi/buddhi"
 )
 
 // QuestionID is unique among all of a store's questions. It is also the key of the kernel's ask.
@@ -31,6 +35,27 @@ type Question struct {
 	FreeText bool `json:"free_text"`
 	// Remember makes the answer a ruling for the whole repository.
 	Remember bool `json:"remember,omitempty"`
+	// Worth is what the bar is held against, where the kernel did not take it from Stakes and Confidence.
+	Worth float64 `json:"worth,omitempty"`
+	// Judgment says why the kernel did not leave it to the model.
+	Judgment string `json:"judgment,omitempty"`
+	// Agent is the name of an agent, whatever its folder, and Project a digest of the repository or folder in which it asked.
+	Agent   string `json:"agent,omitempty"`
+	Project string `json:"project,omitempty"`
+}
+
+// AskWorth gives what the bar is held against.
+func (q Question) AskWorth() float64 {
+	return cmp.Or(q.Worth, buddhi.AskConfidence(q.Stakes, q.Confidence))
+}
+
+// Topic is the same for an agent's questions in one project whose titles have the same words. It is empty for others.
+func (q Question) Topic() string {
+	if q.Project == "" {
+		return ""
+	}
+	words := strings.FieldsFunc(strings.ToLower(q.Title), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsNumber(r) })
+	return Digest(append(words, q.Project)...)
 }
 
 // QuestionKind says what a question is about.
@@ -132,6 +157,9 @@ func (q Question) Chosen(a Answer) Option {
 		return Option{Label: a.Text, Effect: EffectFix, Text: a.Text}
 	}
 }
+
+// Agrees reports whether an answer takes the starred option.
+func (q Question) Agrees(a Answer) bool { return a.Option == q.Starred+1 }
 
 // Rules reports whether an answer holds for the whole repository.
 func (q Question) Rules(a Answer) bool {

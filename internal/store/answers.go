@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/buddhi/buddhi"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store/internal/dbsql"
@@ -21,16 +22,43 @@ type SettledError struct {
 func (e *SettledError) Error() string {
 	const quoted = 200
 	q := e.Question
+	if q.State == WentAhead {
+		return fmt.Sprintf("question %d went ahead unasked: `buddhi overrule %[1]d` overrules it", q.Number)
+	}
 	if q.State == Closed {
 		return fmt.Sprintf("question %d is closed: %s", q.Number, text.Line(q.ClosedWhy, quoted))
 	}
 	return fmt.Sprintf("question %d is already answered: %s", q.Number, text.Line(q.Chosen(q.Answer).Label, quoted))
 }
 
-// Answer saves the first answer to a question, wakes its pull request, and keeps a ruling if the
+// Answer saves the first answer to a question, wakes its pull request, teaches the kernel, and keeps a ruling if the
 // question is to be remembered. A later answer gets a *SettledError. Credentials in free text
 // are masked, since it goes on to the journal and to a prompt.
 func (s *Store) Answer(ctx context.Context, id review.QuestionID, answer review.Answer) error {
+	return s.answer(ctx, id, answer, func(q Question) error {
+		if !q.State.Open() {
+			return &SettledError{q}
+		}
+		return nil
+	})
+}
+
+// Overrule is Answer for what went ahead unasked. It refuses the option that was taken.
+func (s *Store) Overrule(ctx context.Context, id review.QuestionID, answer review.Answer) error {
+	return s.answer(ctx, id, answer, func(q Question) error {
+		switch {
+		case !q.Unasked:
+			return fmt.Errorf("question %d did not go ahead unasked, so there is nothing to overrule", q.Number)
+		case q.State != WentAhead && !q.State.Open():
+			return &SettledError{q}
+		case q.Agrees(answer):
+			return fmt.Errorf("question %d went ahead with option %d: choose another, or use your own words", q.Number, answer.Option)
+		}
+		return nil
+	})
+}
+
+func (s *Store) answer(ctx context.Context, id review.QuestionID, answer review.Answer, refuse func(Question) error) error {
 	answer.Text = text.Clean(answer.Text)
 	return s.transact(ctx, func(q *dbsql.Queries) error {
 		row, err := q.GetQuestion(ctx, string(id))
@@ -48,13 +76,16 @@ func (s *Store) Answer(ctx context.Context, id review.QuestionID, answer review.
 		if err != nil {
 			return err
 		}
-		if !question.State.Open() {
-			return &SettledError{question}
+		if err := refuse(question); err != nil {
+			return err
 		}
 		if err := checkAnswer(question.Question, answer); err != nil {
 			return fmt.Errorf("question %d %w", question.Number, err)
 		}
-		return saveAnswer(ctx, q, question, answer)
+		if err := saveAnswer(ctx, q, question, answer); err != nil {
+			return err
+		}
+		return onBudget(ctx, q, question.Person, func(tx buddhi.Tx) error { return buddhi.Learn(ctx, tx, string(id), question.Agrees(answer)) })
 	})
 }
 

@@ -19,12 +19,16 @@ type budget struct {
 
 func (b budget) Update(ctx context.Context, step func(buddhi.Tx) error) error {
 	return b.store.transact(ctx, func(q *dbsql.Queries) error {
-		// Without this row, two steps on PostgreSQL would both read the old counters and overspend.
-		if err := lock(ctx, q, "budget/"+b.person); err != nil {
-			return err
-		}
-		return step(budgetTx{q, b.person})
+		return onBudget(ctx, q, b.person, step)
 	})
+}
+
+func onBudget(ctx context.Context, q *dbsql.Queries, person string, step func(buddhi.Tx) error) error {
+	// Without this row, two steps on PostgreSQL would both read the old counters and overspend.
+	if err := lock(ctx, q, "budget/"+person); err != nil {
+		return err
+	}
+	return step(budgetTx{q, person})
 }
 
 func (b budget) View(ctx context.Context, step func(buddhi.Tx) error) error {
@@ -56,6 +60,8 @@ type budgetTx struct {
 	q      *dbsql.Queries
 	person string
 }
+
+var _ buddhi.RecordTx = budgetTx{}
 
 func (t budgetTx) Spent(ctx context.Context, day buddhi.Day, scope buddhi.Scope) (int, error) {
 	spent, err := t.q.GetSpent(ctx, dbsql.GetSpentParams{Person: t.person, Day: int64(day), Scope: string(scope)})
@@ -92,7 +98,31 @@ func (t budgetTx) SetHistory(ctx context.Context, pool buddhi.Scope, day buddhi.
 	return t.q.SetHistory(ctx, dbsql.SetHistoryParams{Person: t.person, Pool: string(pool), Day: int64(day), Record: record})
 }
 
+func (t budgetTx) Cost(ctx context.Context, day buddhi.Day, scope buddhi.Scope) (buddhi.Cost, error) {
+	row, err := t.q.GetCost(ctx, dbsql.GetCostParams{Person: t.person, Day: int64(day), Scope: string(scope)})
+	return buddhi.Cost(row), allowMissing(err)
+}
+
+func (t budgetTx) SetCost(ctx context.Context, day buddhi.Day, scope buddhi.Scope, cost buddhi.Cost) error {
+	return t.q.SetCost(ctx, dbsql.SetCostParams{Person: t.person, Day: int64(day), Scope: string(scope), USD: cost.USD, Tokens: cost.Tokens})
+}
+
+func (t budgetTx) Record(ctx context.Context, name string) ([]byte, error) {
+	record, err := t.q.GetBudgetRecord(ctx, dbsql.GetBudgetRecordParams{Person: t.person, Name: name})
+	return record, allowMissing(err)
+}
+
+func (t budgetTx) SetRecord(ctx context.Context, name string, record []byte) error {
+	if len(record) == 0 {
+		return t.q.DeleteBudgetRecord(ctx, dbsql.DeleteBudgetRecordParams{Person: t.person, Name: name})
+	}
+	return t.q.SetBudgetRecord(ctx, dbsql.SetBudgetRecordParams{Person: t.person, Name: name, Record: record})
+}
+
 func (t budgetTx) Forget(ctx context.Context, before buddhi.Day) error {
+	if err := t.q.ForgetCosts(ctx, dbsql.ForgetCostsParams{Person: t.person, Before: int64(before)}); err != nil {
+		return err
+	}
 	if err := t.q.ForgetSpent(ctx, dbsql.ForgetSpentParams{Person: t.person, Before: int64(before)}); err != nil {
 		return err
 	}

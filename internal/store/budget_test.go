@@ -91,6 +91,10 @@ func work(address, name string) {
 	must(io.ReadAll(os.Stdin)) // closed when all have started
 	s := openAt(ctx, address)
 	defer s.Close()
+	if strings.HasPrefix(name, "spender") {
+		spend(ctx, s, name)
+		return
+	}
 	c := kernel(s, author, start)
 	for n := range hardCap / 2 {
 		for _, key := range []string{fmt.Sprint("shared-", n), fmt.Sprint(name, "-", n)} {
@@ -102,13 +106,10 @@ func work(address, name string) {
 }
 
 func TestEightProcessesOnANewDatabaseNeverOverspend(t *testing.T) {
-	for name, address := range map[string]func(testing.TB) string{
-		"sqlite":   func(tb testing.TB) string { return filepath.Join(tb.TempDir(), "new", "buddhi.db") },
-		"postgres": dbtest.PostgresURL,
-	} {
+	for name, address := range addresses {
 		t.Run(name, func(t *testing.T) {
 			address := address(t)
-			charged := runWorkers(t, address)
+			charged := runWorkers(t, address, "worker")
 			equal(t, len(charged), hardCap)
 			slices.Sort(charged)
 			equal(t, len(slices.Compact(charged)), hardCap)
@@ -120,7 +121,7 @@ func TestEightProcessesOnANewDatabaseNeverOverspend(t *testing.T) {
 	}
 }
 
-func runWorkers(t *testing.T, address string) (charged []string) {
+func runWorkers(t *testing.T, address, role string) (charged []string) {
 	t.Helper()
 	gate, opener, err := os.Pipe()
 	ok(t, err)
@@ -128,7 +129,7 @@ func runWorkers(t *testing.T, address string) (charged []string) {
 	var workers [8]*exec.Cmd
 	var outputs [8]bytes.Buffer
 	for i := range workers {
-		w := exec.CommandContext(t.Context(), must(os.Executable()), fmt.Sprint("worker", i))
+		w := exec.CommandContext(t.Context(), must(os.Executable()), fmt.Sprint(role, i))
 		w.Env, w.Stdin, w.Stdout, w.Stderr = append(os.Environ(), workerDatabase+"="+address), gate, &outputs[i], os.Stderr
 		ok(t, w.Start())
 		workers[i] = w

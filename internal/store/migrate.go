@@ -16,7 +16,7 @@ var migrations embed.FS
 
 const (
 	// formatVersion is the number of the last migration.
-	formatVersion = 2
+	formatVersion = 3
 	versionTable  = "buddhi_format"
 	migrationLock = 0x627564646869 // "buddhi"
 )

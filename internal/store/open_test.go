@@ -33,7 +33,7 @@ func TestSQLiteIsPrivateAndSurvivesReopening(t *testing.T) {
 }
 
 func TestTheFormatVersionIsTheLastMigration(t *testing.T) {
-	equal(t, len(must(os.ReadDir("migrations"))), store.FormatVersion)
+	equal(t, len(must(filepath.Glob("migrations/*.sql"))), store.FormatVersion)
 }
 
 func TestANewerSQLiteFileIsRefusedUntouched(t *testing.T) {

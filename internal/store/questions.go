@@ -28,6 +28,8 @@ const (
 	Answered   State = "answered"
 	// Closed: it no longer needs an answer.
 	Closed State = "closed"
+	// WentAhead: the starred option was taken, and nobody was asked. Overruling makes it Answered.
+	WentAhead State = "unasked"
 )
 
 // Open reports whether a question in this state can be answered.
@@ -37,9 +39,13 @@ func (s State) Open() bool { return s == Asked || s == Deferred || s == Incomple
 type Offer struct {
 	Question review.Question
 	Scope    string
-	State    State // an open one
+	State    State // an open one, or WentAhead
 	Bar      float64
 	Reason   string
+	// Subject, if set, is what [Store.OnSubject] finds it by.
+	Subject string
+	// Unasked says that the work went ahead. With an open state, the question only checks it.
+	Unasked bool
 }
 
 // Question is a saved question.
@@ -58,7 +64,15 @@ type Question struct {
 	EndedAt   time.Time     `json:"ended_at,omitzero"`
 	Answer    review.Answer `json:"answer,omitzero"`
 	ClosedWhy string        `json:"closed_why,omitempty"`
+	Subject   string        `json:"subject,omitempty"`
+	// Unasked stays true when what went ahead is overruled.
+	Unasked bool `json:"unasked,omitempty"`
+	// Retired says that whoever asked is done with it.
+	Retired bool `json:"retired,omitempty"`
 }
+
+// Overruled reports whether the answer is other than the starred option.
+func (q Question) Overruled() bool { return q.State == Answered && !q.Agrees(q.Answer) }
 
 // QuestionFilter narrows Questions. Zero fields let everything through.
 type QuestionFilter struct {
@@ -111,13 +125,17 @@ func (s *Store) SaveQuestions(ctx context.Context, person string, now time.Time,
 
 func encodeOffer(offer Offer, person string, number int64, now time.Time) (dbsql.UpsertQuestionParams, error) {
 	question := offer.Question
-	if question.ID == "" || !offer.State.Open() {
+	if question.ID == "" || !offer.State.Open() && offer.State != WentAhead {
 		return dbsql.UpsertQuestionParams{}, fmt.Errorf("an offer needs an ID and an open state, but has %q and %q", question.ID, offer.State)
 	}
 	body, err := json.Marshal(question)
 	params := dbsql.UpsertQuestionParams{
 		ID: string(question.ID), Number: number, Person: person, Body: string(body),
 		Scope: offer.Scope, State: string(offer.State), Bar: offer.Bar, Reason: text.Plain(offer.Reason), CreatedAt: nanos(now),
+		Subject: offer.Subject, Unasked: offer.Unasked || offer.State == WentAhead, Open: offer.State.Open(),
+	}
+	if !params.Open {
+		params.EndedAt = nanos(now)
 	}
 	if question.Ref != (review.Ref{}) {
 		params.PR = question.Ref.Key()
@@ -164,7 +182,47 @@ func (s *Store) QuestionByNumber(ctx context.Context, number int64) (Question, e
 	return decodeQuestion(row)
 }
 
-// Questions lists questions by falling stakes, then oldest first.
+// Retire closes a question if it is open, and marks it as done with.
+func (s *Store) Retire(ctx context.Context, id review.QuestionID, why string, now time.Time) error {
+	return about("closing a question", s.transact(ctx, func(q *dbsql.Queries) error {
+		if err := q.CloseQuestion(ctx, dbsql.CloseQuestionParams{ID: string(id), Why: text.Plain(why), Now: nanos(now)}); err != nil {
+			return err
+		}
+		return q.RetireQuestion(ctx, string(id))
+	}))
+}
+
+// OnSubject lists a person's questions on a subject, newest first: the newest of all, the open ones, and those that ended since a time.
+func (s *Store) OnSubject(ctx context.Context, person, subject string, since time.Time) ([]Question, error) {
+	rows, err := s.q.ListQuestionsOnSubject(ctx, dbsql.ListQuestionsOnSubjectParams{Person: person, Subject: subject, Since: nanos(since)})
+	if err != nil {
+		return nil, about("listing questions", err)
+	}
+	return decodeAll(rows, decodeQuestion)
+}
+
+// Unasked lists what went ahead for a person since a time, the most doubtful first.
+func (s *Store) Unasked(ctx context.Context, person string, since time.Time) ([]Question, error) {
+	rows, err := s.q.ListUnasked(ctx, dbsql.ListUnaskedParams{Person: person, Since: nanos(since)})
+	if err != nil {
+		return nil, about("listing what went ahead", err)
+	}
+	questions, err := byStakes(rows)
+	slices.SortStableFunc(questions, func(a, b Question) int { return cmp.Compare(a.Confidence, b.Confidence) })
+	return questions, err
+}
+
+// Overruled lists those of [Store.Unasked] that a person has overruled.
+func (s *Store) Overruled(ctx context.Context, person string, since time.Time) ([]Question, error) {
+	rows, err := s.q.ListOverruled(ctx, dbsql.ListOverruledParams{Person: person, Since: nanos(since)})
+	if err != nil {
+		return nil, about("listing what was overruled", err)
+	}
+	questions, err := byStakes(rows)
+	return slices.DeleteFunc(questions, func(q Question) bool { return !q.Overruled() }), err
+}
+
+// Questions lists questions by falling stakes, then oldest first. It leaves out those in the state WentAhead.
 func (s *Store) Questions(ctx context.Context, filter QuestionFilter) ([]Question, error) {
 	var rows []dbsql.Question
 	var err error
@@ -195,6 +253,7 @@ func decodeQuestion(row dbsql.Question) (Question, error) {
 	q := Question{
 		Number: row.Number, Person: row.Person, Scope: row.Scope, State: State(row.State), Bar: row.Bar, Reason: row.Reason,
 		CreatedAt: instant(row.CreatedAt), AskedAt: instant(row.AskedAt), EndedAt: instant(row.EndedAt), ClosedWhy: row.ClosedWhy,
+		Subject: row.Subject, Unasked: row.Unasked, Retired: row.Retired,
 	}
 	err := errors.Join(json.Unmarshal([]byte(row.Body), &q.Question), json.Unmarshal([]byte(row.Answer), &q.Answer))
 	return q, about("question "+row.ID, err)

@@ -20,6 +20,9 @@ import (
 // ErrNotFound is wrapped by every error about a row that does not exist.
 var ErrNotFound = errors.New("not found")
 
+// Me is the person whose attention the command line spends.
+const Me = "me"
+
 // Dialect names a database engine.
 type Dialect string
 

@@ -68,7 +68,7 @@ func offersOfDay(questions []store.Question, now time.Time) (offers []offer) {
 	for _, q := range questions {
 		at := cmp.Or(q.AskedAt, q.CreatedAt).In(now.Location())
 		if at.Year() == now.Year() && at.YearDay() == now.YearDay() && q.State != store.Incomplete {
-			offers = append(offers, offer{Question: q, At: at, Worth: buddhi.AskConfidence(q.Stakes, q.Confidence), Pinged: !q.AskedAt.IsZero()})
+			offers = append(offers, offer{Question: q, At: at, Worth: q.AskWorth(), Pinged: !q.AskedAt.IsZero()})
 		}
 	}
 	slices.SortFunc(offers, func(a, b offer) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Number, b.Number)) })

@@ -37,4 +37,26 @@ DELETE FROM budget_history WHERE person = @person AND day < @before;
 -- name: ListPeopleWithOldDays :many
 SELECT s.person FROM budget_spent s WHERE s.day < @before
 UNION
-SELECT h.person FROM budget_history h WHERE h.day < @before;
+SELECT h.person FROM budget_history h WHERE h.day < @before
+UNION
+SELECT c.person FROM budget_costs c WHERE c.day < @before;
+
+-- name: GetCost :one
+SELECT usd, tokens FROM budget_costs WHERE person = $1 AND day = $2 AND scope = $3;
+
+-- name: SetCost :exec
+INSERT INTO budget_costs (person, day, scope, usd, tokens) VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (person, day, scope) DO UPDATE SET usd = excluded.usd, tokens = excluded.tokens;
+
+-- name: ForgetCosts :exec
+DELETE FROM budget_costs WHERE person = @person AND day < @before;
+
+-- name: GetBudgetRecord :one
+SELECT record FROM budget_records WHERE person = $1 AND name = $2;
+
+-- name: SetBudgetRecord :exec
+INSERT INTO budget_records (person, name, record) VALUES ($1, $2, $3)
+ON CONFLICT (person, name) DO UPDATE SET record = excluded.record;
+
+-- name: DeleteBudgetRecord :exec
+DELETE FROM budget_records WHERE person = $1 AND name = $2;

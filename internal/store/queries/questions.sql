@@ -4,8 +4,8 @@ ON CONFLICT (name) DO UPDATE SET value = sequences.value + excluded.value
 RETURNING value;
 
 -- name: UpsertQuestion :one
-INSERT INTO questions (id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+INSERT INTO questions (id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, subject, unasked, open, ended_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
 ON CONFLICT (id) DO UPDATE SET
     person   = excluded.person,
     body     = excluded.body,
@@ -14,7 +14,7 @@ ON CONFLICT (id) DO UPDATE SET
     bar      = CASE WHEN questions.state = 'deferred' THEN excluded.bar ELSE questions.bar END,
     reason   = CASE WHEN questions.state = 'deferred' THEN excluded.reason ELSE questions.reason END,
     asked_at = CASE WHEN questions.state = 'deferred' THEN excluded.asked_at ELSE questions.asked_at END
-WHERE questions.open
+WHERE questions.open AND excluded.open
 RETURNING number;
 
 -- name: GetQuestion :one
@@ -25,13 +25,29 @@ SELECT * FROM questions WHERE number = @number;
 
 -- name: ListQuestions :many
 SELECT * FROM questions
-WHERE (CAST(@person AS TEXT) = '' OR person = @person) AND (open OR ended_at >= @since);
+WHERE (CAST(@person AS TEXT) = '' OR person = @person) AND (open OR ended_at >= @since) AND state <> 'unasked';
 
 -- name: ListOpenQuestions :many
 SELECT * FROM questions WHERE open AND (CAST(@person AS TEXT) = '' OR person = @person);
 
 -- name: ListQuestionsOfPR :many
-SELECT * FROM questions WHERE pr = @pr;
+SELECT * FROM questions WHERE pr = @pr AND state <> 'unasked';
+
+-- name: ListQuestionsOnSubject :many
+SELECT * FROM questions q
+WHERE q.person = @person AND q.subject = @subject AND (q.open OR q.ended_at >= @since OR q.number = (
+    SELECT MAX(l.number) FROM questions l WHERE l.person = @person AND l.subject = @subject
+))
+ORDER BY q.number DESC;
+
+-- name: ListUnasked :many
+SELECT * FROM questions WHERE unasked AND person = @person AND created_at >= @since;
+
+-- name: ListOverruled :many
+SELECT * FROM questions WHERE unasked AND person = @person AND created_at >= @since AND state = 'answered';
+
+-- name: RetireQuestion :exec
+UPDATE questions SET retired = TRUE WHERE id = @id;
 
 -- name: ListAnswers :many
 SELECT id, answer FROM questions WHERE pr = @pr AND state = 'answered';

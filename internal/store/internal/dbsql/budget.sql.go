@@ -9,6 +9,34 @@ import (
 	"context"
 )
 
+const deleteBudgetRecord = `-- name: DeleteBudgetRecord :exec
+DELETE FROM budget_records WHERE person = $1 AND name = $2
+`
+
+type DeleteBudgetRecordParams struct {
+	Person string
+	Name   string
+}
+
+func (q *Queries) DeleteBudgetRecord(ctx context.Context, arg DeleteBudgetRecordParams) error {
+	_, err := q.db.ExecContext(ctx, deleteBudgetRecord, arg.Person, arg.Name)
+	return err
+}
+
+const forgetCosts = `-- name: ForgetCosts :exec
+DELETE FROM budget_costs WHERE person = $1 AND day < $2
+`
+
+type ForgetCostsParams struct {
+	Person string
+	Before int64
+}
+
+func (q *Queries) ForgetCosts(ctx context.Context, arg ForgetCostsParams) error {
+	_, err := q.db.ExecContext(ctx, forgetCosts, arg.Person, arg.Before)
+	return err
+}
+
 const forgetHistory = `-- name: ForgetHistory :exec
 DELETE FROM budget_history WHERE person = $1 AND day < $2
 `
@@ -51,6 +79,44 @@ func (q *Queries) GetAskState(ctx context.Context, arg GetAskStateParams) (int64
 	var state int64
 	err := row.Scan(&state)
 	return state, err
+}
+
+const getBudgetRecord = `-- name: GetBudgetRecord :one
+SELECT record FROM budget_records WHERE person = $1 AND name = $2
+`
+
+type GetBudgetRecordParams struct {
+	Person string
+	Name   string
+}
+
+func (q *Queries) GetBudgetRecord(ctx context.Context, arg GetBudgetRecordParams) ([]byte, error) {
+	row := q.db.QueryRowContext(ctx, getBudgetRecord, arg.Person, arg.Name)
+	var record []byte
+	err := row.Scan(&record)
+	return record, err
+}
+
+const getCost = `-- name: GetCost :one
+SELECT usd, tokens FROM budget_costs WHERE person = $1 AND day = $2 AND scope = $3
+`
+
+type GetCostParams struct {
+	Person string
+	Day    int64
+	Scope  string
+}
+
+type GetCostRow struct {
+	USD    float64
+	Tokens int64
+}
+
+func (q *Queries) GetCost(ctx context.Context, arg GetCostParams) (GetCostRow, error) {
+	row := q.db.QueryRowContext(ctx, getCost, arg.Person, arg.Day, arg.Scope)
+	var i GetCostRow
+	err := row.Scan(&i.USD, &i.Tokens)
+	return i, err
 }
 
 const getExclusion = `-- name: GetExclusion :one
@@ -131,6 +197,8 @@ const listPeopleWithOldDays = `-- name: ListPeopleWithOldDays :many
 SELECT s.person FROM budget_spent s WHERE s.day < $1
 UNION
 SELECT h.person FROM budget_history h WHERE h.day < $1
+UNION
+SELECT c.person FROM budget_costs c WHERE c.day < $1
 `
 
 func (q *Queries) ListPeopleWithOldDays(ctx context.Context, before int64) ([]string, error) {
@@ -169,6 +237,46 @@ type SetAskStateParams struct {
 
 func (q *Queries) SetAskState(ctx context.Context, arg SetAskStateParams) error {
 	_, err := q.db.ExecContext(ctx, setAskState, arg.Person, arg.Ask, arg.State)
+	return err
+}
+
+const setBudgetRecord = `-- name: SetBudgetRecord :exec
+INSERT INTO budget_records (person, name, record) VALUES ($1, $2, $3)
+ON CONFLICT (person, name) DO UPDATE SET record = excluded.record
+`
+
+type SetBudgetRecordParams struct {
+	Person string
+	Name   string
+	Record []byte
+}
+
+func (q *Queries) SetBudgetRecord(ctx context.Context, arg SetBudgetRecordParams) error {
+	_, err := q.db.ExecContext(ctx, setBudgetRecord, arg.Person, arg.Name, arg.Record)
+	return err
+}
+
+const setCost = `-- name: SetCost :exec
+INSERT INTO budget_costs (person, day, scope, usd, tokens) VALUES ($1, $2, $3, $4, $5)
+ON CONFLICT (person, day, scope) DO UPDATE SET usd = excluded.usd, tokens = excluded.tokens
+`
+
+type SetCostParams struct {
+	Person string
+	Day    int64
+	Scope  string
+	USD    float64
+	Tokens int64
+}
+
+func (q *Queries) SetCost(ctx context.Context, arg SetCostParams) error {
+	_, err := q.db.ExecContext(ctx, setCost,
+		arg.Person,
+		arg.Day,
+		arg.Scope,
+		arg.USD,
+		arg.Tokens,
+	)
 	return err
 }
 

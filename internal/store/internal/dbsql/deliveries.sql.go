@@ -29,7 +29,7 @@ func (q *Queries) ClaimDelivery(ctx context.Context, arg ClaimDeliveryParams) (i
 }
 
 const listUndelivered = `-- name: ListUndelivered :many
-SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why FROM questions
+SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why, subject, unasked, retired FROM questions
 WHERE open AND person = $1 AND state = 'asked' AND NOT EXISTS (
     SELECT 1 FROM deliveries
     WHERE question = questions.id AND channel = $2 AND (delivered OR next_at > $3)
@@ -67,6 +67,9 @@ func (q *Queries) ListUndelivered(ctx context.Context, arg ListUndeliveredParams
 			&i.EndedAt,
 			&i.Answer,
 			&i.ClosedWhy,
+			&i.Subject,
+			&i.Unasked,
+			&i.Retired,
 		); err != nil {
 			return nil, err
 		}

@@ -40,6 +40,9 @@ type Question struct {
 	EndedAt   int64
 	Answer    string
 	ClosedWhy string
+	Subject   string
+	Unasked   bool
+	Retired   bool
 }
 
 type Ruling struct {

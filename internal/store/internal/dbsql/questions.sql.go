@@ -70,7 +70,7 @@ func (q *Queries) DeleteRuling(ctx context.Context, number int64) (int64, error)
 }
 
 const getQuestion = `-- name: GetQuestion :one
-SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why FROM questions WHERE id = $1
+SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why, subject, unasked, retired FROM questions WHERE id = $1
 `
 
 func (q *Queries) GetQuestion(ctx context.Context, id string) (Question, error) {
@@ -92,12 +92,15 @@ func (q *Queries) GetQuestion(ctx context.Context, id string) (Question, error) 
 		&i.EndedAt,
 		&i.Answer,
 		&i.ClosedWhy,
+		&i.Subject,
+		&i.Unasked,
+		&i.Retired,
 	)
 	return i, err
 }
 
 const getQuestionByNumber = `-- name: GetQuestionByNumber :one
-SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why FROM questions WHERE number = $1
+SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why, subject, unasked, retired FROM questions WHERE number = $1
 `
 
 func (q *Queries) GetQuestionByNumber(ctx context.Context, number int64) (Question, error) {
@@ -119,6 +122,9 @@ func (q *Queries) GetQuestionByNumber(ctx context.Context, number int64) (Questi
 		&i.EndedAt,
 		&i.Answer,
 		&i.ClosedWhy,
+		&i.Subject,
+		&i.Unasked,
+		&i.Retired,
 	)
 	return i, err
 }
@@ -177,7 +183,7 @@ func (q *Queries) ListAnswers(ctx context.Context, pr string) ([]ListAnswersRow,
 }
 
 const listOpenQuestions = `-- name: ListOpenQuestions :many
-SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why FROM questions WHERE open AND (CAST($1 AS TEXT) = '' OR person = $1)
+SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why, subject, unasked, retired FROM questions WHERE open AND (CAST($1 AS TEXT) = '' OR person = $1)
 `
 
 func (q *Queries) ListOpenQuestions(ctx context.Context, person string) ([]Question, error) {
@@ -205,6 +211,60 @@ func (q *Queries) ListOpenQuestions(ctx context.Context, person string) ([]Quest
 			&i.EndedAt,
 			&i.Answer,
 			&i.ClosedWhy,
+			&i.Subject,
+			&i.Unasked,
+			&i.Retired,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listOverruled = `-- name: ListOverruled :many
+SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why, subject, unasked, retired FROM questions WHERE unasked AND person = $1 AND created_at >= $2 AND state = 'answered'
+`
+
+type ListOverruledParams struct {
+	Person string
+	Since  int64
+}
+
+func (q *Queries) ListOverruled(ctx context.Context, arg ListOverruledParams) ([]Question, error) {
+	rows, err := q.db.QueryContext(ctx, listOverruled, arg.Person, arg.Since)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Question
+	for rows.Next() {
+		var i Question
+		if err := rows.Scan(
+			&i.ID,
+			&i.Number,
+			&i.Person,
+			&i.PR,
+			&i.Body,
+			&i.Scope,
+			&i.State,
+			&i.Bar,
+			&i.Reason,
+			&i.CreatedAt,
+			&i.AskedAt,
+			&i.Open,
+			&i.EndedAt,
+			&i.Answer,
+			&i.ClosedWhy,
+			&i.Subject,
+			&i.Unasked,
+			&i.Retired,
 		); err != nil {
 			return nil, err
 		}
@@ -220,8 +280,8 @@ func (q *Queries) ListOpenQuestions(ctx context.Context, person string) ([]Quest
 }
 
 const listQuestions = `-- name: ListQuestions :many
-SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why FROM questions
-WHERE (CAST($1 AS TEXT) = '' OR person = $1) AND (open OR ended_at >= $2)
+SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why, subject, unasked, retired FROM questions
+WHERE (CAST($1 AS TEXT) = '' OR person = $1) AND (open OR ended_at >= $2) AND state <> 'unasked'
 `
 
 type ListQuestionsParams struct {
@@ -254,6 +314,9 @@ func (q *Queries) ListQuestions(ctx context.Context, arg ListQuestionsParams) ([
 			&i.EndedAt,
 			&i.Answer,
 			&i.ClosedWhy,
+			&i.Subject,
+			&i.Unasked,
+			&i.Retired,
 		); err != nil {
 			return nil, err
 		}
@@ -269,7 +332,7 @@ func (q *Queries) ListQuestions(ctx context.Context, arg ListQuestionsParams) ([
 }
 
 const listQuestionsOfPR = `-- name: ListQuestionsOfPR :many
-SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why FROM questions WHERE pr = $1
+SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why, subject, unasked, retired FROM questions WHERE pr = $1 AND state <> 'unasked'
 `
 
 func (q *Queries) ListQuestionsOfPR(ctx context.Context, pr string) ([]Question, error) {
@@ -297,6 +360,65 @@ func (q *Queries) ListQuestionsOfPR(ctx context.Context, pr string) ([]Question,
 			&i.EndedAt,
 			&i.Answer,
 			&i.ClosedWhy,
+			&i.Subject,
+			&i.Unasked,
+			&i.Retired,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listQuestionsOnSubject = `-- name: ListQuestionsOnSubject :many
+SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why, subject, unasked, retired FROM questions q
+WHERE q.person = $1 AND q.subject = $2 AND (q.open OR q.ended_at >= $3 OR q.number = (
+    SELECT MAX(l.number) FROM questions l WHERE l.person = $1 AND l.subject = $2
+))
+ORDER BY q.number DESC
+`
+
+type ListQuestionsOnSubjectParams struct {
+	Person  string
+	Subject string
+	Since   int64
+}
+
+func (q *Queries) ListQuestionsOnSubject(ctx context.Context, arg ListQuestionsOnSubjectParams) ([]Question, error) {
+	rows, err := q.db.QueryContext(ctx, listQuestionsOnSubject, arg.Person, arg.Subject, arg.Since)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Question
+	for rows.Next() {
+		var i Question
+		if err := rows.Scan(
+			&i.ID,
+			&i.Number,
+			&i.Person,
+			&i.PR,
+			&i.Body,
+			&i.Scope,
+			&i.State,
+			&i.Bar,
+			&i.Reason,
+			&i.CreatedAt,
+			&i.AskedAt,
+			&i.Open,
+			&i.EndedAt,
+			&i.Answer,
+			&i.ClosedWhy,
+			&i.Subject,
+			&i.Unasked,
+			&i.Retired,
 		); err != nil {
 			return nil, err
 		}
@@ -375,8 +497,59 @@ func (q *Queries) ListRulingsOfRepo(ctx context.Context, repo string) ([]Ruling,
 	return items, nil
 }
 
+const listUnasked = `-- name: ListUnasked :many
+SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why, subject, unasked, retired FROM questions WHERE unasked AND person = $1 AND created_at >= $2
+`
+
+type ListUnaskedParams struct {
+	Person string
+	Since  int64
+}
+
+func (q *Queries) ListUnasked(ctx context.Context, arg ListUnaskedParams) ([]Question, error) {
+	rows, err := q.db.QueryContext(ctx, listUnasked, arg.Person, arg.Since)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []Question
+	for rows.Next() {
+		var i Question
+		if err := rows.Scan(
+			&i.ID,
+			&i.Number,
+			&i.Person,
+			&i.PR,
+			&i.Body,
+			&i.Scope,
+			&i.State,
+			&i.Bar,
+			&i.Reason,
+			&i.CreatedAt,
+			&i.AskedAt,
+			&i.Open,
+			&i.EndedAt,
+			&i.Answer,
+			&i.ClosedWhy,
+			&i.Subject,
+			&i.Unasked,
+			&i.Retired,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const lockQuestion = `-- name: LockQuestion :one
-UPDATE questions SET state = state WHERE id = $1 RETURNING id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why
+UPDATE questions SET state = state WHERE id = $1 RETURNING id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why, subject, unasked, retired
 `
 
 func (q *Queries) LockQuestion(ctx context.Context, id string) (Question, error) {
@@ -398,13 +571,25 @@ func (q *Queries) LockQuestion(ctx context.Context, id string) (Question, error)
 		&i.EndedAt,
 		&i.Answer,
 		&i.ClosedWhy,
+		&i.Subject,
+		&i.Unasked,
+		&i.Retired,
 	)
 	return i, err
 }
 
+const retireQuestion = `-- name: RetireQuestion :exec
+UPDATE questions SET retired = TRUE WHERE id = $1
+`
+
+func (q *Queries) RetireQuestion(ctx context.Context, id string) error {
+	_, err := q.db.ExecContext(ctx, retireQuestion, id)
+	return err
+}
+
 const upsertQuestion = `-- name: UpsertQuestion :one
-INSERT INTO questions (id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at)
-VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)
+INSERT INTO questions (id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, subject, unasked, open, ended_at)
+VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
 ON CONFLICT (id) DO UPDATE SET
     person   = excluded.person,
     body     = excluded.body,
@@ -413,7 +598,7 @@ ON CONFLICT (id) DO UPDATE SET
     bar      = CASE WHEN questions.state = 'deferred' THEN excluded.bar ELSE questions.bar END,
     reason   = CASE WHEN questions.state = 'deferred' THEN excluded.reason ELSE questions.reason END,
     asked_at = CASE WHEN questions.state = 'deferred' THEN excluded.asked_at ELSE questions.asked_at END
-WHERE questions.open
+WHERE questions.open AND excluded.open
 RETURNING number
 `
 
@@ -429,6 +614,10 @@ type UpsertQuestionParams struct {
 	Reason    string
 	CreatedAt int64
 	AskedAt   int64
+	Subject   string
+	Unasked   bool
+	Open      bool
+	EndedAt   int64
 }
 
 func (q *Queries) UpsertQuestion(ctx context.Context, arg UpsertQuestionParams) (int64, error) {
@@ -444,6 +633,10 @@ func (q *Queries) UpsertQuestion(ctx context.Context, arg UpsertQuestionParams) 
 		arg.Reason,
 		arg.CreatedAt,
 		arg.AskedAt,
+		arg.Subject,
+		arg.Unasked,
+		arg.Open,
+		arg.EndedAt,
 	)
 	var number int64
 	err := row.Scan(&number)
