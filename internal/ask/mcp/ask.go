@@ -1,8 +1,6 @@
 package mcp
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"slices"
@@ -34,12 +32,13 @@ type ask struct {
 }
 
 // question checks an ask and gives it as the inbox holds it, without its ID.
-func (a ask) question(source string) (review.Question, error) {
+func (a ask) question(from caller) (review.Question, error) {
 	if err := a.checkSizes(); err != nil {
 		return review.Question{}, err
 	}
 	q := review.Question{
-		Kind: review.AskAgent, Source: source, Title: oneLine(a.Question), Detail: strings.TrimSpace(text.Clean(a.Context)),
+		Kind: review.AskAgent, Source: from.source, Agent: from.agent, Project: from.project,
+		Title: oneLine(a.Question), Detail: strings.TrimSpace(text.Clean(a.Context)),
 		Choices: review.Choices{Starred: a.Recommended - 1, Why: oneLine(a.Why)},
 		Stakes:  a.Stakes, Confidence: a.Confidence, FreeText: true,
 	}
@@ -59,10 +58,6 @@ func (a ask) question(source string) (review.Question, error) {
 		return q, fmt.Errorf("stakes is %v: give a number from 0 to 1", a.Stakes)
 	case a.Confidence < 0 || a.Confidence > 1:
 		return q, fmt.Errorf("confidence is %v: give a number from 0 to 1", a.Confidence)
-	}
-	// An agent's word for itself cannot carry what cannot be undone.
-	if q.Stakes >= review.Critical.Stakes() {
-		q.Confidence = 0
 	}
 	return q, nil
 }
@@ -86,14 +81,3 @@ func within(field, value string, limit int) error {
 }
 
 func oneLine(s string) string { return strings.Join(strings.Fields(text.Clean(s)), " ") }
-
-// idOf is the same for a retry, whatever its stakes, confidence and recommendation. The edition counts
-// how often these words have been asked anew.
-func idOf(q review.Question, dir string, edition int) review.QuestionID {
-	hash := sha256.New()
-	fmt.Fprintf(hash, "%d %q %q %q %q", edition, dir, q.Source, q.Title, q.Detail)
-	for _, option := range q.Options {
-		fmt.Fprintf(hash, " %q", option.Label)
-	}
-	return review.QuestionID(hex.EncodeToString(hash.Sum(nil)[:8]))
-}

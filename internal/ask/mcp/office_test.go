@@ -35,9 +35,11 @@ func inOffice(t *testing.T, budget int, test func(office)) {
 			Budget: budget, HardCap: true, Zone: time.UTC,
 			Levels: []buddhi.Level{{Effort: buddhi.Low}, {Effort: buddhi.Medium}, {Effort: buddhi.High}},
 		})
-		test(office{t, triage.Decider{Pack: pack, Store: dbtest.Memory(t), Person: "me", Clock: clock.System{}}, &pager{}})
+		test(office{t, triage.Decider{Pack: pack, Store: dbtest.Memory(t), Person: "me", Clock: clock.System{}, Rand: noSpotCheck}, &pager{}})
 	})
 }
+
+func noSpotCheck() float64 { return 0.99 }
 
 type pager struct {
 	mu       sync.Mutex
@@ -107,14 +109,19 @@ type agent struct {
 
 func (o office) hire(dir string) agent {
 	o.Helper()
+	return o.hireIn(dir, dir, nil)
+}
+
+func (o office) hireIn(project, dir string, options *sdk.ClientOptions) agent {
+	o.Helper()
 	server := &Server{
-		Decider: o.Decider, Dir: dir, Log: io.Discard,
+		Decider: o.Decider, Dir: dir, Project: project, Log: io.Discard,
 		Courier: notify.Courier{Store: o.Store, Notifiers: []notify.Notifier{o.pager}, Clock: o.Clock},
 	}
 	near, far := sdk.NewInMemoryTransports()
 	ended := make(chan error, 1)
 	go func() { ended <- server.Run(o.Context(), far) }()
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "coder"}, nil).Connect(o.Context(), near, nil)
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "coder"}, options).Connect(o.Context(), near, nil)
 	o.check(err)
 	leave := sync.OnceFunc(func() {
 		_ = session.Close()

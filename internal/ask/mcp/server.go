@@ -18,6 +18,7 @@ import (
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/base/version"
 	"github.com/buddhi/buddhi/internal/loop/triage"
+	"github.com/buddhi/buddhi/internal/review"
 )
 
 const (
@@ -36,18 +37,30 @@ type Server struct {
 	Courier notify.Courier
 	// Name is what the inbox calls the agent; by default, the client's name and Dir's.
 	Name string
-	// Dir is where the agent works. The same words from another folder are another question.
-	Dir string
+	// Dir is where the agent works, and Project is the same for all worktrees of its repository.
+	// The same words from another project are another question.
+	Dir, Project string
 	// Log gets a line for each decision, and for each failure in the background.
 	Log io.Writer
 
 	asking, logging sync.Mutex
 	nudges          chan struct{}
+	// given has the numbers that ask_person gave, each with whether it went ahead and is not known to be overruled. asking guards it.
+	given map[int64]bool
+	began time.Time
+}
+
+// caller is the agent behind one call.
+type caller struct {
+	// source is its name in the inbox. agent is the same in every folder.
+	source, agent, project string
+	// progress tells the client that the call is alive, if it has asked for that.
+	progress func(ctx context.Context, waited, of time.Duration)
 }
 
 // Run serves until the client hangs up or ctx ends. Open questions stay in the inbox.
 func (s *Server) Run(ctx context.Context, transport sdk.Transport) error {
-	s.nudges = make(chan struct{}, 1)
+	s.nudges, s.given, s.began = make(chan struct{}, 1), map[int64]bool{}, s.Decider.Clock.Now()
 	serving, stop := context.WithCancel(ctx)
 	defer stop()
 	var tending sync.WaitGroup
@@ -84,22 +97,36 @@ func (s *Server) Run(ctx context.Context, transport sdk.Transport) error {
 }
 
 // handler names the agent, and ends a call when serving does: the SDK would sit out a long wait first.
-func handler[In any](serving context.Context, s *Server, tool func(context.Context, string, In) (reply, error)) sdk.ToolHandlerFor[In, reply] {
+func handler[In any](serving context.Context, s *Server, tool func(context.Context, caller, In) (reply, error)) sdk.ToolHandlerFor[In, reply] {
 	return func(ctx context.Context, req *sdk.CallToolRequest, in In) (*sdk.CallToolResult, reply, error) {
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
 		defer context.AfterFunc(serving, cancel)()
-		r, err := tool(ctx, s.source(req.ClientInfo()), in)
+		r, err := tool(ctx, s.callerOf(req), in)
+		if err == nil {
+			err = s.tellOverrulings(ctx, &r)
+		}
 		return nil, r, err
 	}
 }
 
-func (s *Server) source(client *sdk.Implementation) string {
+func (s *Server) callerOf(req *sdk.CallToolRequest) caller {
 	name := "agent"
-	if client != nil {
+	if client := req.ClientInfo(); client != nil {
 		name = cmp.Or(text.Line(client.Name, MaxName/2), name)
 	}
-	return text.Line(cmp.Or(oneLine(s.Name), oneLine(name+" in "+filepath.Base(s.Dir))), MaxName)
+	return caller{
+		source: text.Line(cmp.Or(oneLine(s.Name), oneLine(name+" in "+filepath.Base(s.Dir))), MaxName),
+		agent:  cmp.Or(oneLine(s.Name), oneLine(name)), project: review.Digest(s.Project),
+		progress: func(ctx context.Context, waited, of time.Duration) {
+			if token := req.Params.GetProgressToken(); token != nil {
+				// A client that has gone ends the call by itself.
+				_ = req.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
+					ProgressToken: token, Progress: waited.Seconds(), Total: of.Seconds(), Message: "Waiting for the person",
+				})
+			}
+		},
+	}
 }
 
 // nudge has new questions delivered, without keeping the agent waiting for a slow notifier.

@@ -18,8 +18,10 @@ func TestTheAgentIsToldAtOnceWhatToDo(t *testing.T) {
 		pings, open        int
 	}{
 		"sure":                        {0.5, 0.8, goAhead, 0, 0},
+		"a costly guess":              {0.89, 0.6, wait, 1, 1},
+		"a fair guess at a trifle":    {0.05, 0.59, goAhead, 0, 0},
 		"unsure, and it matters":      {0.7, 0.3, wait, 1, 1},
-		"unsure about a trifle":       {0.1, 0.5, doOtherWork, 0, 1},
+		"unsure about a trifle":       {0.1, 0.4, doOtherWork, 0, 1},
 		"silent about its confidence": {0.3, 0, wait, 1, 1},
 		"sure about the irreversible": {0.9, 1, wait, 1, 1},
 	} {
@@ -93,7 +95,7 @@ func TestAnAnswerStandsForADayInItsOwnFolder(t *testing.T) {
 func TestADeferredQuestionStaysWithThePerson(t *testing.T) {
 	inOffice(t, 25, func(o office) {
 		a := o.hire("/shop")
-		a.call("ask_person", doubt("Tabs?", 0.1, 0.5), doOtherWork)
+		a.call("ask_person", doubt("Tabs?", 0.1, 0.4), doOtherWork)
 		a.call("ask_person", doubt("Tabs?", 0.1, 1), doOtherWork)
 		o.want(0, 0, 1)
 		a.call("ask_person", doubt("Tabs?", 0.8, 0.5), wait)
@@ -184,11 +186,11 @@ func TestOneAgentCannotFloodTheInbox(t *testing.T) {
 	inOffice(t, 25, func(o office) {
 		a := o.hire("/shop")
 		for i := range maxOpen {
-			a.call("ask_person", doubt(fmt.Sprint("Trifle ", i), 0.1, 0.5), doOtherWork)
+			a.call("ask_person", doubt(fmt.Sprint("Trifle ", i), 0.1, 0.4), doOtherWork)
 		}
-		a.refused("ask_person", doubt("One more?", 0.1, 0.5), "20 open questions")
-		a.call("ask_person", doubt("Trifle 0", 0.1, 0.5), doOtherWork)
-		o.hire("/blog").call("ask_person", doubt("One more?", 0.1, 0.5), doOtherWork)
+		a.refused("ask_person", doubt("One more?", 0.1, 0.4), "20 open questions")
+		a.call("ask_person", doubt("Trifle 0", 0.1, 0.4), doOtherWork)
+		o.hire("/blog").call("ask_person", doubt("One more?", 0.1, 0.4), doOtherWork)
 	})
 }
 

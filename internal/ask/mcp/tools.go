@@ -13,11 +13,13 @@ import (
 
 const (
 	// maxOpen bounds what a looping agent can put in the inbox.
-	maxOpen = 20
-	// answerStands is how long the same words get the same answer. Yesterday's "yes, deploy" is not today's.
-	answerStands = 24 * time.Hour
-	maxWait      = 600
-	lookEvery    = time.Second
+	maxOpen  = 20
+	maxRaces = 10
+	maxWait  = 600
+	// longestCall ends a wait before clients give up on the call, which many do after a minute, progress or not.
+	longestCall   = 50 * time.Second
+	progressEvery = 10 * time.Second
+	lookEvery     = time.Second
 )
 
 type numbered struct {
@@ -26,67 +28,64 @@ type numbered struct {
 
 type collection struct {
 	numbered
-	WaitSeconds int `json:"wait_seconds,omitempty" jsonschema:"How long to wait for the answer, up to 600. Left out, the call returns at once."`
+	WaitSeconds int `json:"wait_seconds,omitempty" jsonschema:"How long to wait for the answer, up to 600. One call waits 50 at most, so call again to wait longer. Left out, the call returns at once."`
 }
 
-func (s *Server) ask(ctx context.Context, source string, a ask) (reply, error) {
-	q, err := a.question(source)
+func (s *Server) ask(ctx context.Context, from caller, a ask) (reply, error) {
+	q, err := a.question(from)
 	if err != nil {
 		return reply{}, err
 	}
 	s.asking.Lock()
 	defer s.asking.Unlock()
-	earlier, found, err := s.identify(ctx, &q)
-	switch {
-	case err != nil:
-		return reply{}, err
-	case found && earlier.State != store.Deferred:
-		return replyTo(earlier), nil
-	case found:
-		// New stakes may carry it over the bar, but new confidence does not take it back from the person.
-		q.Confidence = min(q.Confidence, earlier.Confidence)
-	default:
-		if err := s.checkRoom(ctx, source); err != nil {
+	for range maxRaces {
+		saved, err := s.file(ctx, from, q)
+		if err != nil {
 			return reply{}, err
 		}
+		// An answer, or another agent's ask, may have come between the look and the write, and cover less.
+		if saved.Stakes >= q.Stakes && saved.Detail == q.Detail && (saved.State != store.WentAhead || saved.Starred == q.Starred && saved.Confidence <= q.Confidence) {
+			s.given[saved.Number] = saved.State == store.WentAhead
+			return replyTo(saved), nil
+		}
+	}
+	return reply{}, errors.New("other agents keep changing this question: ask again in a moment")
+}
+
+// file gives the saved question that stands for q, which goes before the kernel unless it is settled already.
+func (s *Server) file(ctx context.Context, from caller, q review.Question) (store.Question, error) {
+	db, now := s.Decider.Store, s.Decider.Clock.Now()
+	past, err := db.OnSubject(ctx, s.Decider.Person, q.Topic(), now.Add(-refusalStands))
+	if err != nil {
+		return store.Question{}, err
+	}
+	q, settled := recall(q, past, now)
+	if settled != nil {
+		return *settled, nil
+	}
+	if err := s.checkRoom(ctx, from, q.ID); err != nil {
+		return store.Question{}, err
 	}
 	decision, err := s.Decider.Offer(ctx, q)
 	if err != nil {
-		return reply{}, err
+		return store.Question{}, err
 	}
-	s.logf("⚙ [auto] %s asked %q: %s, %s", source, q.Title, decision.Disposition, decision.Reason)
-	if decision.Action == review.ActionFix {
-		return goAheadReply(q, decision.Reason), nil
-	}
+	s.logf("⚙ [auto] %s asked %q: %s, %s", from.source, q.Title, decision.Disposition, decision.Reason)
 	s.nudge()
-	saved, err := s.Decider.Store.Question(ctx, q.ID)
-	return replyTo(saved), err
+	return db.Question(ctx, q.ID)
 }
 
-// identify gives q its ID, and finds the question that it repeats, if that is open or its answer still stands.
-func (s *Server) identify(ctx context.Context, q *review.Question) (earlier store.Question, found bool, err error) {
-	for edition := 0; ; edition++ {
-		q.ID = idOf(*q, s.Dir, edition)
-		earlier, err = s.Decider.Store.Question(ctx, q.ID)
-		switch {
-		case errors.Is(err, store.ErrNotFound):
-			return earlier, false, nil
-		case err != nil:
-			return earlier, false, err
-		case earlier.State.Open(), earlier.State == store.Answered && s.Decider.Clock.Now().Sub(earlier.EndedAt) < answerStands:
-			return earlier, true, nil
-		}
-	}
-}
-
-func (s *Server) checkRoom(ctx context.Context, source string) error {
+func (s *Server) checkRoom(ctx context.Context, from caller, id review.QuestionID) error {
 	open, err := s.Decider.Store.Questions(ctx, store.QuestionFilter{Person: s.Decider.Person, Open: true})
 	if err != nil {
 		return err
 	}
 	var numbers []int64
 	for _, q := range open {
-		if s.owns(source, q) {
+		if q.ID == id {
+			return nil
+		}
+		if s.raised(from, q) {
 			numbers = append(numbers, q.Number)
 		}
 	}
@@ -97,44 +96,73 @@ func (s *Server) checkRoom(ctx context.Context, source string) error {
 	return nil
 }
 
-func (s *Server) collect(ctx context.Context, source string, c collection) (reply, error) {
+func (s *Server) collect(ctx context.Context, from caller, c collection) (reply, error) {
 	if c.WaitSeconds < 0 || c.WaitSeconds > maxWait {
 		return reply{}, fmt.Errorf("wait_seconds is %d: give a number from 0 to %d, and call again to wait longer", c.WaitSeconds, maxWait)
 	}
-	deadline := s.Decider.Clock.Now().Add(time.Duration(c.WaitSeconds) * time.Second)
+	began, limit := s.Decider.Clock.Now(), min(time.Duration(c.WaitSeconds)*time.Second, longestCall)
+	var told time.Duration
 	for {
-		q, err := s.own(ctx, source, c.Number)
-		left := deadline.Sub(s.Decider.Clock.Now())
-		if err != nil || !q.State.Open() || left <= 0 {
+		q, err := s.own(ctx, from, c.Number)
+		waited := s.Decider.Clock.Now().Sub(began)
+		if err != nil || !q.State.Open() || waited >= limit {
 			return replyTo(q), err
 		}
-		if err := s.Decider.Clock.Sleep(ctx, min(left, lookEvery)); err != nil {
+		if waited-told >= progressEvery {
+			told = waited
+			from.progress(ctx, waited, limit)
+		}
+		if err := s.Decider.Clock.Sleep(ctx, min(limit-waited, lookEvery)); err != nil {
 			return reply{}, err
 		}
 	}
 }
 
 // withdraw gives the answer instead, if that came first.
-func (s *Server) withdraw(ctx context.Context, source string, n numbered) (reply, error) {
-	q, err := s.own(ctx, source, n.Number)
+func (s *Server) withdraw(ctx context.Context, from caller, n numbered) (reply, error) {
+	q, err := s.own(ctx, from, n.Number)
 	if err != nil {
 		return reply{}, err
+	}
+	if q.State.Open() && !s.raised(from, q) {
+		q.State, q.ClosedWhy = store.Closed, "it stays in the inbox for "+q.Source+", which asked it first"
+		return replyTo(q), nil
 	}
 	if err := s.Decider.Store.CloseQuestions(ctx, []review.QuestionID{q.ID}, "the agent withdrew it", s.Decider.Clock.Now()); err != nil {
 		return reply{}, err
 	}
-	return s.collect(ctx, source, collection{numbered: n})
+	return s.collect(ctx, from, collection{numbered: n})
 }
 
 // own keeps an agent that mistypes a number from taking another's answer for its own.
-func (s *Server) own(ctx context.Context, source string, number int64) (store.Question, error) {
+func (s *Server) own(ctx context.Context, from caller, number int64) (store.Question, error) {
+	s.asking.Lock()
+	_, given := s.given[number]
+	s.asking.Unlock()
 	q, err := s.Decider.Store.QuestionByNumber(ctx, number)
-	if errors.Is(err, store.ErrNotFound) || err == nil && !s.owns(source, q) {
+	if errors.Is(err, store.ErrNotFound) || err == nil && !given && !s.raised(from, q) {
 		return store.Question{}, fmt.Errorf("you asked no question %d: give the number from ask_person, or ask again in the same words to get it", number)
 	}
 	return q, err
 }
 
-func (s *Server) owns(source string, q store.Question) bool {
-	return q.Kind == review.AskAgent && q.Source == source && q.Person == s.Decider.Person
+// raised reports whether the caller was the first to ask a question. One from before format 3 has no subject and names no project.
+func (s *Server) raised(from caller, q store.Question) bool {
+	return q.Kind == review.AskAgent && q.Person == s.Decider.Person && q.Source == from.source && (q.Project == from.project || q.Subject == "")
+}
+
+// tellOverrulings adds to a reply, once, what the person has overruled of this session's choices. The agent would not think to look.
+func (s *Server) tellOverrulings(ctx context.Context, r *reply) error {
+	s.asking.Lock()
+	defer s.asking.Unlock()
+	overruled, err := s.Decider.Store.Overruled(ctx, s.Decider.Person, s.began.Add(-answerStands))
+	for _, q := range overruled {
+		if s.given[q.Number] {
+			s.given[q.Number], r.Overruled = false, append(r.Overruled, overruling{q.Number, q.Title, answerOf(q)})
+		}
+	}
+	if len(r.Overruled) > 0 {
+		r.Advice += ` The person has also overruled what is under "overruled": undo it where you can, and follow their answer.`
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package inflight
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
@@ -8,6 +9,9 @@ import (
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
+
+// Project gives what all worktrees of dir's repository have in common, or else the folder's real path.
+func Project(dir string) string { return cmp.Or(commonGitDir(dir), realPath(dir)) }
 
 // commonGitDir gives the git folder that all worktrees of dir's repository share, or "" outside one.
 func commonGitDir(dir string) string {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/ask/mcp"
+	"github.com/buddhi/buddhi/internal/claudecode/inflight"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/config"
 )
@@ -52,6 +53,7 @@ func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, opts options
 	if server.Dir, err = filepath.Abs(a.Dir); err != nil {
 		return err
 	}
+	server.Project = inflight.Project(server.Dir)
 	if server.Decider, err = a.Decider(ctx, app.Me, settings); err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package triage
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/buddhi/buddhi"
 	"github.com/buddhi/buddhi/internal/review"
@@ -11,28 +10,33 @@ import (
 
 // An adapter is the kernel's view of the loop for one batch of work, from a pull request or from an agent.
 type adapter struct {
-	decider   Decider
-	items     []buddhi.Item
-	questions map[string]review.Question
-	settled   map[string]bool
+	decider Decider
+	item    buddhi.Item
+	drafts  map[string]store.Offer
+	settled map[string]bool
 }
 
 var _ buddhi.Adapter = (*adapter)(nil)
 
-func (d Decider) adapt(items []buddhi.Item, questions []review.Question) *adapter {
-	s := &adapter{decider: d, items: items, questions: map[string]review.Question{}, settled: map[string]bool{}}
+func (d Decider) adapt(item buddhi.Item, questions ...review.Question) *adapter {
+	s := &adapter{decider: d, item: item, drafts: map[string]store.Offer{}, settled: map[string]bool{}}
 	for _, q := range questions {
-		s.questions[string(q.ID)] = q
+		// A finding that goes ahead is on record in the journal. An agent's question has only the desk.
+		s.drafts[string(q.ID)] = store.Offer{Question: q, Scope: string(scopeOf(q)), Subject: q.Topic(), Unasked: q.Kind == review.AskAgent}
 	}
 	return s
 }
 
 // Ingest implements buddhi.Adapter.
-func (s *adapter) Ingest(context.Context) ([]buddhi.Item, error) { return s.items, nil }
+func (s *adapter) Ingest(context.Context) ([]buddhi.Item, error) { return []buddhi.Item{s.item}, nil }
 
 // RunEmbedded implements buddhi.Adapter. A stream's asks are admitted together, so their order does not matter.
 func (s *adapter) RunEmbedded(ctx context.Context, item buddhi.Item, grant buddhi.Grant) (buddhi.Outcome, error) {
-	outcomes, err := s.runTogether(ctx, []buddhi.Item{item}, grant)
+	at, err := s.decider.desk(buddhi.OOBFunc(s.DetectResolved))
+	if err != nil {
+		return buddhi.Outcome{}, err
+	}
+	outcomes, err := at.File(ctx, []buddhi.Item{item}, grant, s.drafts)
 	if err != nil {
 		return buddhi.Outcome{}, err
 	}
@@ -41,60 +45,14 @@ func (s *adapter) RunEmbedded(ctx context.Context, item buddhi.Item, grant buddh
 
 // EscalateAsync implements buddhi.Adapter.
 func (s *adapter) EscalateAsync(ctx context.Context, ask buddhi.Ask) error {
-	return s.decider.save(ctx, []store.Offer{{Question: s.questions[ask.Key], Scope: string(ask.Scope), State: store.Asked}})
+	offer, d := s.drafts[ask.Key], s.decider
+	offer.State, offer.Unasked = store.Asked, false
+	return d.Store.SaveQuestions(ctx, d.Person, d.Clock.Now(), []store.Offer{offer})
 }
 
 // DetectResolved implements buddhi.Adapter.
 func (s *adapter) DetectResolved(_ context.Context, item buddhi.Item) (bool, error) {
 	return s.settled[item.ID], nil
-}
-
-func (s *adapter) runTogether(ctx context.Context, items []buddhi.Item, grant buddhi.Grant) ([]buddhi.Outcome, error) {
-	// The transport only collects: the inbox saves admitted and deferred questions in one write,
-	// with their bars, and the notifiers send from there.
-	admitted := map[string]bool{}
-	controller, err := s.decider.controller(buddhi.OOBFunc(s.DetectResolved), buddhi.TransportFunc(func(_ context.Context, asks []buddhi.Ask) error {
-		for _, ask := range asks {
-			admitted[ask.Key] = true
-		}
-		return nil
-	}))
-	if err != nil {
-		return nil, err
-	}
-	conditioned := make([]buddhi.Item, len(items))
-	for i, item := range items {
-		conditioned[i] = s.decider.Pack.Condition(item)
-	}
-	outcomes, err := controller.EvaluateBatch(ctx, conditioned, grant)
-	if err != nil {
-		return nil, fmt.Errorf("ask the kernel: %w", err)
-	}
-	return outcomes, s.decider.save(ctx, s.offers(outcomes, admitted))
-}
-
-// offers lists every question that stays open. The budget rations pings, never the inbox.
-func (s *adapter) offers(outcomes []buddhi.Outcome, admitted map[string]bool) []store.Offer {
-	var offers []store.Offer
-	for _, outcome := range outcomes {
-		offers = append(offers, s.offers(outcome.Children, admitted)...)
-		q, known := s.questions[outcome.ID]
-		if !known || !leavesQuestion(outcome.Disposition) {
-			continue
-		}
-		path := pathOf(q)
-		offer := store.Offer{
-			Question: q, Scope: string(buddhi.Root.Child(path[0]).Child(path[1])),
-			State: store.Deferred, Bar: outcome.Bar, Reason: outcome.Reason.String(),
-		}
-		if admitted[outcome.ID] {
-			offer.State = store.Asked
-		} else if outcome.Disposition == buddhi.InvalidAsk {
-			offer.State = store.Incomplete
-		}
-		offers = append(offers, offer)
-	}
-	return offers
 }
 
 func leavesQuestion(d buddhi.Disposition) bool {

@@ -47,6 +47,7 @@ func (m *machine) restart() {
 	var err error
 	m.Decider, err = m.app.Decider(m.Context(), m.Person, m.settings)
 	m.check(err)
+	m.Rand = func() float64 { return 0.99 }
 }
 
 func (m *machine) check(err error) {

@@ -59,7 +59,7 @@ func streamOf(request review.DecideRequest) (buddhi.Item, []review.Question) {
 	if request.Approved {
 		past = append(past, buddhi.Cosmetic) // an approval says what a round of polish does: the work has settled
 	}
-	stream := buddhi.Item{ID: pathOf(review.Question{Ref: request.Ref})[1], Confidence: sure, Changes: past, Children: []buddhi.Item{}}
+	stream := buddhi.Item{ID: strconv.Itoa(request.Ref.Number), Confidence: sure, Changes: past, Children: []buddhi.Item{}}
 	moving := append(slices.Clone(past), buddhi.Substantive)
 	questions := make([]review.Question, len(request.Cases))
 	var nits []int
@@ -87,12 +87,12 @@ func streamOf(request review.DecideRequest) (buddhi.Item, []review.Question) {
 	return stream, questions
 }
 
-// pathOf places a question below the root of the budget: by repository and pull request, or by agent.
-func pathOf(q review.Question) [2]string {
+// scopeOf places a question below the root of the budget: by repository and pull request, or by agent.
+func scopeOf(q review.Question) buddhi.Scope {
 	if q.Kind == review.AskAgent {
-		return [2]string{"agents", q.Source}
+		return buddhi.Root.Child("agents").Child(q.Source)
 	}
-	return [2]string{q.Ref.Repo.Key(), strconv.Itoa(q.Ref.Number)}
+	return buddhi.Root.Child(q.Ref.Repo.Key()).Child(strconv.Itoa(q.Ref.Number))
 }
 
 // actionOf is the whole of the loop's say in a disposition.

@@ -3,8 +3,6 @@
 package triage
 
 import (
-	"context"
-	"strings"
 	"time"
 
 	"github.com/buddhi/buddhi"
@@ -30,32 +28,21 @@ const (
 
 // Pack gives the loop's policy.
 func Pack(s Settings) buddhi.PolicyPack {
-	pack := buddhi.PolicyPack{
-		Name: "buddhi-review", Version: "1",
-		Discard:           []func(buddhi.Item) bool{func(item buddhi.Item) bool { return item.Meta[outOfScope] == true }},
-		Levels:            s.Levels,
-		EffortCeiling:     buddhi.High,
-		CosmeticChanges:   []buddhi.Change{buddhi.Cosmetic},
-		JudgmentThreshold: judgmentThreshold,
-		Validity:          []func(buddhi.Ask) bool{func(ask buddhi.Ask) bool { return strings.TrimSpace(ask.Payload) != "" }},
-		Options:           []string{"Go ahead", "Leave it"},
-		Budget:            s.Budget, BarBase: 0.5, BarCap: 0.95, HighStakes: review.Critical.Stakes(),
-		Partition: true, Pacing: s.Pacing, HardCap: s.HardCap, Zone: s.Zone,
-	}
+	pack := buddhi.StandardPack()
+	pack.Name, pack.Levels = "buddhi-review", s.Levels
+	pack.Discard = []func(buddhi.Item) bool{func(item buddhi.Item) bool { return item.Meta[outOfScope] == true }}
+	pack.Budget, pack.Pacing, pack.HardCap, pack.Zone = s.Budget, s.Pacing, s.HardCap, s.Zone
+	// A finding's confidence is set from its label, so a fixed threshold judges it. Launches are not charged.
+	pack.JudgmentThreshold, pack.JudgmentCap, pack.Autonomy, pack.DailyCost = judgmentThreshold, 0, buddhi.Autonomy{}, buddhi.Cost{}
 	if s.ShareOut {
 		pack.ChildAllocations = map[buddhi.Scope]buddhi.Allocation{buddhi.Root: {Reserve: s.Budget / 3}}
 	}
 	return pack
 }
 
-// route spends by the stakes.
-func route(_ context.Context, item buddhi.Item) (buddhi.Route, error) {
-	effort := buddhi.Low
-	switch {
-	case item.Stakes >= review.High.Stakes():
-		effort = buddhi.High
-	case item.Stakes >= review.Medium.Stakes():
-		effort = buddhi.Medium
-	}
-	return buddhi.Route{Effort: effort, Rationale: "by severity"}, nil
+// forAgents judges an agent's own word for its confidence: by the stakes, and by its record.
+func forAgents(pack buddhi.PolicyPack) buddhi.PolicyPack {
+	standard := buddhi.StandardPack()
+	pack.JudgmentThreshold, pack.JudgmentCap, pack.Autonomy = standard.JudgmentThreshold, standard.JudgmentCap, standard.Autonomy
+	return pack
 }
