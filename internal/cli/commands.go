@@ -10,6 +10,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/createpr"
 	"github.com/buddhi/buddhi/internal/cli/demo"
+	"github.com/buddhi/buddhi/internal/cli/digest"
 	"github.com/buddhi/buddhi/internal/cli/doctor"
 	"github.com/buddhi/buddhi/internal/cli/evaluate"
 	"github.com/buddhi/buddhi/internal/cli/explain"
@@ -46,13 +47,13 @@ func groups(streams *cmdutil.Streams, a *app.App) []group {
 	}
 	return []group{
 		{"Review", []*cobra.Command{check.New(streams, a), createpr.New(streams, a), demo.New(streams), reviewpr.New(streams, a)}},
-		{"Answer", []*cobra.Command{inbox.NewAnswer(streams, a), inbox.New(streams, a), rulings.New(streams, a)}},
-		{"Follow", []*cobra.Command{explain.New(streams, a), logs.New(streams, a), stats.New(streams, a), status.New(streams, a), stop.New(streams, a)}},
+		{"Answer", []*cobra.Command{inbox.NewAnswer(streams, a), inbox.New(streams, a), digest.NewOverrule(streams, a), rulings.New(streams, a)}},
+		{"Follow", []*cobra.Command{digest.New(streams, a), explain.New(streams, a), logs.New(streams, a), stats.New(streams, a), status.New(streams, a), stop.New(streams, a)}},
 		{setUp, []*cobra.Command{
 			doctor.New(streams, a), installskills.New(streams, a.Env), reviewers.New(streams, reviewerRules),
 			selfcheck.New(streams), setup.New(streams, a), newVersion(),
 		}},
-		{"For teams and programs", []*cobra.Command{evaluate.New(streams), guardrail.New(streams, a.Env), mcp.New(streams, a), serve.New(streams, a)}},
+		{"For teams and programs", []*cobra.Command{evaluate.New(streams, a), guardrail.New(streams, a.Env), mcp.New(streams, a), serve.New(streams, a)}},
 	}
 }
 

@@ -78,20 +78,37 @@ func (b *Inbox) Answer(ctx context.Context, q store.Question, answer review.Answ
 	if err := b.Save(ctx, q, answer); err != nil {
 		return Receipt{}, err
 	}
+	return b.follow(ctx, q, answer), nil
+}
+
+// Overrule is Answer for what went ahead unasked.
+func (b *Inbox) Overrule(ctx context.Context, q store.Question, answer review.Answer) (Receipt, error) {
+	answer.At = b.app.Clock.Now()
+	if err := allowRepeat(b.db.Overrule(ctx, q.ID, answer), answer); err != nil {
+		return Receipt{}, err
+	}
+	return b.follow(ctx, q, answer), nil
+}
+
+func (b *Inbox) follow(ctx context.Context, q store.Question, answer review.Answer) Receipt {
 	receipt := Receipt{Number: q.Number, ID: q.ID, Option: answer.Option, Answer: text.Clean(q.Chosen(answer).Label)}
 	if q.Ref == (review.Ref{}) {
 		receipt.Next = q.Source + " will get the answer when it next looks."
 	} else {
 		receipt.Progress = b.Move(ctx, q.Ref)
 	}
-	return receipt, nil
+	return receipt
 }
 
 // Save is the first half of Answer, for a caller that has more answers for the same pull request.
 // If another answer came first, the error is a *store.SettledError.
 func (b *Inbox) Save(ctx context.Context, q store.Question, answer review.Answer) error {
 	answer.At = b.app.Clock.Now()
-	err := b.db.Answer(ctx, q.ID, answer)
+	return allowRepeat(b.db.Answer(ctx, q.ID, answer), answer)
+}
+
+// allowRepeat drops the refusal of an answer that is the one that stands.
+func allowRepeat(err error, answer review.Answer) error {
 	if settled, ok := errors.AsType[*store.SettledError](err); ok && settled.Question.State == store.Answered {
 		if first := settled.Question.Answer; first.Option == answer.Option && first.Text == text.Clean(answer.Text) {
 			return nil

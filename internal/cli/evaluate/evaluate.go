@@ -4,6 +4,7 @@ package evaluate
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,8 +17,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/buddhi/buddhi"
+	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/naive"
 )
 
@@ -26,22 +29,33 @@ const maxLineBytes = 8 << 20
 type options struct {
 	policy             string
 	excluded, resolved []string
-	batch              bool
+	batch, desk        bool
+	// kept is the budget that --desk opens.
+	kept *keptBudget
+}
+
+// keptBudget is the user's own budget, with the clock and the zone of its days.
+type keptBudget struct {
+	store buddhi.Store
+	now   func() time.Time
+	zone  *time.Location
 }
 
 // New builds the command.
-func New(streams *cmdutil.Streams) *cobra.Command {
+func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 	var opts options
 	cmd := &cobra.Command{
 		Use:   "evaluate [FILE]",
 		Short: "Take JSON items through the kernel's seven decisions",
 		Long: `Read one JSON item a line, from FILE or standard input, and write one JSON decision a line.
-Each line is answered before the next is waited for. The budget starts empty and is not saved.
+Each line is answered before the next is waited for. The budget starts empty and is not saved,
+unless --desk keeps it in your database: asks then count with those of your loops and agents.
 
 Item keys: id, payload, source, stakes, model_confidence, changes, meta, at, key,
 question, options, recommended, children.
 
-Policy keys: budget, bar_base, bar_cap, high_stakes_threshold, judgment_threshold,
+Policy keys: pack (naive, or standard, which weighs stakes), budget, bar_base, bar_cap,
+high_stakes_threshold, judgment_threshold, judgment_cap,
 effort_ceiling, rounds_remaining, max_rounds, partition_children, scope_allocations,
 child_allocations, pacing, hard_cap, grants_flow_down, timezone.
 
@@ -52,6 +66,9 @@ An item with no model_confidence is not trusted: it goes to a person.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 && streams.InTerminal {
 				return cmdutil.Usagef("name a file or pipe items in, one a line; to type them, pass - as the file")
+			}
+			if err := opts.openDesk(cmd.Context(), a); err != nil {
+				return err
 			}
 			if len(args) == 0 || args[0] == "-" {
 				return run(cmd.Context(), streams, opts, streams.In)
@@ -69,7 +86,26 @@ An item with no model_confidence is not trusted: it goes to a person.`,
 	flags.StringArrayVar(&opts.excluded, "exclude", nil, "deny every ask from this `SOURCE` (repeatable)")
 	flags.StringArrayVar(&opts.resolved, "resolved", nil, "treat the item with this `ID` as settled elsewhere (repeatable)")
 	flags.BoolVar(&opts.batch, "batch", false, "admit the asks within each line's stream together, best first")
+	flags.BoolVar(&opts.desk, "desk", false, "keep the budget and the keys in your database, between runs")
 	return cmd
+}
+
+func (o *options) openDesk(ctx context.Context, a *app.App) error {
+	if !o.desk {
+		return nil
+	}
+	if len(o.excluded) > 0 {
+		return cmdutil.Usagef("--exclude would silence the source for good in your database: leave out its items, or --desk")
+	}
+	settings, err := a.Settings(config.Layer{})
+	if err != nil {
+		return err
+	}
+	db, err := a.Store(ctx)
+	if err == nil {
+		o.kept = &keptBudget{db.Budget(app.Me), a.Clock.Now, settings.Timezone.Location}
+	}
+	return err
 }
 
 func run(ctx context.Context, streams *cmdutil.Streams, opts options, in io.Reader) error {
@@ -126,6 +162,7 @@ type filter struct {
 	grant      buddhi.Grant
 	batch      bool
 	out        *json.Encoder
+	kept       *keptBudget
 	// at is the last time that an item gave, and latest the greatest. Until one does, the real clock runs.
 	at, latest *time.Time
 }
@@ -133,8 +170,12 @@ type filter struct {
 func newFilter(ctx context.Context, pol policy, opts options, out io.Writer) (*filter, error) {
 	f := &filter{pack: pol.pack, grant: buddhi.Grant{RoundsRemaining: pol.roundsRemaining}, batch: opts.batch, out: json.NewEncoder(out)}
 	f.out.SetEscapeHTML(false)
+	f.grant.MaxRounds = 1 // The policy always gives a count, so 0 is none left.
 	cfg := naive.Config()
 	cfg.Pack, cfg.Now = pol.pack, f.now
+	if f.kept = opts.kept; f.kept != nil {
+		cfg.Store, cfg.Pack.Zone = f.kept.store, cmp.Or(cfg.Pack.Zone, f.kept.zone)
+	}
 	// Without allocations, partitioning changes no decision and would only keep a counter for each stream.
 	cfg.Pack.Partition = cfg.Pack.Partition && len(cfg.Pack.Allocations)+len(cfg.Pack.ChildAllocations) > 0
 	resolved := slices.Sorted(slices.Values(opts.resolved))
@@ -155,16 +196,21 @@ func newFilter(ctx context.Context, pol policy, opts options, out io.Writer) (*f
 }
 
 func (f *filter) now() time.Time {
-	if f.at == nil {
-		return time.Now()
+	switch {
+	case f.at != nil:
+		return *f.at
+	case f.kept != nil:
+		return f.kept.now()
 	}
-	return *f.at
+	return time.Now()
 }
 
 func (f *filter) setClock(at *time.Time) error {
 	switch {
 	case at == nil:
 		return nil
+	case f.kept != nil && at.Sub(f.kept.now()) > 24*time.Hour:
+		return errors.New("at: more than a day ahead of the clock, which could make your database forget its budget; leave out at, or --desk")
 	case f.latest == nil || at.After(*f.latest):
 		f.latest = at
 	case f.pack.Day(*at) < f.pack.Day(*f.latest)-buddhi.RetainedDays:

@@ -52,17 +52,41 @@ func parsePolicy(data []byte) (policy, error) {
 	if err != nil {
 		return pol, err
 	}
-	pack := &pol.pack
+	// The pack comes first, wherever it is written, since the other keys change it.
+	base := "naive"
+	if err := pol.read(root, &base); err != nil {
+		return pol, err
+	}
+	if base == "standard" {
+		pol.pack = standardPack()
+		if err := pol.read(root, &base); err != nil {
+			return pol, err
+		}
+	}
+	return pol, pol.pack.Validate()
+}
+
+// standardPack leaves out what needs answers and costs, which a filter never hears of.
+func standardPack() buddhi.PolicyPack {
+	pack := buddhi.StandardPack()
+	pack.Discard, pack.Autonomy, pack.DailyCost = naive.Pack().Discard, buddhi.Autonomy{}, buddhi.Cost{}
+	return pack
+}
+
+func (p *policy) read(root *yaml.Node, base *string) error {
+	pack := &p.pack
 	// The reference takes max_rounds and reads only rounds_remaining.
 	var maxRounds int
-	err = fields(root, map[string]setter{
+	return fields(root, map[string]setter{
+		"pack":                  oneOf(base, "naive", "standard"),
+		"judgment_cap":          unit(&pack.JudgmentCap),
 		"budget":                whole(&pack.Budget, 1),
 		"bar_base":              unit(&pack.BarBase),
 		"bar_cap":               unit(&pack.BarCap),
 		"high_stakes_threshold": unit(&pack.HighStakes),
 		"judgment_threshold":    unit(&pack.JudgmentThreshold),
 		"effort_ceiling":        oneOf(&pack.EffortCeiling, buddhi.Low, buddhi.Medium, buddhi.High),
-		"rounds_remaining":      whole(&pol.roundsRemaining, math.MinInt32),
+		"rounds_remaining":      whole(&p.roundsRemaining, math.MinInt32),
 		"max_rounds":            whole(&maxRounds, math.MinInt32),
 		"partition_children":    flag(&pack.Partition),
 		"scope_allocations":     allocations(&pack.Allocations),
@@ -72,10 +96,6 @@ func parsePolicy(data []byte) (policy, error) {
 		"grants_flow_down":      flag(&pack.GrantsFlowDown),
 		"timezone":              zone(&pack.Zone),
 	})
-	if err != nil {
-		return pol, err
-	}
-	return pol, pack.Validate()
 }
 
 func document(data []byte) (*yaml.Node, error) {
@@ -228,7 +248,7 @@ func allocations(into *map[buddhi.Scope]buddhi.Allocation) setter {
 // unreachable gives the scopes whose allocations no item can meet.
 func (p policy) unreachable() []buddhi.Scope {
 	reached := func(scope buddhi.Scope) bool {
-		return scope == buddhi.Root || p.pack.Partition && strings.HasPrefix(string(scope), string(buddhi.Root)+"/")
+		return scope == buddhi.Root || p.pack.Partition && (p.pack.OnePool || strings.HasPrefix(string(scope), string(buddhi.Root)+"/"))
 	}
 	scopes := slices.DeleteFunc(slices.Sorted(maps.Keys(p.pack.Allocations)), reached)
 	for _, scope := range slices.Sorted(maps.Keys(p.pack.ChildAllocations)) {
