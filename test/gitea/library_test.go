@@ -48,7 +48,9 @@ func newLibrary(t *testing.T) *shop {
 	s.Model = model.NewProgram(libraryScript())
 	s.UseClaude()
 	s.Configure(s.botSettings() + "reviewer_quiet: 1s\n")
-	s.Env["GOCACHE"] = goSays(s, "env", "GOCACHE")
+	// In a new sandbox, each run would first compile the standard library.
+	cache := goSays(s, "env", "GOCACHE")
+	s.Env["GOCACHE"], s.Env["BUDDHI_SANDBOX_WRITE"], s.Env["BUDDHI_SANDBOX_ENV"] = cache, cache, "GOCACHE"
 	s.playBots()
 	s.clone(s.repo.URL)
 	s.Git("rm", "-rq", ".")
