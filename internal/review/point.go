@@ -55,6 +55,14 @@ type Point struct {
 	Description string
 	Stage       Stage
 
+	// ReadAt is the journal entry in which the code was last read for it.
+	ReadAt int64
+	// LookedInto is true once a doubt about it has gone to an agent that reads the code, and Evidence is what that found.
+	LookedInto bool
+	Evidence   string
+	// FixedByHand is true when a look has found that someone's push settled it.
+	FixedByHand bool
+
 	// Trouble is why the point is back before the kernel after a decision to fix it.
 	Trouble *FixResult
 	// Reverted is true when someone took its fix out again.

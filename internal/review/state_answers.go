@@ -41,7 +41,7 @@ func answeredBy(a Answer) string {
 func (p *Point) obey(chosen Option, by string) {
 	trouble := p.Trouble
 	p.Trouble, p.Reverted, p.Reactivated, p.Stage = nil, false, true, StageToFix
-	p.Words = chosen.words()
+	p.Words, p.FixedByHand = chosen.words(), false
 	switch chosen.Effect {
 	case EffectSkip, EffectIgnoreCheck:
 		p.Stage, p.Outcome = StageSkipped, "Decided by "+by+": "+chosen.Label

@@ -61,11 +61,16 @@ func (st *State) Landed() []Landed {
 		switch {
 		case point.Stage == StageFixed && point.Commit != "":
 			all = append(all, Landed{Point: point.ID, Commit: point.Commit, Path: point.Path})
-		case point.Stage == StageSkipped && point.Head != "" && (point.moot || st.outdatedByPush(point)):
+		case st.SettledByPush(point):
 			all = append(all, Landed{Point: point.ID, Commit: point.Head, Theirs: true})
 		}
 	}
 	return all
+}
+
+// SettledByPush reports whether a point needed no fix of ours because a later push had made one, which still stands.
+func (st *State) SettledByPush(point *Point) bool {
+	return point.Stage == StageSkipped && point.Head != "" && (point.moot || point.FixedByHand || st.outdatedByPush(point))
 }
 
 func (st *State) outdatedByPush(point *Point) bool {

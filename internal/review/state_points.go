@@ -64,7 +64,7 @@ func (v Verdict) outranks(stakes float64) bool {
 func (e Classified) newPoint(st *State, verdict Verdict) *Point {
 	point := &Point{
 		ID: PointID("p" + strconv.Itoa(len(st.Findings.Points)+1)), Verdict: verdict,
-		Round: st.Branch.Round, Head: st.Branch.Head, Description: e.Description, Stage: StageUndecided,
+		Round: st.Branch.Round, Head: st.Branch.Head, Description: e.Description, Stage: StageUndecided, ReadAt: st.Seq,
 		Reactivated: st.anyFinding(verdict, func(f *Tracked) bool { return f.Reactivated }),
 	}
 	for _, id := range verdict.Findings {

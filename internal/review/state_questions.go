@@ -56,7 +56,7 @@ func (e Decided) apply(st *State, at time.Time) {
 			}
 			continue
 		}
-		if decision.Disposition == dispositionResolved {
+		if decision.Disposition == dispositionResolved && !point.FixedByHand {
 			st.closeElsewhere(point, at)
 		}
 		if point.Asked != nil && point.Asked.Open() {
@@ -89,6 +89,8 @@ func (st *State) closeElsewhere(point *Point, at time.Time) {
 
 func (p *Point) whySkipped(decision Decision, approved bool) string {
 	switch {
+	case p.FixedByHand:
+		return "A later push has settled it. " + p.Reason
 	case decision.Disposition == dispositionResolved:
 		return "It was settled outside the loop."
 	case decision.Disposition == dispositionConverged && approved:

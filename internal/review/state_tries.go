@@ -11,6 +11,7 @@ const (
 	ActLocalReview  ActionKind = "review"
 	ActPostReview   ActionKind = "post-review"
 	ActClassify     ActionKind = "classify"
+	ActLook         ActionKind = "look"
 	ActFix          ActionKind = "fix"
 	ActUpdate       ActionKind = "update"
 	ActPush         ActionKind = "push"

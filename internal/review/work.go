@@ -31,6 +31,8 @@ type Task struct {
 	Findings []Finding
 	// Thread is all that was said on the findings' threads by those who have a say, if that is more than the findings.
 	Thread []Said
+	// Evidence is what a look at the code has found.
+	Evidence string
 	// Follows lists our earlier fixes that were made for the same defect, or wrote the lines in question.
 	Follows []SHA
 	// Instruction is the user's decision, if there was one.

@@ -68,3 +68,31 @@ func (m *Model) review(in input) reviewAnswer {
 	}
 	return out
 }
+
+type sights struct {
+	Verdicts []sight `json:"verdicts"`
+}
+
+type sight struct {
+	Task       string          `json:"task"`
+	Reason     string          `json:"reason"`
+	Label      review.Label    `json:"label"`
+	Severity   review.Severity `json:"severity"`
+	Confidence float64         `json:"confidence"`
+	Options    []option        `json:"options"`
+	Why        string          `json:"why"`
+}
+
+func (m *Model) look(in input, files *draftFiles) sights {
+	out := sights{Verdicts: []sight{}}
+	for _, t := range in.Tasks {
+		for _, rule := range m.script.Looks {
+			if content, _ := files.read(cmp.Or(rule.In, t.Path)); t.holds(rule.When) && holds(content, rule.Sees) {
+				v := rule.verdict(finding{}, in)
+				out.Verdicts = append(out.Verdicts, sight{t.ID, v.Reason, v.Label, v.Severity, v.Confidence, v.Options, v.Why})
+				break
+			}
+		}
+	}
+	return out
+}

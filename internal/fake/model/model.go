@@ -97,6 +97,8 @@ func (m *Model) Respond(launch Launch) (Response, error) {
 	switch launch.Role {
 	case "classify":
 		answer = m.classify(in)
+	case "look":
+		answer = m.look(in, files)
 	case "fix":
 		answer = m.fix(in, files)
 	case "verify":

@@ -12,6 +12,7 @@ import (
 // an empty When matches everything.
 type Script struct {
 	Labels  []Label
+	Looks   []Look
 	Fixes   []Fix
 	Vetoes  []Veto
 	Remarks []Remark
@@ -36,6 +37,13 @@ type Label struct {
 	Choices review.Choices
 	// Clean and Nothing put the finding in that list, and Omit leaves it out of the answer.
 	Clean, Nothing, Omit bool
+}
+
+// Look is a Label for a task that is looked into. The first that matches decides. With no rule, a task gets no verdict.
+type Look struct {
+	Label `yaml:",inline"`
+	// Sees narrows the rule to a checkout in which the file In, by default the task's own, holds this text.
+	Sees, In string
 }
 
 // Fix is a rule for a task, matched by its title, findings and instruction. The first that matches decides.
@@ -89,7 +97,7 @@ type Remark struct {
 
 // Fault spoils a launch whose input holds When, after any edits have been made. The first that matches decides.
 type Fault struct {
-	// Role is classify, fix, verify or review; empty is any.
+	// Role is classify, look, fix, verify or review; empty is any.
 	Role  string
 	When  string
 	Times int

@@ -37,6 +37,9 @@ type Classify struct {
 	Rulings  []review.Ruling
 }
 
+// Look has an agent read the code for some points. The first saved result stands.
+type Look struct{ review.LookRequest }
+
 // Fix works on points in Buddhi's clone. After a crash the work is done again.
 type Fix struct{ review.FixRequest }
 
@@ -124,6 +127,7 @@ func (Summon) kind() review.ActionKind       { return review.ActSummon }
 func (LocalReview) kind() review.ActionKind  { return review.ActLocalReview }
 func (PostReview) kind() review.ActionKind   { return review.ActPostReview }
 func (Classify) kind() review.ActionKind     { return review.ActClassify }
+func (Look) kind() review.ActionKind         { return review.ActLook }
 func (Fix) kind() review.ActionKind          { return review.ActFix }
 func (Update) kind() review.ActionKind       { return review.ActUpdate }
 func (Push) kind() review.ActionKind         { return review.ActPush }

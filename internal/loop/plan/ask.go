@@ -57,7 +57,7 @@ func (p *planner) syncQuestions(next *step) *step {
 // dropCleared forgets the blockers that have gone. A reply or a classification comes too early in a step to tell.
 func (p *planner) dropCleared(next *step) *step {
 	act, acts := next.do.(Act)
-	if next.unsure || next.do != nil && (!acts || act.Action == review.ActReply || act.Action == review.ActClassify) {
+	if next.unsure || next.do != nil && (!acts || act.Action == review.ActReply || act.Action == review.ActClassify || act.Action == review.ActLook) {
 		return nil
 	}
 	var events []review.Event

@@ -101,7 +101,7 @@ func Next(in Inputs) Plan {
 	if next == nil {
 		next = p.prepare(first(
 			p.finished, p.stopped, p.disarm, p.awaitHead, p.audit,
-			p.followPanel, p.postReview, p.readCI, p.classify, p.decide, p.describe, p.fix, p.push,
+			p.followPanel, p.postReview, p.readCI, p.classify, p.look, p.decide, p.describe, p.fix, p.push,
 			p.summonAtOnce, p.reply, p.summon, p.reviewLocally, p.gate,
 		))
 	}

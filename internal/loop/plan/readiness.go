@@ -58,7 +58,7 @@ func (p *planner) listBlockers() []review.Blocker {
 func Rehearse(in Inputs) Action {
 	p := catchUpWith(in)
 	p.seats = nil
-	if next := first(p.classify, p.decide); next != nil {
+	if next := first(p.classify, p.look, p.decide); next != nil {
 		return next.do
 	}
 	return nil

@@ -57,8 +57,11 @@ func (p *planner) resolved(finding *review.Tracked) bool {
 	})
 }
 
-// settled reports whether every thread or check of a point has been dealt with outside the loop.
+// settled reports whether a point, or every thread or check of it, has been dealt with outside the loop.
 func (p *planner) settled(point *review.Point) bool {
+	if point.FixedByHand {
+		return true
+	}
 	settled := false
 	for _, id := range point.Findings {
 		switch finding := p.st.Findings.ByID[id]; {

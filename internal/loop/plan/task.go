@@ -10,7 +10,7 @@ import (
 func (p *planner) taskFor(point *review.Point) review.Task {
 	task := review.Task{
 		Point: point.ID, Title: point.Title, Path: point.Path, Line: point.Line, Since: point.Head, Findings: p.findingsOf(point),
-		Instruction: point.Guidance, Spend: point.Decision().Spend, Approved: point.Approved, Rethink: point.Rethink,
+		Instruction: point.Guidance, Spend: point.Decision().Spend, Approved: point.Approved, Rethink: point.Rethink, Evidence: point.Evidence,
 	}
 	if len(task.Findings) > 0 && task.Findings[0].Commit != "" && !task.Findings[0].Reply {
 		task.Since = task.Findings[0].Commit

@@ -47,7 +47,7 @@ func (s *Session) act(ctx context.Context, act plan.Act, status review.Status) e
 }
 
 func runsAgent(kind review.ActionKind) bool {
-	return kind == review.ActFix || kind == review.ActUpdate || kind == review.ActLocalReview || kind == review.ActClassify
+	return kind == review.ActFix || kind == review.ActUpdate || kind == review.ActLocalReview || kind == review.ActClassify || kind == review.ActLook
 }
 
 func writesToForge(kind review.ActionKind) bool {
@@ -84,6 +84,8 @@ func (s *Session) work(ctx context.Context, work plan.Work) error {
 		return s.then(ctx, forge.PostReview(ctx, pr, pr.Head, work.Body, work.Remarks), review.Replied{Keys: work.Keys})
 	case plan.Classify:
 		return s.loop.Classify(ctx, pr, s.state, work, s.append)
+	case plan.Look:
+		return s.loop.Look(ctx, work, s.append)
 	case plan.Fix:
 		return s.fix(ctx, work.FixRequest)
 	case plan.Update:

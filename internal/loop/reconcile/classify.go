@@ -59,3 +59,28 @@ func classified(result review.Classification, request review.ClassifyRequest, ru
 	}
 	return event
 }
+
+// Look has an agent read the code, and hands the cost and the result to save. An agent that cannot do this job leaves the verdicts as they were.
+func (l Loop) Look(ctx context.Context, work plan.Look, save func(context.Context, ...review.Event) error) (err error) {
+	if work.Spend, err = l.Decider.Spend(ctx, review.Medium); err != nil {
+		return err
+	}
+	sights, usage, err := l.Workspace.Look(ctx, work.LookRequest)
+	events := spent(usage)
+	if errors.Is(err, review.ErrNoLook) {
+		events, err = append(events, review.Noted{Text: describe(err)}), nil
+	}
+	if err != nil {
+		return errors.Join(save(ctx, events...), err)
+	}
+	var looked review.Looked
+	for _, inquiry := range work.Inquiries {
+		var sight review.Sight
+		if i := slices.IndexFunc(sights, func(s review.Sight) bool { return s.Point == inquiry.Point }); i >= 0 {
+			sight = sights[i]
+		}
+		sight.Point, sight.Doubt = inquiry.Point, inquiry.Doubt
+		looked.Sights = append(looked.Sights, sight)
+	}
+	return save(ctx, append(events, looked)...)
+}

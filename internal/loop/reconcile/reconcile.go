@@ -17,6 +17,8 @@ type Workspace interface {
 	// CanCommit refuses a pull request on which no commit could be made that meets the rules.
 	CanCommit(ctx context.Context, pr review.PullRequest) error
 	Survey(ctx context.Context, pr review.PullRequest, findings []review.Finding, own []review.SHA) (review.Survey, error)
+	// Look gives a sight for each inquiry that the agent judged.
+	Look(ctx context.Context, req review.LookRequest) ([]review.Sight, review.Usage, error)
 	Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error)
 	Update(ctx context.Context, req review.UpdateRequest) (review.FixReport, error)
 	Push(ctx context.Context, pr review.PullRequest, from, to review.SHA) (review.PushResult, error)

@@ -39,7 +39,7 @@ func Triage(ctx context.Context, loop reconcile.Loop, in plan.Inputs) (spent rev
 		}
 		return nil
 	}
-	// One pass classifies and one decides. A point that repeats another may need one more of each.
+	// One pass classifies, one may look, and one decides. A point that repeats another may need one more of each.
 	const passes = 10
 	for pass := 0; pass < passes && err == nil; pass++ {
 		switch action := plan.Rehearse(in).(type) {
@@ -48,8 +48,12 @@ func Triage(ctx context.Context, loop reconcile.Loop, in plan.Inputs) (spent rev
 			decided.Decisions, err = loop.Decider.Decide(ctx, action.DecideRequest)
 			err = errors.Join(err, fold(ctx, decided))
 		case plan.Act:
-			work, _ := action.Work.(plan.Classify) // a rehearsal plans no other act
-			err = loop.Classify(ctx, in.Snapshot.PR, in.State, work, fold)
+			switch work := action.Work.(type) { // a rehearsal plans no other act
+			case plan.Classify:
+				err = loop.Classify(ctx, in.Snapshot.PR, in.State, work, fold)
+			case plan.Look:
+				err = loop.Look(ctx, work, fold)
+			}
 		default:
 			return spent, nil
 		}

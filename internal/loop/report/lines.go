@@ -174,6 +174,12 @@ func (t *teller) tellPoints(event review.Event) {
 		for _, id := range e.Nothing {
 			t.tellUnneeded(id, "It asks for nothing.")
 		}
+	case review.Looked:
+		for _, sight := range e.Sights {
+			if sight.Label != "" && sight.Doubt != review.DoubtPushed {
+				t.say(Info, "%s is %s: %s", t.name(sight.Point), sight.Label, sight.Reason)
+			}
+		}
 	case review.Decided:
 		for _, decision := range e.Decisions {
 			t.tellDecision(decision)

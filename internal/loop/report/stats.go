@@ -67,7 +67,7 @@ func (c *Scorecard) addPoint(point *review.Point, st *review.State) {
 			raisers[finding.Author] = true
 		}
 	}
-	valid, judged := worth(point)
+	valid, judged := worth(point, st)
 	for name := range raisers {
 		score := c.score(name)
 		score.Findings++
@@ -83,11 +83,11 @@ func (c *Scorecard) addPoint(point *review.Point, st *review.State) {
 	}
 }
 
-// worth goes by the ending: a point is valid if it was fixed, and not if it was wrong or the user declined it.
-// One that is open, outdated or an unapplied nit says nothing about its reviewer.
-func worth(point *review.Point) (valid, judged bool) {
+// worth goes by the ending: a point is valid if it was fixed, by anyone, and not if it was wrong or the user declined it.
+// One that is open, an unapplied nit, or outdated with no push to show for it says nothing about its reviewer.
+func worth(point *review.Point, st *review.State) (valid, judged bool) {
 	declined := point.Ruling != nil && point.Ruling.Effect == review.EffectSkip
-	valid = point.Stage == review.StageFixed
+	valid = point.Stage == review.StageFixed || st.SettledByPush(point)
 	return valid, valid || point.Stage == review.StageSkipped && (declined || point.Label == review.Invalid)
 }
 

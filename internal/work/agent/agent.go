@@ -36,6 +36,8 @@ const (
 var (
 	//go:embed prompts/classify.md
 	classifyRules string
+	//go:embed prompts/look.md
+	lookRules string
 	//go:embed prompts/fix.md
 	fixRules string
 	//go:embed prompts/verify.md
@@ -44,7 +46,7 @@ var (
 	reviewRules string
 )
 
-// Agent gives a Program its four jobs. It is safe for concurrent use.
+// Agent gives a Program its five jobs. It is safe for concurrent use.
 type Agent struct {
 	program Program
 	// ClassifyTimeout bounds one launch of the classifier. Change it before the first use.
@@ -127,6 +129,7 @@ type taskInput struct {
 	Line        int            `json:"line,omitempty"`
 	Findings    []findingInput `json:"findings,omitempty"`
 	Thread      []saidInput    `json:"thread,omitempty"`
+	Evidence    string         `json:"evidence,omitempty"`
 	Instruction string         `json:"instruction,omitempty"`
 }
 
@@ -156,7 +159,7 @@ func describeTasks(tasks []review.Task) []taskInput {
 	for i, task := range tasks {
 		inputs[i] = taskInput{
 			ID: localID(taskPrefix, i), Title: cleanLine(task.Title, maxTitle), Path: cleanLine(task.Path, maxPath), Line: task.Line,
-			Instruction: cleanText(task.Instruction, maxInstruction), Thread: describeThread(task.Thread),
+			Instruction: cleanText(task.Instruction, maxInstruction), Thread: describeThread(task.Thread), Evidence: cleanText(task.Evidence, maxReason),
 		}
 		for _, finding := range task.Findings {
 			inputs[i].Findings = append(inputs[i].Findings, describeFinding(finding))

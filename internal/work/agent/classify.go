@@ -77,12 +77,6 @@ func describeBatch(req review.ClassifyRequest) classifyInput {
 }
 
 func classifySchema() schema {
-	option := object(
-		property{"label", aString},
-		property{"effect", oneOf(review.EffectFix, review.EffectSkip, review.EffectDescribe)},
-		property{"text", aString},
-		property{"starred", aBoolean},
-	)
 	verdict := object(
 		property{"title", aString},
 		property{"findings", listOf(aString)},
@@ -94,8 +88,17 @@ func classifySchema() schema {
 		property{"confidence", aNumber},
 		property{"same_as", aString},
 		property{"conflict", aBoolean},
-		property{"options", listOf(option)},
+		property{"options", optionsSchema()},
 		property{"why", aString},
 	)
 	return object(property{"verdicts", listOf(verdict)}, property{"clean", listOf(aString)}, property{"nothing", listOf(aString)})
+}
+
+func optionsSchema() schema {
+	return listOf(object(
+		property{"label", aString},
+		property{"effect", oneOf(review.EffectFix, review.EffectSkip, review.EffectDescribe)},
+		property{"text", aString},
+		property{"starred", aBoolean},
+	))
 }

@@ -1,4 +1,4 @@
-// Package agent has a model classify, fix, verify and review, through whichever agent program the user has.
+// Package agent has a model classify, look, fix, verify and review, through whichever agent program the user has.
 //
 // A Program is one isolated launch. An Agent writes the prompts and distrusts the replies.
 package agent
@@ -41,6 +41,7 @@ type Role string
 // The roles.
 const (
 	RoleClassify Role = "classify"
+	RoleLook     Role = "look"
 	RoleFix      Role = "fix"
 	RoleVerify   Role = "verify"
 	RoleReview   Role = "review"

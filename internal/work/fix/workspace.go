@@ -22,7 +22,8 @@ type Config struct {
 	// Rules reads a branch's rules for pushes from the forge. It may be nil.
 	Rules func(ctx context.Context, repo review.Repo, branch string) (review.CommitRules, error)
 	// Agent fixes and verifies.
-	Agent Fixer
+	Agent  Fixer
+	Looker Looker
 	// Reviewers holds the agent of each local reviewer, by the agent's name.
 	Reviewers map[string]Reviewer
 	// Instructions are the user's own house rules.

@@ -1,0 +1,67 @@
+package plan
+
+import (
+	"slices"
+
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// mostInquiries bounds one look, in which the agent reads files for each.
+const mostInquiries = 20
+
+// look has an agent read the code for each point that would otherwise cost a person a doubt about a fact.
+// Past a limit on spending, the person is asked as things stand.
+func (p *planner) look() *step {
+	var inquiries []review.Inquiry
+	why := "the code may spare a question"
+	for _, point := range p.st.Findings.Points {
+		doubt := p.doubtAbout(point)
+		if doubt == "" || len(inquiries) == mostInquiries {
+			continue
+		}
+		inquiry := review.Inquiry{Task: p.taskFor(point), Doubt: doubt, Label: point.Label, Reason: point.Reason}
+		if doubt == review.DoubtDeclined {
+			inquiry.Reason = point.Trouble.Detail
+		}
+		if doubt == review.DoubtPushed {
+			inquiry.Code, why = point.Excerpt.Code, "someone has pushed since"
+		}
+		inquiries = append(inquiries, inquiry)
+	}
+	if len(inquiries) == 0 || OverBudget(p.st, p.Policy) {
+		return nil
+	}
+	return p.optional(Look{review.LookRequest{PR: p.pr, Inquiries: inquiries}}, "look into "+text.Count(len(inquiries), "finding"), why)
+}
+
+// doubtAbout gives the doubt that calls for a look, if there is one. A point gets one look before its question, and one after each push.
+func (p *planner) doubtAbout(point *review.Point) review.Doubt {
+	if point.Stage.Settled() || point.FixedByHand || point.Label == review.ClassificationFailed {
+		return ""
+	}
+	raised := func(test func(review.Finding) bool) bool { return slices.ContainsFunc(p.findingsOf(point), test) }
+	if point.Stage != review.StageUndecided {
+		// The fixer finds out for itself whether a defect is still there, and a check runs again.
+		// A person's word outside a thread of their own stands until they are answered.
+		open := point.Stage == review.StageAsking || point.Stage == review.StageToFix && p.settled(point)
+		if open && p.st.Branch.TheirPush > point.ReadAt && point.Label != review.PRDescription && !raised(func(f review.Finding) bool {
+			return f.Origin == review.FromCI || f.Origin == review.FromPerson && !f.OpensThread()
+		}) {
+			return review.DoubtPushed
+		}
+		return ""
+	}
+	switch {
+	case point.LookedInto || point.Ruling != nil || point.Reverted || p.settled(point):
+	case point.Trouble != nil:
+		if point.Trouble.Outcome == review.FixDeclined {
+			return review.DoubtDeclined
+		}
+	case point.Confidence < review.SureFrom:
+		return review.DoubtUnsure
+	case point.Label == review.BusinessQuestion && point.Path != "" && !raised(func(f review.Finding) bool { return !f.Origin.Bot() }):
+		return review.DoubtQuestion
+	}
+	return ""
+}
