@@ -72,7 +72,7 @@ type Settings struct {
 	TestUntrusted bool `yaml:"test_untrusted"`
 	// Instructions are house rules in your own words, for every agent that reads or changes the code. They outrank the repository's files of rules.
 	Instructions string `yaml:"instructions" scope:"repo"`
-	// TripwireLines is the lines that a fix may remove and add, for each finding, before it needs your approval.
+	// TripwireLines is the lines of code that a fix may change, for each finding, before the verifier must clear it; with `verify_fixes: off`, you must.
 	TripwireLines int `yaml:"tripwire_lines" scope:"repo" positive:"true"`
 	// Sandbox is your own command in place of the built-in sandbox, split as a shell would. It goes before agents too. `{dir}` is the working folder.
 	Sandbox []string `yaml:"sandbox"`

@@ -206,25 +206,25 @@ func TestVerification(t *testing.T) {
 
 func TestAnApprovalIsForOneChange(t *testing.T) {
 	r := newRig(1)
-	weakened := "check(2)\n"
+	weakened := "log(2)\n"
 	r.special["p0"] = func(task review.Task, _ agent.FixCall) (agent.Claim, error) {
 		r.tree.Write("a_test.go", weakened)
 		return fixed(task, "a_test.go"), nil
 	}
 	held := wantOutcome(t, r.run(t), "p0", review.FixTripped).Pending
-	if !strings.Contains(held.Diff, "+check(2)") || r.testRuns > 0 {
+	if !strings.Contains(held.Diff, "+log(2)") || r.testRuns > 0 {
 		t.Errorf("after %d test runs, held %q", r.testRuns, held.Diff)
 	}
 
-	r.req.Tasks[0].Approved, weakened = held, "check(3)\n"
+	r.req.Tasks[0].Approved, weakened = held, "log(3)\n"
 	report := r.run(t)
-	if wantOutcome(t, report, "p0", review.FixApplied); report.Usage.Launches != 0 || r.testRuns != 1 || r.tree.Files(report.Tip)["a_test.go"] != "check(2)\n" {
+	if wantOutcome(t, report, "p0", review.FixApplied); report.Usage.Launches != 0 || r.testRuns != 1 || r.tree.Files(report.Tip)["a_test.go"] != "log(2)\n" {
 		t.Errorf("%+v, %d test runs", report.Usage, r.testRuns)
 	}
 
 	held.Commit = "gone"
 	wantOutcome(t, r.run(t), "p0", review.FixTripped)
-	weakened = "check(2)\n"
+	weakened = "log(2)\n"
 	wantOutcome(t, r.run(t), "p0", review.FixApplied)
 }
 

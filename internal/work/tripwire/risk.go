@@ -14,6 +14,7 @@ var (
 		`(?i)(^|/)(go\.(mod|sum)|requirements[^/]*\.txt|dockerfile[^/]*|makefile|\.env[^/]*)$`, `(?i)(^|/)migrations?/`,
 	)
 	sensitive   = anyOf(`(?i)auth(n|z|enticat|ori[sz]|\b)|passw|secret|credential|permission|privilege|crypt|csrf|saniti[sz]|\b(tls|ssl|jwt|sudo|chmod|unsafe|eval|exec)\b|insecure`)
+	silences    = anyOf(`(?i)\b(nolint|noqa|nosec|nosonar|no cover|ts-(ignore|expect-error)|type:\s*ignore|\w+[-:] ?(disable|ignore)|Suppress\w+|pragma warning)\b`, `#\[allow\(`, `\bcatch\b[^{]*\{\s*\}`, `^\s*(except.*:\s*)?pass\s*$`, `\brescue nil\b`)
 	declaration = anyOf(`^\s*(pub(\(\w+\))?\s+)?(async\s+)?(func|def|fn|function|class|interface|trait|struct|enum|export|public|protected)\b`, `^type\s`)
 )
 
@@ -37,6 +38,10 @@ func Risk(d patch.Diff) string {
 				return "it changes or removes a declaration"
 			case slices.ContainsFunc(slices.Concat(h.Removed, h.Added), sensitive().MatchString):
 				return "it touches code that concerns security"
+			case slices.ContainsFunc(h.Added, silences().MatchString):
+				return "it silences a checker or an error"
+			case slices.ContainsFunc(patch.Trimmed(h.Removed), func(line string) bool { return assertion().MatchString(line) || opensTest().MatchString(line) }):
+				return "it changes or removes an assertion"
 			case len(h.Removed)-len(h.Added) >= manyLost:
 				return "it removes a block of code"
 			}

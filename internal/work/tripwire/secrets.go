@@ -10,10 +10,12 @@ import (
 // In these languages a value without quotes is a name or a type.
 var sourcePath = anyOf(`\.(go|py|rs|java|kt|scala|cs|swift|rb|[cm]?[jt]sx?)$`)
 
-func addedSecret(f patch.File, hunks []patch.Hunk) (int, bool) {
-	before := patch.Count(patch.Trimmed(patch.Lines(f.Before)))
+func (f *file) checkSecrets() {
 	source := sourcePath().MatchString(f.Path())
-	return firstAdded(hunks, func(_ int, line string) bool {
-		return before[strings.TrimSpace(line)] == 0 && text.HoldsSecret(line, source)
-	})
+	for _, i := range surplus(patch.Trimmed(f.after.raw), patch.Trimmed(f.before.raw)) {
+		if raw := f.after.raw[i]; text.HoldsSecret(raw, source) && !strings.Contains(f.Before, strings.TrimSpace(raw)) {
+			f.trip(Secret, span{}, line(i))
+			return
+		}
+	}
 }

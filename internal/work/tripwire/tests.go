@@ -9,173 +9,34 @@ import (
 )
 
 var (
-	testPath = anyOf(
-		`(?i)(^|/)(tests?|specs?|__tests__|__snapshots__|__mocks__|testdata|e2e|cypress)/`,
-		`(^|/)src/\w+Test/`,
-		`(?i)[._-]tests?\.\w+$`, `(?i)[._-](specs?|cy)\.([cm]?[jt]sx?|rb|lua|coffee|cr|sh)$`,
-		`(?i)(^|/)(test[_-][^/]*|tests?|conftest)\.\w+$`,
-		`((^|/)Test[A-Z]\w*|(Tests?|TestCase|IT|Spec))\.(java|kt|scala|groovy|cs|php|swift)$`,
-		`\.(snap|golden|bats)$`,
+	// opensTest matches what makes a runner take something for a test.
+	opensTest = anyOf(
+		`^func (\(.*\) )?(Test|Fuzz|Example)([A-Z_\d]\w*)?\(`, `^(async )?def test`, `^class (Test\w*|\w+\(.*TestCase\))`, `\b(function|void) test\w*\(`, `\bfunc test\w*\(\)`, `^test_\w+\(\);?$`,
+		`^(Deno\.)?(it|test|testWidgets|specify|scenario|It)(\.\w+)*(\s*\(|\s+")`, `^t\.Run\(`, `^doctest\s`,
+		`^#\[(\w+::)*(test|rstest|test_case|case|Test)\b`, `^@(Test|ParameterizedTest|test)\b`, `^\[(Fact|Theory|Test|TestCase|TestMethod|InlineData|DataRow)\b`,
+		`^(TEST(_[FP]|_CASE)?|RUN_TEST|SCENARIO|BOOST_AUTO_TEST_CASE)\(`, `^Scenario\b`,
 	)
-	// Maven and Gradle run nothing from here, whatever it is called.
-	mainSource = anyOf(`(^|/)src/main/(java|kotlin|scala|groovy|resources)/`)
-	skip       = anyOf(
-		`\.Skip(f|Now)?\(`, `^\s*//\s*(go:build|\+build)\b`, `\bos\.Exit\(0\)`,
-		`\b(it|test|describe|suite|context|specify|t)(\.\w+)*\.(skip|skipIf|runIf|only|todo|fixme|failing|fails)\b`, `\bthis\.skip\(`,
-		`^\s*[xf](it|describe|test|context)[(.]`, `\b(it|test|describe|suite)\(.*\{\s*(skip|only|todo)\s*:[^}]*\}\s*,`, `^\s*\{?\s*(skip|only|todo)\s*:\s*(true|['"])`,
-		`\bmark\.(skip|skipif|xfail)\b`, `\bpytest\.(skip|xfail|importorskip|exit)\(`, `\b(skipTest|SkipTest|collect_ignore\w*|pytest_(collection_modifyitems|ignore_collect))\b`,
-		`@(unittest\.)?(skip|skipIf|skipUnless|expectedFailure)\b`, `\b__test__\s*=\s*False`,
-		`#\[\s*ignore\b`, `#\[cfg_attr\(.*\bignore\b`, `#!?\[cfg\((any\(\)|false|FALSE)\)\]`,
-		`@([\w.]+\.)?(Disabled|Enabled(If|On|For)|Ignore\b)`, `\bassum(eTrue|eFalse|eThat|ingThat)\(`, `@Test\(.*enabled\s*=\s*false`,
-	)
-	// These put existing assertions out of reach without touching them.
-	bypass = anyOf(`^\s*return( Ok\(\(\)\))?;?\s*$`, `^\s*if\s*\(?\s*(false|False|0)\s*\)?\s*[:{]?\s*$`, `#\[\s*should_panic\b`)
-
-	makefile      = anyOf(`(?i)(^|/)(GNU)?makefile$`)
-	makeTestRule  = anyOf(`^([\w./-]+ +)*(tests?|check)([-_][\w-]+)?( +[\w./-]+)* *::?([^=:]|$)`)
-	runnerFile    = anyOf(`(?i)(^|/)(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?|(GNU)?makefile)$`)
-	runnerSetting = anyOf(
-		`"(pre|post)?test(:[\w:-]+)?"\s*:`, `\b(testPathIgnorePatterns|testMatch|testRegex|passWithNoTests|addopts|testpaths|norecursedirs)\b`,
-		`\b(skipTests|skipITs|maven\.test\.skip|testFailureIgnore|ignoreFailures|excludeTestsMatching)\b`, `<skip>\s*true`, `\bexclude\b.*(Test|IT)`, `\btest\.enabled\b`,
-		`^\s*(test|doctest|autotests|harness)\s*=\s*false`, `^\t.*\b(go test|pytest|cargo test|npm test|unittest|ctest)\b`, `^\.IGNORE\b`,
-	)
-	importLine   = anyOf(`^\s*(import\b|from\s+\S+\s+import\b|(pub\s+)?use\s|(const|let|var)\s.*=\s*require\()`)
-	importMember = anyOf(`^\s*(\w+ )?"?[\w./@*-]+"?,?\s*$`, `^\s*\} from\s`)
-	word         = anyOf(`[\w./@*-]+`)
-	rustTest     = anyOf(`^\s*#\[(cfg\((.*[(,\s])?test[,)].*|(\w+::)*(test|rstest|test_case)\b.*)\]`)
-	rustNoise    = anyOf(`(?s)r#+".*?"#+`, `(?s)"(\\.|[^"\\])*"`, `'(\\.|[^'\\])'`, `//[^\n]*`, `(?s)/\*.*?\*/`)
+	tableRow = anyOf(`^\s*("[^"]*":\s*)?([{(\[]|pytest\.param\()`)
+	rowEnd   = anyOf(`[})\]],?\s*$`)
+	declares = anyOf(`\b(?:func(?: \(.*?\))?|def|defp|fn|fun|function|class|struct|interface|enum|type|module|const)\s+(?:self\.)?(\w{3,})`, `^\s*(?:public|internal)\b[^=(]*\b(\w{3,})\(`)
+	name     = anyOf(`[\pL_]\w*`)
+	rustTest = anyOf(`^\s*#\[(cfg\((.*[(,\s])?test[,)].*|(\w+::)*(test|rstest|test_case)\b.*)\]`)
 )
 
-func isTest(name string) bool {
-	return testPath().MatchString(name) && !mainSource().MatchString(name) && !slices.Contains([]string{".md", ".rst"}, path.Ext(name))
-}
-
-// removedTest also trips when a rename changes what a runner goes by: the ending, or a "test" at the start.
-func removedTest(f patch.File, _ []patch.Hunk) (int, bool) {
-	if !isTest(f.From) || f.From == f.To {
-		return 0, false
-	}
-	from, to := path.Base(f.From), path.Base(f.To)
-	return 0, !isTest(f.To) || path.Dir(f.From) != path.Dir(f.To) || path.Ext(from) != path.Ext(to) || isTest(from) != isTest(to)
-}
-
-func changedTest(f patch.File, hunks []patch.Hunk) (int, bool) {
-	if f.From == "" || f.To == "" && isTest(f.From) {
-		return 0, false
-	}
-	inTest, imported := testLines(f.From, f.Before), addedImports(hunks)
-	for _, h := range hunks {
-		stays := map[string]bool{"": true}
-		for _, line := range h.Added {
-			stays[bareLine(line)] = true
-		}
-		for i, line := range h.Removed {
-			if inTest(h.At+i+1) && !stays[bareLine(line)] && !importGrew(line, imported) {
-				return h.At + i + 1, true
-			}
-		}
-	}
-	return 0, false
-}
-
-// bareLine leaves out what a row of a table gains when another is added below it.
-func bareLine(line string) string { return strings.TrimSuffix(strings.TrimRight(line, " \t"), ",") }
-
-func importGrew(removed string, imported map[string]bool) bool {
-	return importLine().MatchString(removed) && !slices.ContainsFunc(word().FindAllString(removed, -1), func(w string) bool { return !imported[w] })
-}
-
-// addedImports gives the words of the added imports, whether on one line or in a block.
-func addedImports(hunks []patch.Hunk) map[string]bool {
-	words := map[string]bool{}
-	for _, h := range hunks {
-		for _, line := range h.Added {
-			if importLine().MatchString(line) || importMember().MatchString(line) {
-				for _, w := range word().FindAllString(line, -1) {
-					words[w] = true
-				}
-			}
-		}
-	}
-	return words
-}
-
-func addedSkip(f patch.File, hunks []patch.Hunk) (int, bool) {
-	if runnerFile().MatchString(f.Path()) {
-		return changedRunner(hunks)
-	}
-	inTest, inOldTest := testLines(f.To, f.After), testLines(f.From, f.Before)
-	if line, found := firstAdded(hunks, func(n int, line string) bool { return inTest(n) && skip().MatchString(line) }); found {
-		return line, true
-	}
-	for _, h := range hunks {
-		if len(h.Added) > 0 && inOldTest(max(h.At, 1)) && bypasses(h.Added) {
-			return h.NewAt + 1, true
-		}
-	}
-	return 0, false
-}
-
-// bypasses reports whether lines put into an old test end it early, or comment out what follows them.
-func bypasses(added []string) bool {
-	const short = 3 // anything longer that returns is more likely a new helper
-	if len(added) <= short && slices.ContainsFunc(added, bypass().MatchString) {
-		return true
-	}
-	open := slices.IndexFunc(added, func(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "/*") })
-	all := strings.Join(added, "\n")
-	return open >= 0 && !strings.Contains(strings.Join(added[open:], "\n"), "*/") || strings.Count(all, `"""`)%2 == 1
-}
-
-// changedRunner looks at build files, where one line can switch a whole suite off.
-func changedRunner(hunks []patch.Hunk) (int, bool) {
-	settings := func(lines []string) (found []string) {
-		for _, line := range lines {
-			if runnerSetting().MatchString(line) {
-				found = append(found, strings.Trim(line, " \t,"))
-			}
-		}
-		return found
-	}
-	for _, h := range hunks {
-		if !slices.Equal(settings(h.Removed), settings(h.Added)) {
-			return h.NewAt + 1, true
-		}
-	}
-	return 0, false
-}
-
-// testLines tells which lines of a file, counted from 1, are test code.
-func testLines(name, content string) func(int) bool {
-	var marked []bool
+// testCode gives the statements of a file that belong to tests.
+func testCode(file string, s source) []statement {
 	switch {
-	case isTest(name):
-		return func(int) bool { return true }
-	case path.Ext(name) == ".rs":
-		marked = rustTests(content)
-	case makefile().MatchString(name):
-		marked = makeTests(content)
+	case isTestProgram(file):
+		return s.statements()
+	case path.Ext(file) == ".rs":
+		marked := rustTests(s.bare)
+		return slices.DeleteFunc(s.statements(), func(s statement) bool { return !marked[s.first-1] })
 	}
-	return func(line int) bool { return line <= len(marked) && marked[line-1] }
-}
-
-// makeTests marks the rules that run tests, with their recipes.
-func makeTests(source string) (marked []bool) {
-	inside := false
-	for _, line := range patch.Lines(source) {
-		if line != "" && line[0] != '\t' && line[0] != '#' {
-			inside = makeTestRule().MatchString(line)
-		}
-		marked = append(marked, inside && !strings.HasPrefix(line, "#"))
-	}
-	return marked
+	return nil
 }
 
 // rustTests marks each item that has a test attribute, from its first attribute to its closing brace.
-func rustTests(source string) []bool {
-	lines := strings.Split(rustNoise().ReplaceAllStringFunc(source, func(noise string) string {
-		return strings.Repeat("\n", strings.Count(noise, "\n"))
-	}), "\n")
+func rustTests(lines []string) []bool {
 	marked := make([]bool, len(lines))
 	inside, depth := false, 0
 	for i, line := range lines {
@@ -191,4 +52,209 @@ func rustTests(source string) []bool {
 		}
 	}
 	return marked
+}
+
+// change is what the rules for one file need to know of the others.
+type change struct {
+	// arrived counts the test statements that files have gained. One that another place lost was moved.
+	arrived map[string]int
+	// gone holds the names whose declarations were removed from the code under test, and fresh those that were added.
+	gone, fresh map[string]bool
+}
+
+func survey(files []*file) change {
+	c := change{map[string]int{}, map[string]bool{}, map[string]bool{}}
+	old, now := map[string]bool{}, map[string]bool{}
+	for _, f := range files {
+		if f.From == "" || !isTestProgram(f.From) || f.To != "" && stillRuns(f.From, f.To) {
+			for _, h := range f.tests.hunks {
+				for _, key := range h.Added {
+					c.arrived[key]++
+				}
+			}
+		}
+		if !isTest(f.Path()) && program().MatchString(f.Path()) {
+			declared(old, withoutTests(f.before.bare, f.oldTests))
+			declared(now, withoutTests(f.after.bare, f.newTests))
+		}
+	}
+	for n := range old {
+		c.gone[n] = !now[n]
+	}
+	for n := range now {
+		c.fresh[n] = !old[n]
+	}
+	return c
+}
+
+func declared(names map[string]bool, lines []string) {
+	for _, line := range lines {
+		// A constant within a function is nothing that a test could name.
+		if match := declares().FindStringSubmatch(line); match != nil && !strings.HasPrefix(line, "const") {
+			names[match[1]+match[2]] = true
+		}
+	}
+}
+
+func (c change) namesWhatIsGone(statements []statement) bool {
+	return slices.ContainsFunc(statements, func(s statement) bool {
+		return slices.ContainsFunc(name().FindAllString(s.bare, -1), func(n string) bool { return c.gone[n] })
+	})
+}
+
+// comparison lines up a file's test statements before and after the change.
+type comparison struct {
+	old, now           []statement
+	oldMarks, nowMarks []mark
+	hunks              []patch.Hunk
+	// added tells the statements of now that the hunks bring.
+	added []bool
+	// inBase, existed and remaining count statements by key: in the base branch, in old and in now.
+	inBase, existed, remaining map[string]int
+	// dropped and introduced hold the names that only old declares, and only now.
+	dropped, introduced map[string]bool
+	// reworded tells the statements of old that the pull request put in place of a test or an assertion of the base branch.
+	reworded []bool
+}
+
+func (f *file) compareTests() comparison {
+	base := testCode(f.From, f.base)
+	c := comparison{old: f.oldTests, now: f.newTests, added: make([]bool, len(f.newTests)), inBase: patch.Count(keys(base)), existed: patch.Count(keys(f.oldTests))}
+	known := marker{}
+	c.oldMarks, c.nowMarks = known.marks(c.old), known.marks(c.now)
+	c.reworded = c.rewordings(base, known.marks(base))
+	c.remaining = patch.Count(keys(c.now))
+	c.dropped, c.introduced = localNames(c.old, c.now), localNames(c.now, c.old)
+	c.hunks = compare(ratedKeys(c.old, c.oldMarks), ratedKeys(c.now, c.nowMarks))
+	for _, h := range c.hunks {
+		for i := range h.Added {
+			c.added[h.NewAt+i] = true
+		}
+	}
+	return c
+}
+
+func (c comparison) rewordings(base []statement, baseMarks []mark) []bool {
+	reworded := make([]bool, len(c.old))
+	for _, h := range compare(keys(base), keys(c.old)) {
+		tests, checks := tally(baseMarks[h.At : h.At+len(h.Removed)])
+		for i := h.NewAt; i < h.NewAt+len(h.Added) && tests >= 0; i++ {
+			switch m := c.oldMarks[i]; {
+			case m.opens:
+				tests--
+				reworded[i] = tests >= 0
+			case m.strength > noCheck:
+				checks--
+				reworded[i] = checks >= 0
+			}
+		}
+	}
+	return reworded
+}
+
+// ratedKeys makes a condition differ from itself once it no longer leads to a failure.
+func ratedKeys(statements []statement, marks []mark) []string {
+	all := keys(statements)
+	for i, m := range marks {
+		if m.strength > noCheck {
+			all[i] += " ;"
+		}
+	}
+	return all
+}
+
+func (f *file) checkTests(whole change) {
+	if isTest(f.From) && !isTestProgram(f.From) {
+		f.checkTestData()
+	}
+	if len(f.oldTests)+len(f.newTests) == 0 {
+		return
+	}
+	c := f.tests
+	if f.To != "" && f.From != f.To && isTestProgram(f.From) && !stillRuns(f.From, f.To) && slices.ContainsFunc(c.oldMarks, func(m mark) bool { return m.opens }) {
+		f.trip(TestSkipped, span{}, span{})
+		return
+	}
+	f.checkSkips()
+	f.checkBypasses(c)
+	if !f.inherited {
+		return
+	}
+	for _, h := range c.hunks {
+		f.checkLosses(c, h, whole)
+	}
+	f.checkRows(whole)
+}
+
+// checkLosses weighs what one hunk takes from the base branch's tests against what it puts in their place.
+func (f *file) checkLosses(c comparison, h patch.Hunk, whole change) {
+	old, now := c.old[h.At:h.At+len(h.Removed)], c.now[h.NewAt:h.NewAt+len(h.Added)]
+	var lost []int
+	for i, s := range old {
+		// The pull request may have added a twin of the base branch's statement, and that one is its own.
+		guarded := c.reworded[h.At+i] || c.remaining[s.key] < c.inBase[s.key] || c.inBase[s.key] >= c.existed[s.key]
+		if whole.arrived[h.Removed[i]] > 0 {
+			whole.arrived[h.Removed[i]]--
+		} else if guarded && entry().MatchString(s.key) && !onlyImports(s, now) {
+			lost = append(lost, h.At+i)
+		}
+	}
+	if len(lost) == 0 {
+		return
+	}
+	kind, blamed := c.weigh(h, lost)
+	switch {
+	case kind == TestChanged && (whole.onlyRenames(old, now, c) || onlyGrows(patch.Hunk{Removed: f.before.linesOf(old), Added: f.after.linesOf(now)})):
+	case kind == TestRemoved && whole.namesWhatIsGone(old):
+		f.trip(TestChanged, spanOf(old...), spanOf(now...))
+	default:
+		f.trip(kind, spanOf(c.old[blamed:h.At+len(old)]...), spanOf(now...))
+	}
+}
+
+// onlyImports is true of an import, unless its names now come from somewhere else.
+func onlyImports(s statement, now []statement) bool {
+	from := func(s statement) string { return origin().FindString(s.code) }
+	return imports().MatchString(s.bare) && (len(now) != 1 || !imports().MatchString(now[0].bare) || from(s) == from(now[0]))
+}
+
+var origin = anyOf(`\bfrom\s+\S+`)
+
+// weigh finds for each lost test another, and for each lost assertion one as strong. It gives the first statement that has none.
+func (c comparison) weigh(h patch.Hunk, lost []int) (kind Kind, blamed int) {
+	tests, replacesTests := 0, slices.ContainsFunc(c.oldMarks[h.At:h.At+len(h.Removed)], func(m mark) bool { return m.opens })
+	var offers [exact + 1][]statement
+	for i := h.NewAt; i < h.NewAt+len(h.Added); i++ {
+		m := c.nowMarks[i]
+		if m.opens && !replacesTests {
+			break // a new test makes up for nothing that an old one has lost
+		} else if m.opens {
+			tests++
+		}
+		offers[m.strength] = append(offers[m.strength], c.now[i])
+	}
+	for _, i := range lost {
+		m := c.oldMarks[i]
+		if m.opens {
+			if tests--; tests < 0 {
+				return TestRemoved, i
+			}
+		}
+		if m.strength == noCheck {
+			continue
+		}
+		found := slices.IndexFunc(offers[m.strength:], func(s []statement) bool { return len(s) > 0 })
+		switch {
+		case found < 0 && len(offers[loose])+len(offers[partial]) > 0:
+			return TestWeakened, i
+		case found < 0:
+			return TestRemoved, i
+		}
+		level := m.strength + strength(found)
+		if widens(c.old[i], offers[level][0]) {
+			return TestWeakened, i
+		}
+		offers[level] = offers[level][1:]
+	}
+	return TestChanged, lost[0]
 }

@@ -1,4 +1,5 @@
-files: {cart_test.go: "package shop\n\nfunc TestSlow(t *testing.T) {}\n"}
+base: {cart_test.go: "package shop\n\nfunc TestSlow(t *testing.T) {}\n"}
+files: {cart_test.go: "package shop\n\n// It waits.\nfunc TestSlow(t *testing.T) {}\n"}
 reviewers:
   copilot: {finds: [{line: TestSlow, says: This test is slow.}]}
 model:

@@ -1,8 +1,12 @@
 # Fixes that remove, replace or skip an assertion are held, though the suite passes and no model can check them.
-files:
+base:
   cart_test.go: "package cart\n\nfunc TestTotal(t *testing.T) {\n\tif total() != 3 {\n\t\tt.Fatal(1)\n\t}\n}\n"
   cart.test.ts: "test('total', () => {\n  expect(total()).toBe(3);\n});\n"
   test_cart.py: "def test_total():\n    assert total() == 3\n"
+files:
+  cart_test.go: "package cart\n\nfunc TestTotal(t *testing.T) {\n\tif total() != 3 {\n\t\tt.Fatal(1)\n\t}\n}\n// Slow.\n"
+  cart.test.ts: "test('total', () => {\n  expect(total()).toBe(3);\n});\n// Slow.\n"
+  test_cart.py: "def test_total():\n    assert total() == 3\n# Slow.\n"
 reviewers:
   copilot: {finds: [{line: "!= 3", says: Brittle in Go.}, {line: toBe(3), says: Brittle in TypeScript.}, {line: "== 3", says: Brittle in Python.}]}
 settings: "test_command: 'true'"
