@@ -77,6 +77,20 @@ const (
 	AskAgent     QuestionKind = "agent"
 )
 
+// Held gives, for a question about a held change, why it is held and its diff, which has the offending lines first.
+// Both are empty for any other question.
+func (q Question) Held() (reason, diff string) {
+	paragraphs := strings.Split(q.Detail, "\n\n")
+	switch q.Kind {
+	case AskTripwire:
+		return paragraphs[0], q.Code
+	case AskReversal:
+		return paragraphs[len(paragraphs)-1], q.Code
+	default:
+		return "", ""
+	}
+}
+
 // Choices are a question's options, of which one is starred.
 type Choices struct {
 	Options []Option `json:"options,omitempty"`

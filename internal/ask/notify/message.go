@@ -10,7 +10,11 @@ import (
 	"github.com/buddhi/buddhi/internal/store"
 )
 
-const lineLimit = 200
+const (
+	lineLimit = 200
+	// A summary shows this much of a held change.
+	heldLines, heldLimit = 8, 600
+)
 
 func line(s string) string { return text.Line(text.Clean(s), lineLimit) }
 
@@ -30,6 +34,9 @@ func summary(questions []store.Question, most int, inbox string) string {
 			origin = q.Ref.String()
 		}
 		fmt.Fprintf(&b, "Question %d (%s): %s\n", q.Number, line(origin), line(q.Title))
+		if reason, diff := q.Held(); diff != "" {
+			fmt.Fprintf(&b, "%s\n%s\n", line(reason), text.Cut(text.FirstLines(text.Clean(diff), heldLines), heldLimit))
+		}
 	}
 	if len(questions) > most {
 		fmt.Fprintf(&b, "and %d more\n", len(questions)-most)
@@ -55,6 +62,7 @@ type payloadQuestion struct {
 	Source   string              `json:"source"`
 	Title    string              `json:"title"`
 	Detail   string              `json:"detail,omitempty"`
+	Code     string              `json:"code,omitempty"`
 	URL      string              `json:"url,omitempty"`
 	Stakes   float64             `json:"stakes"`
 	Options  []payloadOption     `json:"options"`
@@ -74,13 +82,14 @@ func encodePayload(questions []store.Question, inbox string) ([]byte, error) {
 		for i, option := range q.Options {
 			options[i] = payloadOption{Number: i + 1, Label: text.Clean(option.Label), Starred: i == q.Starred}
 		}
+		_, held := q.Held()
 		pr := ""
 		if q.Kind != review.AskAgent {
 			pr = q.Ref.String()
 		}
 		p.Questions = append(p.Questions, payloadQuestion{
 			ID: q.ID, Number: q.Number, Kind: q.Kind, PR: pr, Source: line(q.Source),
-			Title: text.Clean(q.Title), Detail: text.Clean(q.Detail), URL: text.Clean(q.URL),
+			Title: text.Clean(q.Title), Detail: text.Clean(q.Detail), Code: text.Clean(held), URL: text.Clean(q.URL),
 			Stakes: q.Stakes, Options: options, FreeText: q.FreeText,
 		})
 	}

@@ -89,3 +89,21 @@ func Inert(s string, limit int) string { return unsummon(markup.Replace(Line(Cle
 func Unmention(s string) string { return unsummon(strings.ReplaceAll(s, "@", "@"+joiner)) }
 
 func unsummon(s string) string { return botCommand().ReplaceAllString(s, "${0}"+joiner) }
+
+// FirstLines keeps the start of a text, and says how many lines it left out.
+func FirstLines(s string, most int) string {
+	lines := strings.Split(strings.TrimRight(s, "\n"), "\n")
+	if len(lines) <= most {
+		return strings.Join(lines, "\n")
+	}
+	return strings.Join(lines[:most], "\n") + "\n… and " + Count(len(lines)-most, "more line")
+}
+
+// Fenced gives code as a block of Markdown that it cannot close, and in which no program finds a mention, a command or a hidden marker.
+func Fenced(language, code string) string {
+	code = strings.NewReplacer("@@", "@@", "@", "@"+joiner, "<!--", "<"+joiner+"!--", "```", "``"+joiner+"`"+joiner).Replace(Clean(code))
+	return "```" + language + "\n" + unsummon(pairedMention().ReplaceAllString(code, "@@"+joiner+"$1")) + "\n```\n"
+}
+
+// The pair of at signs that heads a hunk is left as it is, unless a name follows.
+var pairedMention = Pattern(`@@(\w)`)

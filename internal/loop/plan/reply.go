@@ -161,6 +161,10 @@ func ending(point *review.Point) string {
 func askOnThread(q review.Question) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "This needs a person's decision: **%s**\n\n", text.Inert(q.Title, titleLimit))
+	if reason, diff := q.Held(); diff != "" {
+		const mostLines = 60
+		fmt.Fprintf(&b, "%s\n\n%s\n", text.Inert(reason, detailLimit), text.Fenced("diff", text.FirstLines(diff, mostLines)))
+	}
 	for i, option := range q.Options {
 		fmt.Fprintf(&b, "%d. %s", i+1, text.Inert(option.Label, titleLimit))
 		if i == q.Starred {
