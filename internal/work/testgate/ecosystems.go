@@ -78,6 +78,7 @@ var (
 		return tool
 	}
 
+	usesRSpec      = p.Any(p.Has(".rspec"), p.Says("Gemfile gems.rb *.gemspec spec/spec_helper.rb", `["']rspec(-rails|-core)?["']|\bRSpec\.`))
 	gradleSettings = p.Has("settings.gradle settings.gradle.kts")
 	turbo          = p.Says("turbo.json turbo.jsonc", `"test"\s*:`)
 	nx             = p.Has("nx.json")
@@ -94,8 +95,8 @@ var ecosystems = []ecosystem{
 	{language: "js", manifest: p.Has("package.json"), parent: nx,
 		runner: words(`\b(npm|pnpm|yarn|bun|turbo|nx|lerna)\b.* test\b|\b(jest|vitest|mocha|ava|karma)\b|\bnode .*--test\b`),
 		ways: []way{
-			{when: nx, tool: p.Node, command: "nx run-many --target=test"},
 			{scripts: []p.Runner{p.NodeScripts}},
+			{when: nx, tool: p.Node, command: "nx run-many --target=test"},
 			{when: turbo, tool: p.Node, command: "turbo run test --continue --log-prefix=none"},
 			{when: dependsOn("vitest"), tool: p.Node, command: "vitest run"},
 			{when: dependsOn("jest"), tool: p.Node, command: "jest"},
@@ -128,9 +129,9 @@ var ecosystems = []ecosystem{
 	{language: "java", manifest: p.Has("build.sbt"), parent: p.Has("build.sbt"), runner: words(`\bsbt\b.*test\b`), ways: []way{{command: "sbt -batch test"}}},
 	{language: "rb", manifest: p.Has("Gemfile gems.rb Rakefile .rspec *.gemspec"), runner: words(`\brspec\b|\b(rake|rails) (test|spec)\b`),
 		ways: []way{
-			{when: p.Holds(`^spec/.*_spec\.rb$`), tool: p.Bundler, command: "rspec"},
+			{when: p.All(p.Holds(`^spec/.*_spec\.rb$`), usesRSpec), tool: p.Bundler, command: "rspec"},
 			{when: p.Has("bin/rails"), tool: p.Bundler, command: "rails test"},
-			{when: p.All(p.Has("Rakefile"), p.Holds(`^test/.*\.rb$`)), tool: p.Bundler, command: "rake test"},
+			{when: p.All(p.Has("Rakefile"), p.Holds(`^(test|spec)/.*\.rb$`)), tool: p.Bundler, command: "rake test"},
 			{when: p.Holds(`^test/.*\.rb$`), tool: p.Bundler, command: `ruby -Ilib -Itest -e "Dir['./test/**/{test_*,*_test}.rb'].each { |f| require f }"`},
 		}},
 	{language: "php", manifest: p.Has("composer.json"), runner: words(`\b(phpunit|pest|artisan test|composer (run(-script)? )?test)\b`),

@@ -349,7 +349,9 @@ func (l Layout) users(chosen []*entry) (found []*entry) {
 		names[e.name] = e.name != ""
 	}
 	for _, e := range l.all {
-		if len(found) < mostIndirect && slices.ContainsFunc(e.needs, func(need string) bool { return names[need] }) {
+		// The root's tests are the whole workspace's.
+		apart := e.suite.Dir == "." || needsServices().MatchString(e.suite.Dir)
+		if !apart && len(found) < mostIndirect && slices.ContainsFunc(e.needs, func(need string) bool { return names[need] }) {
 			found = append(found, e)
 		}
 	}
