@@ -60,7 +60,7 @@ type Settings struct {
 
 	// VerifyFixes says when a second model call checks a fix; `auto` is for risky ones.
 	VerifyFixes fix.VerifyMode `yaml:"verify_fixes" scope:"repo" oneof:"off auto on" heading:"Fixes and tests"`
-	// Tests runs the tests before each push. `--test-failure-mode` sets it, and there `escalate` is on.
+	// Tests runs the tests before each push, and the project's formatter and generators before each commit. `--test-failure-mode` sets it, and there `escalate` is on.
 	Tests bool `yaml:"tests" scope:"repo"`
 	// TestCommand is a line of shell that runs the tests. Unset, it is detected.
 	TestCommand string `yaml:"test_command" scope:"repo" shell:"true"`
