@@ -57,7 +57,7 @@ func New(cfg Config) (*Controller, error) {
 	c := &Controller{cfg: cfg, policy: cfg.Pack.Name + "@" + cfg.Pack.Version, ceiling: cfg.Pack.rank(cfg.Pack.EffortCeiling)}
 	c.budget = newBudget(&c.cfg.Pack)
 	c.weighs = cfg.Pack.weighs()
-	c.rations = c.weighs || cfg.Pack.CountRounds || cfg.Pack.Limits != Limits{} || cfg.Pack.DailyCost != Cost{}
+	c.rations = cfg.Pack.CountRounds || cfg.Pack.Limits != Limits{} || cfg.Pack.DailyCost != Cost{}
 	return c, nil
 }
 

@@ -39,38 +39,47 @@ func (c *Controller) decide(ctx context.Context, item *Item, grant *Grant, out *
 		return nil
 	}
 
-	var j judgment
+	if c.weighs && item.Children == nil {
+		return c.decideByStakes(ctx, item, grant, route.Model, out)
+	}
 	switch {
-	case c.weighs && item.Children == nil:
-		if j, err = c.weigh(ctx, item); err != nil {
-			return err
-		}
 	case item.Confidence >= pack.JudgmentThreshold:
-		j.alone, j.reason = true, Reason{rule: ruleConfident, value: item.Confidence, limit: pack.JudgmentThreshold}
+		out.Reason = Reason{rule: ruleConfident, value: item.Confidence, limit: pack.JudgmentThreshold}
 	case pack.OpenStreams && item.onlyGroups():
-		j.alone, j.reason = true, because("the stream only groups its items")
+		out.Reason = because("the stream only groups its items")
+	default:
+		return c.question(ctx, item, grant, nil, out)
+	}
+	if out.Disposition = ModelHandled; c.rations && item.Children == nil && !item.Free {
+		return c.ration(ctx, item, grant, route.Model, out)
+	}
+	return nil
+}
+
+// decideByStakes goes on from the fourth decision for an item that is no stream, under a pack that weighs stakes.
+func (c *Controller) decideByStakes(ctx context.Context, item *Item, grant *Grant, routersModel string, out *Outcome) error {
+	j, err := c.weigh(ctx, item)
+	if err != nil {
+		return err
 	}
 	if !j.alone {
 		return c.question(ctx, item, grant, &j, out)
 	}
 	out.Disposition, out.Reason = ModelHandled, j.reason
-	if !c.rations || item.Children != nil {
-		return nil
-	}
 	if !item.Free {
-		if err := c.ration(ctx, item, grant, route.Model, out); err != nil {
+		if err := c.ration(ctx, item, grant, routersModel, out); err != nil {
 			return err
 		}
 	}
 	if j.check == CheckAfter && out.Disposition == ModelHandled {
-		if out.Ask, _ = pack.ask(item, grant.Scope, &j); out.Ask != nil {
+		if out.Ask, _ = c.cfg.Pack.ask(item, grant.Scope, &j); out.Ask != nil {
 			out.Disposition = 0
 		}
 	}
 	return nil
 }
 
-// question takes the fifth and sixth decisions.
+// question takes the fifth and sixth decisions. Under the plain threshold there is no judgment to pass on.
 func (c *Controller) question(ctx context.Context, item *Item, grant *Grant, j *judgment, out *Outcome) error {
 	var flaw Reason
 	if out.Ask, flaw = c.cfg.Pack.ask(item, grant.Scope, j); out.Ask == nil {
@@ -128,13 +137,16 @@ func (p *PolicyPack) ask(item *Item, scope Scope, j *judgment) (*Ask, Reason) {
 	ask := Ask{
 		Key: item.Key, ItemID: item.ID, Source: item.Source, Scope: p.place(scope),
 		Question: item.Question, Payload: item.Payload, Options: p.Options, Recommended: p.Recommended,
-		Stakes: item.Stakes, Check: j.check, Why: j.reason.note,
+		Stakes: item.Stakes,
 	}
 	if p.OpenStreams {
 		ask.Stakes = item.gravest()
 	}
-	if ask.Confidence = AskConfidence(ask.Stakes, item.Confidence); j.disbelieved {
-		ask.Confidence = AskConfidence(ask.Stakes, 0)
+	ask.Confidence = AskConfidence(ask.Stakes, item.Confidence)
+	if j != nil {
+		if ask.Check, ask.Why = j.check, j.reason.note; j.disbelieved {
+			ask.Confidence = AskConfidence(ask.Stakes, 0)
+		}
 	}
 	if len(item.Options) > 0 {
 		if !usableOptions(item.Options, item.Recommended) {
