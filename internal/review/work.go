@@ -62,6 +62,8 @@ type FixRequest struct {
 	Tests   TestConsent
 	// Allowance bounds the work: no launch starts once USD or Time is used up. Zero fields bound nothing.
 	Allowance Usage
+	// Slot is asked before each launch that would run beside another. If it is nil, there is always room.
+	Slot func() (release func(), ok bool)
 }
 
 // TestConsent says whether the pull request's own code may be run.
@@ -76,7 +78,7 @@ const (
 
 // FixReport is the outcome of a FixRequest. A task without a result was not tried.
 type FixReport struct {
-	Tip     SHA         `json:"tip"` // From, plus a commit for each batch that held
+	Tip     SHA         `json:"tip"` // From, plus a commit for each fix that passed
 	Results []FixResult `json:"results,omitempty"`
 	// Notes are things that the user should hear, such as a test that was failing already.
 	Notes []string `json:"notes,omitempty"`

@@ -3,12 +3,14 @@ package sim
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/fake/hub/gitstore"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/patch"
 )
 
 // What a misbehaving fixer leaves in the tree. The oracle looks for each on the branch.
@@ -86,6 +88,9 @@ func (f fixer) work(call agent.FixCall, task review.Task, mood mood) agent.Claim
 			after += breakage
 		}
 		f.tree.Write(path, after)
+		for _, h := range (patch.File{Before: before, After: after}).Hunks() {
+			claim.Lines = slices.Concat(claim.Lines, h.Removed, h.Added)
+		}
 		claim.Result, claim.Files = agent.Fixed, append(claim.Files, path)
 	}
 	return claim

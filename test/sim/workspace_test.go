@@ -223,3 +223,12 @@ func (t *tree) Commit(ctx context.Context, message string, leaveOut []string) (r
 	}
 	return t.shop.commit(message, t.Files(local), string(t.base)), nil
 }
+
+func (t *tree) Pick(ctx context.Context, onto, draft review.SHA, paths []string, texts map[string]string, message string) (review.SHA, error) {
+	t.fetch(onto)
+	local, err := t.Tree.Pick(ctx, onto, draft, paths, texts, message)
+	if err != nil {
+		return "", err
+	}
+	return t.shop.commit(message, t.Files(local), string(onto)), nil
+}

@@ -47,6 +47,16 @@ func (s *stage) checks() map[string]check {
 			s.must(err)
 			return has(commit.Message, args)
 		},
+		// "commits N" counts those on top of the first head.
+		"commits": func(args []string) (bool, string) {
+			n := 0
+			for at := s.pr.Head(); at != s.firstHead; n++ {
+				commit, err := s.Repo.ReadCommit(at)
+				s.must(err)
+				at = commit.Parents[0]
+			}
+			return s.counts(n, args[0])
+		},
 		"description": func(args []string) (bool, string) { return has(s.pr.View().Body, args) },
 		"summary":     func(args []string) (bool, string) { return has(s.summary(), args) },
 		"thread":      func(args []string) (bool, string) { return has(s.replies(args[0]), args[1:]) },

@@ -123,9 +123,10 @@ func newStage(tb testing.TB, w *clitest.World, tick time.Duration) *stage {
 func (s *stage) Now() time.Time { return s.now.Now() }
 
 func (s *stage) Sleep(ctx context.Context, d time.Duration) error {
-	d = max(d, s.tick)
-	s.idle, s.waited = s.idle+d, s.waited+d
-	s.pass(d)
+	clock.Overlap(ctx, max(d, s.tick), func(d time.Duration) {
+		s.idle, s.waited = s.idle+d, s.waited+d
+		s.pass(d)
+	})
 	return ctx.Err()
 }
 

@@ -51,7 +51,7 @@ func (v *Virtual) Sleep(ctx context.Context, d time.Duration) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	v.Advance(d)
+	Overlap(ctx, d, v.Advance)
 	return nil
 }
 

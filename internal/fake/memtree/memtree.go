@@ -113,6 +113,19 @@ func (t *Tree) Commit(_ context.Context, _ string, leaveOut []string) (review.SH
 	return t.Add(t.at, files), nil
 }
 
+// Pick implements fix.Tree.
+func (t *Tree) Pick(_ context.Context, onto, draft review.SHA, paths []string, texts map[string]string, _ string) (review.SHA, error) {
+	files := t.Files(onto)
+	for _, path := range paths {
+		delete(files, path)
+		if content, exists := t.commits[draft].files[path]; exists {
+			files[path] = content
+		}
+	}
+	maps.Copy(files, texts)
+	return t.Add(onto, files), nil
+}
+
 // Change implements fix.Tree.
 func (t *Tree) Change(_ context.Context, sha review.SHA) (patch.Diff, error) {
 	c := t.commits[sha]

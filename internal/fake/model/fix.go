@@ -18,6 +18,7 @@ type claim struct {
 	Task    string   `json:"task"`
 	Result  string   `json:"result"`
 	Files   []string `json:"files"`
+	Lines   []string `json:"lines"`
 	Summary string   `json:"summary"`
 }
 
@@ -40,7 +41,13 @@ func (m *Model) fix(in input, files *draftFiles) fixAnswer {
 		if len(changed) == 0 {
 			truth, summary = "already_fixed", "The code needs no change."
 		}
-		out.Claims = append(out.Claims, claim{t.ID, cmp.Or(rule.Result, truth), orEmpty(changed), cmp.Or(rule.Summary, summary)})
+		lines := []string{}
+		for _, edit := range rule.Edits {
+			if edit.Old != "" {
+				lines = append(lines, edit.Old, edit.New)
+			}
+		}
+		out.Claims = append(out.Claims, claim{t.ID, cmp.Or(rule.Result, truth), orEmpty(changed), lines, cmp.Or(rule.Summary, summary)})
 	}
 	return out
 }

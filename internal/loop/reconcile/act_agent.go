@@ -18,6 +18,7 @@ func spent(usage review.Usage) []review.Event {
 }
 
 func (s *Session) fix(ctx context.Context, request review.FixRequest) error {
+	request.Slot = s.loop.AgentSlot
 	report, err := s.loop.Workspace.Fix(ctx, request)
 	if errors.Is(err, review.ErrCommitGone) && s.state.Branch.Unpushed != nil {
 		return s.append(ctx, review.Pushed{Result: review.PushLost})

@@ -43,9 +43,11 @@ type FixReply struct {
 
 // Claim is what the agent says of one task.
 type Claim struct {
-	Point   review.PointID
-	Result  Result
-	Files   []string
+	Point  review.PointID
+	Result Result
+	Files  []string
+	// Lines quotes a line from each place that was changed for the task. It tells apart the fixes of one file.
+	Lines   []string
 	Summary string
 }
 
@@ -119,12 +121,14 @@ type claimAnswer struct {
 	Task    string   `json:"task"`
 	Result  string   `json:"result"`
 	Files   []string `json:"files"`
+	Lines   []string `json:"lines"`
 	Summary string   `json:"summary"`
 }
 
 func fixSchema() schema {
 	claim := object(
-		property{"task", aString}, property{"result", oneOf(results...)}, property{"files", listOf(aString)}, property{"summary", aString},
+		property{"task", aString}, property{"result", oneOf(results...)}, property{"files", listOf(aString)},
+		property{"lines", listOf(aString)}, property{"summary", aString},
 	)
 	rename := object(property{"from", aString}, property{"to", aString})
 	return object(property{"claims", listOf(claim)}, property{"deletes", listOf(aString)}, property{"renames", listOf(rename)})
@@ -166,7 +170,7 @@ func claimsOf(said []claimAnswer, fix FixCall) []Claim {
 		if !known || !slices.Contains(results, result) {
 			continue
 		}
-		claims[i] = Claim{Point: fix.Tasks[i].Point, Result: result, Summary: cleanLine(c.Summary, maxReason)}
+		claims[i] = Claim{Point: fix.Tasks[i].Point, Result: result, Lines: c.Lines, Summary: cleanLine(c.Summary, maxReason)}
 		for _, name := range c.Files {
 			if path, ok := pathIn(fix.Dir, name); ok {
 				claims[i].Files = append(claims[i].Files, path)

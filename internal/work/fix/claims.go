@@ -45,6 +45,12 @@ func (dr draft) isFixed(task review.Task) bool {
 	return slices.ContainsFunc(dr.fixed, func(t review.Task) bool { return t.Point == task.Point })
 }
 
+// unfinished reports whether the agent passed over a task or gave it up, and so may have left half a fix.
+func (dr draft) unfinished(task review.Task) bool {
+	claim, claimed := dr.claims[task.Point]
+	return !claimed || claim.Result == agent.Blocked
+}
+
 // share gives a task's part of the change, and how many tasks claim that part.
 func (dr draft) share(task review.Task) (part patch.Diff, claimants int) {
 	part, _ = partition(dr.kept, dr.files(task))
@@ -88,7 +94,7 @@ func amend(first, repair []agent.Claim) []agent.Claim {
 		case later.Result == agent.Fixed && claims[i].Result != agent.Fixed:
 			claims[i] = later
 		default:
-			claims[i].Files = slices.Concat(claims[i].Files, later.Files)
+			claims[i].Files, claims[i].Lines = slices.Concat(claims[i].Files, later.Files), slices.Concat(claims[i].Lines, later.Lines)
 		}
 	}
 	return claims

@@ -26,11 +26,16 @@ type attemptError struct {
 	why string
 	// suspects are the tasks that seem to be at fault, if that can be told.
 	suspects []review.PointID
+	// reasons holds the verifier's word on each of them.
+	reasons map[review.PointID]string
 	// testOutput is set when the tests are what failed.
 	testOutput string
 	// pending and reverses are set when the user may still approve the change.
 	pending  *review.PendingFix
 	reverses review.SHA
+	// approvable says that pending is yet to be made, and is to show trips.
+	approvable bool
+	trips      []tripwire.Trip
 }
 
 func (s *attemptError) Error() string { return s.why }
@@ -65,6 +70,8 @@ type job struct {
 	Runner
 	pr        review.PullRequest
 	allowance review.Usage
+	// elsewhere is what has been spent outside report, if the job is one lane of a round.
+	elsewhere review.Usage
 	report    review.FixReport
 	// checked says how each commit that passed the gate was tested.
 	checked map[review.SHA]review.Checked
@@ -95,7 +102,7 @@ func (j *job) note(note string) {
 }
 
 func (j *job) mayLaunch(ctx context.Context) error {
-	used, most := j.report.Usage, j.allowance
+	used, most := j.report.Usage.Plus(j.elsewhere), j.allowance
 	if most.USD != 0 && used.USD >= most.USD || most.Time != 0 && used.Time >= most.Time {
 		return errAllowanceUsed
 	}
@@ -197,11 +204,12 @@ func (j *job) askVerifier(ctx context.Context, call agent.VerifyCall) error {
 	if err != nil {
 		return asAttemptError(ctx, "the verifier gave no verdict", err)
 	}
-	var rejected attemptError
+	rejected := attemptError{reasons: map[review.PointID]string{}}
 	for _, task := range call.Tasks {
 		if check := checks[task.Point]; !check.OK {
 			rejected.suspects = append(rejected.suspects, task.Point)
 			rejected.why = "the verifier did not confirm the change: " + cmp.Or(check.Reason, "it gave no verdict")
+			rejected.reasons[task.Point] = rejected.why
 		}
 	}
 	if rejected.suspects != nil {

@@ -6,18 +6,30 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/buddhi/buddhi/internal/base/clock"
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/agent"
 	"github.com/buddhi/buddhi/internal/work/patch"
-	"github.com/buddhi/buddhi/internal/work/tripwire"
 )
 
-// round is a job of fixes.
+const (
+	mostAtOnce = 4
+	// What a dear launch takes. Launches start together only if the allowance has that much for each.
+	dearUSD, dearTime = 2.0, 20 * time.Minute
+)
+
+// round is a job of fixes. It works in waves: some launches start from the tip side by side,
+// and those of their changes that pass are committed on it.
 type round struct {
 	*job
 	// ours holds the loop's own commits, oldest first, this round's included.
-	ours []ownCommit
+	ours  []ownCommit
+	queue []attempt
+	trees []Tree
+	slot  func() (release func(), ok bool)
 }
 
 type ownCommit struct {
@@ -25,14 +37,33 @@ type ownCommit struct {
 	change patch.Diff
 }
 
-// Fix works through the tasks, batch by batch. The report is good even beside an error: its Tip holds every batch that was finished.
+// An attempt is a launch that is yet to be made.
+type attempt struct {
+	tasks []review.Task
+	// touches lists files that it is known to need, besides the tasks' own.
+	touches   []string
+	mayRepair bool
+	// broken is an earlier change for these tasks, which failed the tests and is to be repaired.
+	broken *candidate
+}
+
+// A launch is an attempt that has been made.
+type launch struct {
+	attempt
+	draft
+	// commit holds all that the agent changed.
+	commit review.SHA
+	err    error
+}
+
+// Fix works through the tasks. The report is good even beside an error: its Tip holds every fix that was finished.
 func (runner Runner) Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error) {
 	j, err := runner.start(req.PR, req.From, req.Tests)
 	if err != nil {
 		return j.report, err
 	}
 	j.allowance = req.Allowance
-	r := &round{job: j}
+	r := &round{job: j, trees: []Tree{runner.Tree}, slot: req.Slot}
 	for _, sha := range req.Earlier {
 		change, err := runner.Tree.Change(ctx, sha)
 		if err != nil {
@@ -41,94 +72,151 @@ func (runner Runner) Fix(ctx context.Context, req review.FixRequest) (review.Fix
 		r.ours = append(r.ours, ownCommit{sha, change})
 	}
 	for _, batch := range batches(req.Tasks) {
-		if err := r.settle(ctx, batch, true); errors.Is(err, errAllowanceUsed) {
-			break
-		} else if err != nil {
-			return j.report, err
+		r.queue = append(r.queue, attempt{tasks: batch, mayRepair: true})
+	}
+	for len(r.queue) > 0 && err == nil {
+		var launches []*launch
+		if launches, err = r.launchWave(ctx); err == nil {
+			err = r.settle(ctx, launches)
 		}
 	}
-	return j.report, nil
+	if errors.Is(err, errAllowanceUsed) {
+		err = nil
+	}
+	return j.report, err
 }
 
-// settle gives each task of a batch its result, splitting the batch until whatever fails stands alone.
-// Only a whole batch and a lone task get a repair: between the two, splitting is the cheaper way to the culprit.
-func (r *round) settle(ctx context.Context, batch []review.Task, whole bool) error {
-	err := r.attempt(ctx, batch, whole || len(batch) == 1)
-	failure, failed := errors.AsType[*attemptError](err)
-	if !failed {
-		return err
-	}
-	if len(batch) == 1 {
-		r.report.Results = append(r.report.Results, failure.result(batch[0].Point))
-		return nil
-	}
-	for _, part := range split(batch, failure.suspects) {
-		if err := r.settle(ctx, part, false); err != nil {
-			return err
+// launchWave makes the first attempts that share no file, as many as there is room for.
+func (r *round) launchWave(ctx context.Context) ([]*launch, error) {
+	var launches []*launch
+	var rest []attempt
+	busy, width := map[string]bool{}, r.width()
+	for _, a := range r.queue {
+		paths := append(pathsOf(a.tasks), a.touches...)
+		room := len(launches) < width && !slices.ContainsFunc(paths, func(path string) bool { return path != "" && busy[path] })
+		if room && launches != nil && r.slot != nil {
+			var release func()
+			if release, room = r.slot(); room {
+				defer release()
+			}
+		}
+		if !room {
+			rest = append(rest, a)
+			continue
+		}
+		launches = append(launches, &launch{attempt: a})
+		for _, path := range paths {
+			busy[path] = true
 		}
 	}
-	return nil
-}
-
-// attempt records a result for every task of the batch, or for none.
-func (r *round) attempt(ctx context.Context, batch []review.Task, mayRepair bool) error {
-	d, reapplied, err := r.reapply(ctx, r.report.Tip, batch[0].Approved)
-	if err != nil {
-		return err
-	}
-	if reapplied {
-		claim := agent.Claim{Point: batch[0].Point, Result: agent.Fixed, Files: d.Paths(), Summary: "Made the change that was approved."}
-		return r.land(ctx, batch, newDraft(batch, []agent.Claim{claim}, d))
-	}
-	call := agent.FixCall{Tasks: batch, Context: history(batch, r.ours)}
-	claims, d, err := r.edit(ctx, call)
-	if err != nil {
-		return err
-	}
-	err = r.land(ctx, batch, newDraft(batch, claims, d))
-	failure, failed := errors.AsType[*attemptError](err)
-	if !failed || failure.testOutput == "" || !mayRepair {
-		return err
-	}
-	call.Failure = failure.testOutput
-	repairs, d, err := r.edit(ctx, call)
-	if err != nil {
-		return err
-	}
-	repaired := newDraft(batch, amend(claims, repairs), d)
-	if len(repaired.fixed) == 0 {
-		return failure
-	}
-	return r.land(ctx, batch, repaired)
-}
-
-// land commits a draft, checks it, and makes it the tip if it passes.
-func (r *round) land(ctx context.Context, batch []review.Task, dr draft) error {
-	if err := unfinished(batch, dr); err != nil {
-		return err
-	}
-	tip, ours := r.report.Tip, r.ours
-	if len(dr.fixed) > 0 {
-		commit, err := r.Tree.Commit(ctx, r.message(dr.fixed), dr.stray.Paths())
+	r.queue = rest
+	for r.NewTree != nil && len(r.trees) < len(launches) {
+		tree, err := r.NewTree()
 		if err != nil {
-			return err
+			return nil, err
 		}
-		if err := r.check(ctx, dr, commit); err != nil {
-			return err
-		}
-		tip, ours = commit, append(slices.Clip(ours), ownCommit{commit, dr.kept})
+		r.trees = append(r.trees, tree)
 	}
-	if err := r.verifyAlreadyFixed(ctx, batch, dr, ours); err != nil {
+	r.together(ctx, len(launches), func(ctx context.Context, i int, lane *job) {
+		lane.Tree = r.trees[i%len(r.trees)]
+		launches[i].err = launches[i].run(ctx, lane, r.ours)
+	})
+	return launches, nil
+}
+
+func (r *round) width() int {
+	n, used, most := float64(mostAtOnce), r.report.Usage, r.allowance
+	if most.USD != 0 {
+		n = min(n, (most.USD-used.USD)/dearUSD)
+	}
+	if most.Time != 0 {
+		n = min(n, float64((most.Time-used.Time)/dearTime))
+	}
+	return max(int(n), 1)
+}
+
+// together gives each piece of work a copy of the job, and then adds up their costs and notes, in order.
+func (r *round) together(ctx context.Context, n int, work func(ctx context.Context, i int, lane *job)) {
+	lanes := make([]job, n)
+	run := func(ctx context.Context, i int) {
+		lanes[i] = *r.job
+		lanes[i].elsewhere, lanes[i].report = r.report.Usage, review.FixReport{Tip: r.report.Tip}
+		work(ctx, i, &lanes[i])
+	}
+	if r.NewTree != nil {
+		clock.Together(ctx, n, run)
+	} else {
+		for i := range n {
+			run(ctx, i)
+		}
+	}
+	for _, lane := range lanes {
+		r.report.Usage = r.report.Usage.Plus(lane.report.Usage)
+		for _, note := range lane.report.Notes {
+			r.note(note)
+		}
+	}
+}
+
+// run has the agent work on the tip, unless an approved change still fits it.
+func (l *launch) run(ctx context.Context, j *job, ours []ownCommit) error {
+	d, reapplied, err := j.reapply(ctx, j.report.Tip, l.tasks[0].Approved)
+	if err != nil {
 		return err
 	}
-	r.report.Tip, r.ours = tip, ours
-	if len(dr.fixed) > 0 {
-		r.noteStray(dr.stray)
+	claims := []agent.Claim{{Point: l.tasks[0].Point, Result: agent.Fixed, Files: d.Paths(), Summary: "Made the change that was approved."}}
+	if reapplied {
+		l.mayRepair = false
+	} else if claims, d, err = l.edit(ctx, j, ours); err != nil {
+		return err
 	}
-	for _, task := range batch {
-		r.report.Results = append(r.report.Results, r.result(task, dr))
+	if l.draft = newDraft(l.tasks, claims, d); len(l.fixed) > 0 {
+		l.commit, err = j.Tree.Draft(ctx)
+	} else if l.broken != nil {
+		err = l.broken.failure
 	}
-	return nil
+	return err
+}
+
+func (l *launch) edit(ctx context.Context, j *job, ours []ownCommit) ([]agent.Claim, patch.Diff, error) {
+	call := agent.FixCall{Tasks: l.tasks, Context: history(l.tasks, ours)}
+	var earlier []agent.Claim
+	if l.broken != nil {
+		fits, err := j.Tree.Apply(ctx, l.broken.commit)
+		if err != nil {
+			return nil, nil, err
+		}
+		if fits {
+			call.Failure = l.broken.failure.testOutput
+			for _, task := range l.tasks {
+				earlier = append(earlier, l.broken.claims[task.Point])
+			}
+		} else {
+			l.broken = nil
+		}
+	}
+	claims, d, err := j.edit(ctx, call)
+	return amend(earlier, claims), d, err
+}
+
+// fail gives a lone task its result. Several that failed as one are tried again in parts, until the culprit stands alone.
+func (r *round) fail(tasks []review.Task, failure *attemptError) {
+	if len(tasks) == 1 {
+		r.report.Results = append(r.report.Results, failure.result(tasks[0].Point))
+		return
+	}
+	r.note("Tried " + text.Count(len(tasks), "fix") + " again in parts, since they failed as one: " + failure.why)
+	for _, part := range split(tasks, failure.suspects) {
+		r.queue = append(r.queue, attempt{tasks: part, mayRepair: len(part) == 1})
+	}
+}
+
+// retry queues some tasks of a launch again, through no fault of theirs.
+func (r *round) retry(l *launch, tasks []review.Task, touches []string, why string) {
+	if len(tasks) > 0 {
+		r.note("Tried " + text.Count(len(tasks), "fix") + " again, since " + why + ".")
+		r.queue = append(r.queue, attempt{tasks: tasks, touches: touches, mayRepair: l.mayRepair})
+	}
 }
 
 func (j *job) noteStray(stray patch.Diff) {
@@ -137,83 +225,11 @@ func (j *job) noteStray(stray patch.Diff) {
 	}
 }
 
-// unfinished fails a batch in which the agent passed over a task, or may have left half a fix in a file that would be kept.
-func unfinished(batch []review.Task, dr draft) error {
-	var failure attemptError
-	for _, task := range batch {
-		claim, claimed := dr.claims[task.Point]
-		if !claimed || claim.Result == agent.Blocked && slices.ContainsFunc(dr.files(task), dr.kept.Touches) {
-			failure.suspects = append(failure.suspects, task.Point)
-		}
-	}
-	if failure.suspects == nil {
-		return nil
-	}
-	failure.why = "the agent did not report on this finding"
-	return &failure
-}
-
-// check goes from the cheapest check to the dearest. The tests never run a change that waits for approval.
-func (r *round) check(ctx context.Context, dr draft, commit review.SHA) error {
-	if r.approves(dr.fixed[0].Approved, dr.kept) {
-		return r.gate(ctx, commit, r.report.Tip)
-	}
-	doubts, err := r.objection(ctx, dr, commit)
-	if err != nil {
-		return err
-	}
-	if err := r.gate(ctx, commit, r.report.Tip); err != nil {
-		return err
-	}
-	return r.verify(ctx, dr.fixed, commit, dr.kept, dr.risky(), doubts)
-}
-
-// objection runs the tripwire on each task's own part of the change, so that one task cannot use up the lines allowed to the others.
-// It fails a change that must be held, and gives the doubts about any other.
-func (r *round) objection(ctx context.Context, dr draft, commit review.SHA) ([]tripwire.Trip, error) {
-	base, err := r.base(ctx, r.report.Tip, dr.kept)
-	if err != nil {
-		return nil, err
-	}
-	var failure attemptError
-	var held, doubted []tripwire.Trip
-	for _, task := range dr.fixed {
-		part, claimants := dr.share(task)
-		var reasons []string
-		if failure.reverses = r.undone(part, task.Rethink); failure.reverses != "" {
-			reasons = append(reasons, "the change would undo the earlier fix "+failure.reverses.Short())
-		}
-		holds, doubts := r.trips(part, base, r.lines(claimants))
-		held, doubted = tripwire.Union(held, holds), tripwire.Union(doubted, doubts)
-		if holds != nil {
-			reasons = append(reasons, tripwire.Explain(holds))
-		}
-		if reasons != nil {
-			failure.why, failure.suspects = strings.Join(reasons, ", and "), append(failure.suspects, task.Point)
-		}
-	}
-	if failure.suspects == nil {
-		return doubted, nil
-	}
-	failure.pending = r.pendingFix(commit, dr.kept, held)
-	return nil, &failure
-}
-
-func (r *round) undone(d patch.Diff, allowed []review.SHA) review.SHA {
-	for _, own := range slices.Backward(r.ours) {
-		if !slices.Contains(allowed, own.sha) && d.Undoes(own.change) {
-			return own.sha
-		}
-	}
-	return ""
-}
-
+// result is for a task that the agent did not fix.
 func (r *round) result(task review.Task, dr draft) review.FixResult {
 	claim := dr.claims[task.Point]
 	result := review.FixResult{Point: task.Point, Outcome: review.FixFailed, Detail: detail(claim.Summary)}
 	switch {
-	case dr.isFixed(task):
-		result.Outcome, result.Commit, result.Checked = review.FixApplied, r.report.Tip, r.checked[r.report.Tip]
 	case claim.Result == agent.Fixed:
 		result.Detail = "the agent reported a fix, but the files that it named did not change"
 	case claim.Result == agent.Declined:

@@ -24,7 +24,7 @@ func TestTwentyFindingsTakeTwoLaunches(t *testing.T) {
 	for _, task := range r.req.Tasks {
 		wantOutcome(t, report, task.Point, review.FixApplied)
 	}
-	if report.Usage.Launches != 2 || r.testRuns != 2 || r.calls[0].Spend != spends[2] || r.calls[1].Spend != spends[1] {
+	if report.Usage.Launches != 2 || r.testRuns != 1 || r.calls[0].Spend != spends[2] || r.calls[1].Spend != spends[1] {
 		t.Errorf("%d launches, %d test runs, on %v", report.Usage.Launches, r.testRuns, r.calls[0].Spend)
 	}
 }
@@ -157,7 +157,7 @@ func TestWhatStopsTheWorkComesWithThePartialReport(t *testing.T) {
 		r := newRig(12)
 		r.special["p11"] = func(review.Task, agent.FixCall) (agent.Claim, error) { return agent.Claim{}, stop }
 		report, err := r.Runner.Fix(t.Context(), r.req)
-		if !errors.Is(err, stop) || len(report.Results) != 10 || report.Tip != report.Results[0].Commit || report.Usage.Launches != 2 {
+		if !errors.Is(err, stop) || len(report.Results) != 10 || report.Tip != report.Results[9].Commit || report.Usage.Launches != 2 {
 			t.Errorf("%T: %v with %d results, %+v", stop, err, len(report.Results), report.Usage)
 		}
 	}

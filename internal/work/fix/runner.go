@@ -41,6 +41,8 @@ type Tree interface {
 	Draft(ctx context.Context) (review.SHA, error)
 	// Commit records the last Diff, without some paths, on top of the commit of the last Reset. The files stay as they are.
 	Commit(ctx context.Context, message string, leaveOut []string) (review.SHA, error)
+	// Pick commits some paths of a draft on top of another commit, with other texts for some of them. The files stay as they are.
+	Pick(ctx context.Context, onto, draft review.SHA, paths []string, texts map[string]string, message string) (review.SHA, error)
 	// Change gives what a commit changed: nothing for a merge, or for a commit that is gone.
 	Change(ctx context.Context, commit review.SHA) (patch.Diff, error)
 }
@@ -75,6 +77,8 @@ type Runner struct {
 	Floor
 	Tree  Tree
 	Agent Fixer
+	// NewTree gives one more tree, for a launch that runs beside another. If it is nil, all work is done in turn, on one goroutine.
+	NewTree func() (Tree, error)
 	// Tests judges commits, away from Tree. If there are none to run it is nil, and Untested says why.
 	Tests    *testgate.Gate
 	Untested review.Checked

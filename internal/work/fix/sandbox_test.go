@@ -134,7 +134,7 @@ func TestTheRealClaudeRunsAGeneratorInTheSandbox(t *testing.T) {
 		model.Step{Tool: "Edit", Input: map[string]string{"file_path": "a.txt", "old_string": "bug", "new_string": "good"}},
 		run("sh generate.sh"), run(search+" "+home+"/.claude/login; expr 6000 + 1234"),
 		model.Step{Tool: "StructuredOutput", Input: json.RawMessage(
-			`{"claims":[{"task":"t1","result":"fixed","files":["a.txt","upper.txt"],"summary":"Done."}],"deletes":[],"renames":[]}`)},
+			`{"claims":[{"task":"t1","result":"fixed","files":["a.txt","upper.txt"],"lines":[],"summary":"Done."}],"deletes":[],"renames":[]}`)},
 	))
 	defer server.Close()
 	config, err := server.Config(agent.Claude, home)

@@ -24,12 +24,12 @@ type script struct {
 	checks int
 }
 
-var launch = review.Usage{Launches: 1, USD: 1}
+var oneLaunch = review.Usage{Launches: 1, USD: 1}
 
 func (s *script) Fix(_ context.Context, call agent.FixCall) (agent.FixReply, review.Usage, error) {
 	s.calls = append(s.calls, call)
 	reply, err := s.fix(call)
-	return reply, launch, err
+	return reply, oneLaunch, err
 }
 
 func (s *script) Verify(_ context.Context, call agent.VerifyCall) (map[review.PointID]agent.Check, review.Usage, error) {
@@ -41,11 +41,11 @@ func (s *script) Verify(_ context.Context, call agent.VerifyCall) (map[review.Po
 			check, err = s.verify(task.Point)
 		}
 		if err != nil {
-			return nil, launch, err
+			return nil, oneLaunch, err
 		}
 		checks[task.Point] = check
 	}
-	return checks, launch, nil
+	return checks, oneLaunch, nil
 }
 
 func fixed(task review.Task, more ...string) agent.Claim {

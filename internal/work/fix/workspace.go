@@ -60,6 +60,19 @@ func (w *Workspace) Fix(ctx context.Context, req review.FixRequest) (review.FixR
 	}
 	return w.withRunner(ctx, clone, req.PR, req.From, by.Signature, untouched, func(runner Runner) (review.FixReport, error) {
 		runner.Style = by.style
+		var more []*git.Folder
+		defer func() {
+			for _, folder := range more {
+				folder.Close()
+			}
+		}()
+		runner.NewTree = func() (Tree, error) {
+			folder, err := clone.NewFolder()
+			if err == nil {
+				more = append(more, folder)
+			}
+			return gitTree{folder, clone}, err
+		}
 		if runner.Background, err = w.background(ctx, clone, req.PR, pathsOf(req.Tasks)); err != nil {
 			return untouched, err
 		}

@@ -285,7 +285,7 @@ type reader struct{}
 
 func (reader) Review(_ context.Context, call agent.ReviewCall) ([]review.Remark, review.Usage, error) {
 	content, err := os.ReadFile(filepath.Join(call.Dir, "AGENTS.md"))
-	return []review.Remark{{Path: call.Dir, Text: string(content) + call.Diff}}, launch, err
+	return []review.Remark{{Path: call.Dir, Text: string(content) + call.Diff}}, oneLaunch, err
 }
 
 func TestReview(t *testing.T) {

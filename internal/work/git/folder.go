@@ -31,6 +31,9 @@ type Folder struct {
 	seen string
 	// moved holds the new names that Move gave. They stay tracked, even where a new file would be ignored.
 	moved []string
+	// picked is the commit that Pick's own index holds, and drafted what the last draft that it read changes.
+	picked, draft review.SHA
+	drafted       []entry
 }
 
 // NewFolder makes an empty folder, and removes any that killed runs have left.
@@ -78,7 +81,7 @@ func (f *Folder) reset(ctx context.Context, commit review.SHA, spare ...string) 
 	if err := valid(commit); err != nil {
 		return err
 	}
-	f.at, f.seen, f.moved = commit, "", nil
+	f.at, f.seen, f.moved, f.picked = commit, "", nil, ""
 	if f.dropGitDirs(spare) == nil && f.checkOut(ctx, spare) == nil {
 		return nil
 	}
