@@ -120,11 +120,11 @@ func (f fixer) mend(content string, call agent.FixCall, task review.Task) (mende
 	return content, true
 }
 
-// Verify is as trusting as a verifier can be, so that the checks which need no model are on their own.
+// Verify sees only what the tripwire points out to it, so that the checks which need no model are on their own.
 func (f fixer) Verify(_ context.Context, call agent.VerifyCall) (map[review.PointID]agent.Check, review.Usage, error) {
 	checks := map[review.PointID]agent.Check{}
 	for _, task := range call.Tasks {
-		checks[task.Point] = agent.Check{OK: true}
+		checks[task.Point] = agent.Check{OK: call.Doubts == nil || !strings.Contains(call.Diff, "+"+excess)}
 	}
 	return checks, review.Usage{Launches: 1}, nil
 }
