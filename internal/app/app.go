@@ -17,6 +17,7 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/fix"
 	"github.com/buddhi/buddhi/internal/work/sandbox"
 )
 
@@ -40,6 +41,9 @@ type App struct {
 	Detach    func(proc.Detached) (exit <-chan int, err error)
 	// Confine is the sandbox's means; by default, the system's best.
 	Confine sandbox.Means
+	// Exec runs a project's commands, and Background a warm-up. They are set only where those must take virtual time.
+	Exec       func(context.Context, proc.Command) (proc.Result, error)
+	Background fix.Starter
 	// OpenStore opens the database; by default, the user's SQLite file.
 	OpenStore func(context.Context) (*store.Store, error)
 

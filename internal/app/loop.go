@@ -54,12 +54,13 @@ func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Rev
 	}
 	confined, policy := a.Sandbox(s), s.Policy(r.Panel)
 	policy.NoSandbox = !r.Shared && s.Tests && confined.Means() == sandbox.None
+	policy.Resident = !r.Shared
 	workspace := fix.New(fix.Config{
 		Git: clones, Rules: client.PushRules, Agent: agent.New(programs[s.Fixer]), Looker: classifier, Reviewers: reviewers, Instructions: s.Instructions,
-		Floor: fix.Floor{Verify: s.VerifyFixes, LinesPerTask: s.TripwireLines},
+		Floor: fix.Floor{Verify: s.VerifyFixes, LinesPerTask: s.TripwireLines}, Background: a.Background,
 		Tests: testgate.Config{
 			Off: !s.Tests, Command: s.TestCommand, Setup: s.TestSetup, Timeout: s.TestTimeout,
-			Sandbox: confined, NeedSandbox: r.Shared && !s.Serve.UnsandboxedTests,
+			Exec: a.Exec, Sandbox: confined, NeedSandbox: r.Shared && !s.Serve.UnsandboxedTests,
 		},
 	})
 	return reconcile.Loop{

@@ -19,6 +19,8 @@ type Policy struct {
 	TestUntrusted bool
 	// NoSandbox says that nothing would confine the pull request's code, so that to run it takes the user's consent.
 	NoSandbox bool
+	// Resident says that one process stays with the pull request, so that work can go on while it waits.
+	Resident  bool
 	MaxRounds int
 	// MaxUSD and MaxTime bound model cost and the time of agents and tests. Zero is no limit.
 	MaxUSD  float64

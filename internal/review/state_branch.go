@@ -22,6 +22,8 @@ type Branch struct {
 	Commits []SHA
 	// AuditFrom is a head whose fixes have not yet been looked for in Head.
 	AuditFrom SHA
+	// Warmed is the last head that was made ready for fixes ahead of need.
+	Warmed SHA
 
 	Unpushed *Unpushed
 	// Overtaken is when a push found that the branch had moved on from Head.

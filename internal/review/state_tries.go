@@ -12,6 +12,7 @@ const (
 	ActPostReview   ActionKind = "post-review"
 	ActClassify     ActionKind = "classify"
 	ActLook         ActionKind = "look"
+	ActWarm         ActionKind = "warm"
 	ActFix          ActionKind = "fix"
 	ActUpdate       ActionKind = "update"
 	ActPush         ActionKind = "push"
@@ -63,6 +64,9 @@ func (e Began) apply(st *State, at time.Time) {
 		try.Count += last.Count
 	}
 	st.Tries[e.Action] = try
+	if e.Action == ActWarm {
+		st.Branch.Warmed = st.Branch.Head
+	}
 	if e.Action == ActMerge {
 		st.Merge.Tried = st.Branch.Head
 	}

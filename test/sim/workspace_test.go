@@ -232,3 +232,8 @@ func (t *tree) Pick(ctx context.Context, onto, draft review.SHA, paths []string,
 	}
 	return t.shop.commit(message, t.Files(local), string(onto)), nil
 }
+
+// Warm has nothing to do: a tree in memory needs no set-up.
+func (*workspace) Warm(context.Context, review.PullRequest) error { return nil }
+
+func (*workspace) Cool(context.Context) {}

@@ -91,5 +91,8 @@ func (w *World) App() *app.App {
 		exit <- int(w.RunWith(w.tb.Context(), cmdutil.Streams{Out: d.Output, Err: d.Output}, d.Args...).Code)
 		return exit, nil
 	}
+	if w.Adapt != nil {
+		w.Adapt(a)
+	}
 	return a
 }

@@ -18,6 +18,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/base/testenv"
 	"github.com/buddhi/buddhi/internal/config"
@@ -53,6 +54,8 @@ type World struct {
 	// Env is the whole environment of each command, and may be changed between them.
 	// It sets BUDDHI_ANSWER_TIMEOUT to 0, so that a loop with a question ends at once.
 	Env map[string]string
+	// Adapt, if set, changes what each command in process is built from.
+	Adapt func(*app.App)
 
 	tb testing.TB
 }

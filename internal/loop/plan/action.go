@@ -49,6 +49,9 @@ type Update struct{ review.UpdateRequest }
 // Push moves the branch from one commit to another. Doing it again tells whether it landed.
 type Push struct{ From, To review.SHA }
 
+// Warm starts to get the head ready for fixes, and does not wait for that.
+type Warm struct{}
+
 // Audit looks for the loop's fixes in a head that someone else pushed.
 type Audit struct {
 	Before review.SHA
@@ -128,6 +131,7 @@ func (LocalReview) kind() review.ActionKind  { return review.ActLocalReview }
 func (PostReview) kind() review.ActionKind   { return review.ActPostReview }
 func (Classify) kind() review.ActionKind     { return review.ActClassify }
 func (Look) kind() review.ActionKind         { return review.ActLook }
+func (Warm) kind() review.ActionKind         { return review.ActWarm }
 func (Fix) kind() review.ActionKind          { return review.ActFix }
 func (Update) kind() review.ActionKind       { return review.ActUpdate }
 func (Push) kind() review.ActionKind         { return review.ActPush }

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"time"
+
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -26,6 +28,18 @@ func (p *planner) fix() *step {
 		return p.afterFinishedWork(s)
 	}
 	return s
+}
+
+// warmAfter spares a warm-up where the reviews come at once.
+const warmAfter = 15 * time.Second
+
+// warm uses the wait for the reviewers.
+func (p *planner) warm() *step {
+	b := p.st.Branch
+	if !p.Policy.Resident || b.Warmed == b.Head || p.panelDone() || p.Now.Sub(b.HeadSince) < warmAfter || p.consent() != review.TestsRun {
+		return nil
+	}
+	return p.optional(Warm{}, "get "+b.Head.Short()+" and its tests ready for fixes", "the reviewers are still at work")
 }
 
 // afterFinishedWork lets fixes that are made, and replies that are due, go out before the loop stops.

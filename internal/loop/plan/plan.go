@@ -102,7 +102,7 @@ func Next(in Inputs) Plan {
 		next = p.prepare(first(
 			p.finished, p.stopped, p.disarm, p.awaitHead, p.audit,
 			p.followPanel, p.postReview, p.readCI, p.classify, p.look, p.decide, p.describe, p.fix, p.push,
-			p.summonAtOnce, p.reply, p.summon, p.reviewLocally, p.gate,
+			p.summonAtOnce, p.reply, p.summon, p.warm, p.reviewLocally, p.gate,
 		))
 	}
 	return p.publish(next)

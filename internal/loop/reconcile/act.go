@@ -51,7 +51,7 @@ func runsAgent(kind review.ActionKind) bool {
 }
 
 func writesToForge(kind review.ActionKind) bool {
-	return !runsAgent(kind) && kind != review.ActAudit && kind != review.ActReadLogs
+	return !runsAgent(kind) && kind != review.ActAudit && kind != review.ActWarm && kind != review.ActReadLogs
 }
 
 func failure(kind review.ActionKind, err error) review.Failed {
@@ -86,6 +86,8 @@ func (s *Session) work(ctx context.Context, work plan.Work) error {
 		return s.loop.Classify(ctx, pr, s.state, work, s.append)
 	case plan.Look:
 		return s.loop.Look(ctx, work, s.append)
+	case plan.Warm:
+		return s.loop.Workspace.Warm(ctx, pr)
 	case plan.Fix:
 		return s.fix(ctx, work.FixRequest)
 	case plan.Update:

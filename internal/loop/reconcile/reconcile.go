@@ -19,6 +19,9 @@ type Workspace interface {
 	Survey(ctx context.Context, pr review.PullRequest, findings []review.Finding, own []review.SHA) (review.Survey, error)
 	// Look gives a sight for each inquiry that the agent judged.
 	Look(ctx context.Context, req review.LookRequest) ([]review.Sight, review.Usage, error)
+	// Warm starts work in the background, which goes on until ctx ends or Cool is called.
+	Warm(ctx context.Context, pr review.PullRequest) error
+	Cool(ctx context.Context)
 	Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error)
 	Update(ctx context.Context, req review.UpdateRequest) (review.FixReport, error)
 	Push(ctx context.Context, pr review.PullRequest, from, to review.SHA) (review.PushResult, error)

@@ -36,6 +36,7 @@ func (s *Session) State() *review.State { return s.state }
 func (s *Session) End(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), LeaseTTL)
 	defer cancel()
+	s.loop.Workspace.Cool(ctx)
 	_ = s.db.Release(ctx, s.lease)
 }
 

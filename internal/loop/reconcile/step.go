@@ -151,6 +151,7 @@ func (s *Session) followBase(ctx context.Context, pr review.PullRequest) error {
 	}
 	next, err := l.ForBase(ctx, pr.BaseBranch)
 	if err == nil {
+		l.Workspace.Cool(ctx)
 		l.Base, l.Policy, l.Reader, l.Workspace = next.Base, next.Policy, next.Reader, next.Workspace
 	}
 	return err

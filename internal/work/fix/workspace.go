@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/agent"
@@ -29,6 +30,8 @@ type Config struct {
 	// Instructions are the user's own house rules.
 	Instructions string
 	Tests        testgate.Config
+	// Background starts work beside the caller's, and gives a way to wait for its end. By default it uses a goroutine.
+	Background Starter
 }
 
 // Reviewer is the part of *agent.Agent that a local review needs.
@@ -41,6 +44,7 @@ type Workspace struct {
 	config Config
 	// cleared holds what CanCommit has passed, so that a key is not tried before every step.
 	cleared sync.Map
+	warm    atomic.Pointer[warmth]
 }
 
 // New touches nothing until it is used.
@@ -196,13 +200,11 @@ func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, pr review.
 	defer folder.Close()
 	folder.By = by
 	runner := Runner{Floor: w.config.Floor, Agent: w.config.Agent, Tree: gitTree{folder, clone}}
-	tests := w.config.Tests
-	tests.Sandbox.Home = clone.Home()
-	if tests.MayRun() {
-		runner.Shell = tests.Shell
+	bench := w.warmBench()
+	if bench == nil {
+		bench = newBench(w.config.Tests, clone)
+		defer bench.close()
 	}
-	bench := &bench{config: tests, clone: clone}
-	defer bench.close()
 	if err := folder.Reset(ctx, from); err != nil {
 		return untouched, err
 	}
@@ -210,7 +212,7 @@ func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, pr review.
 		return untouched, err
 	}
 	report, err := work(runner)
-	report.Notes = append(report.Notes, bench.notes...)
+	report.Notes = append(report.Notes, bench.endJob(ctx)...)
 	return report, err
 }
 

@@ -124,10 +124,22 @@ func (f *Folder) checkOut(ctx context.Context, spare []string) error {
 	return err
 }
 
+var installFolders = []string{"node_modules", ".venv", "target", ".gradle", "vendor", "deps", "_build", ".build", ".tox", ".nox", ".dart_tool"}
+
+// OnlyInstalled reports whether all that has been written since Stage would outlast the next Stage.
+func (f *Folder) OnlyInstalled(ctx context.Context) (bool, error) {
+	args := []string{"ls-files", "--modified", "--others", "--directory"}
+	for _, name := range installFolders {
+		args = append(args, "--exclude="+name+"/")
+	}
+	written, err := f.git(ctx, "", args...)
+	return written == "", err
+}
+
 // Stage is Reset for running tests. Installed dependencies stay, and the folder gets a repository of its own that
 // holds this one commit, for builds that ask git about it. Nothing leads from that repository back to the clone.
 func (f *Folder) Stage(ctx context.Context, commit review.SHA) error {
-	if err := f.reset(ctx, commit, "node_modules", ".venv", "target", ".gradle", "vendor", "deps", "_build", ".build", ".tox", ".nox", ".dart_tool"); err != nil {
+	if err := f.reset(ctx, commit, installFolders...); err != nil {
 		return err
 	}
 	return f.clone.plant(ctx, f.Dir(), commit)

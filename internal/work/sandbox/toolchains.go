@@ -117,7 +117,8 @@ func isInstallation(dir string) bool {
 		_, err := os.Stat(filepath.Join(dir, name))
 		return err == nil
 	}
-	return filepath.Base(dir) == "node_modules" || (has("lib") || has("libexec")) && !has(".git") && !has(".env")
+	// A version manager is often installed as a git clone.
+	return filepath.Base(dir) == "node_modules" || has("shims") || (has("lib") || has("libexec")) && !has(".git") && !has(".env")
 }
 
 // packageCaches lends the user's downloads, read-only, to the tools that can look in a second cache.

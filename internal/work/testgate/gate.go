@@ -20,7 +20,7 @@ type Config struct {
 	Off bool
 	// Command is shell text, and is detected if empty.
 	Command string
-	// Setup is shell text that runs before each run of the tests.
+	// Setup is shell text that runs before the tests.
 	Setup string
 	// Timeout bounds the set-up and the tests, each; 20 minutes by default.
 	Timeout time.Duration
@@ -28,6 +28,8 @@ type Config struct {
 	Sandbox sandbox.Sandbox
 	// NeedSandbox skips the tests when nothing would confine them.
 	NeedSandbox bool
+	// Exec takes the place of Sandbox.Run where commands are to take virtual time.
+	Exec func(context.Context, proc.Command) (proc.Result, error)
 }
 
 const (
@@ -43,19 +45,40 @@ func (c Config) MayRun() bool {
 	return !c.Off && (!c.NeedSandbox || c.Sandbox.Means() != sandbox.None)
 }
 
-// Run runs a suite in a folder. Failing tests are no error: that is a cancellation, or a *review.RefusedError for a broken sandbox.
+// SetupFor gives the command that comes before a suite, if there is one.
+func (c Config) SetupFor(suite Suite) string { return cmp.Or(strings.TrimSpace(c.Setup), suite.Setup) }
+
+// Run runs a suite's set-up and then the suite in a folder.
+// Failing tests are no error: that is a cancellation, or a *review.RefusedError for a broken sandbox.
 func (c Config) Run(ctx context.Context, suite Suite, dir string) (Result, error) {
-	var took time.Duration
-	if setup := cmp.Or(strings.TrimSpace(c.Setup), suite.Setup); setup != "" {
-		res, err := c.Shell(ctx, setup, dir)
-		if took = res.Took; err != nil || res.Code != 0 {
-			broken := Result{Status: Failed, Failing: []string{setUp}, Obstacle: NoSetUp, Output: text.Tail(text.Clean(res.Stdout), outputKept), Took: took}
-			return broken, c.blame(ctx, dir, err)
-		}
+	before, err := c.SetUp(ctx, suite, dir)
+	if err != nil || before.Status == Failed {
+		return before, err
 	}
+	result, err := c.Test(ctx, suite, dir)
+	result.Took += before.Took
+	return result, err
+}
+
+// SetUp is the first half of Run. If it fails, its result stands for the suite's.
+func (c Config) SetUp(ctx context.Context, suite Suite, dir string) (Result, error) {
+	setup := c.SetupFor(suite)
+	if setup == "" {
+		return Result{Status: Passed}, nil
+	}
+	res, err := c.Shell(ctx, setup, dir)
+	if err != nil || res.Code != 0 {
+		broken := Result{Status: Failed, Failing: []string{setUp}, Obstacle: NoSetUp, Output: text.Tail(text.Clean(res.Stdout), outputKept), Took: res.Took}
+		return broken, c.blame(ctx, dir, err)
+	}
+	return Result{Status: Passed, Took: res.Took}, nil
+}
+
+// Test is the second half of Run.
+func (c Config) Test(ctx context.Context, suite Suite, dir string) (Result, error) {
 	res, err := c.Shell(ctx, suite.String(), dir)
 	result := readRun(res, err)
-	if result.Took += took; result.Status == Failed {
+	if result.Status == Failed {
 		c.runSteps(ctx, suite, dir, &result)
 		return result, c.blame(ctx, dir, err)
 	}
@@ -83,7 +106,11 @@ func (c Config) blame(ctx context.Context, dir string, cause error) error {
 
 // Shell runs a line of shell as the tests are run, with both of its streams in Stdout.
 func (c Config) Shell(ctx context.Context, script, dir string) (proc.Result, error) {
-	return c.Sandbox.Run(ctx, proc.Command{
+	exec := c.Exec
+	if exec == nil {
+		exec = c.Sandbox.Run
+	}
+	return exec(ctx, proc.Command{
 		Argv: proc.Shell(script), Dir: dir, Timeout: cmp.Or(c.Timeout, defaultTimeout), Limit: outputLimit, Combined: true,
 	})
 }

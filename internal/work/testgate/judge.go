@@ -74,6 +74,17 @@ func (g *Gate) Result(ctx context.Context, commit review.SHA, suite Suite) (Resu
 	return result, err
 }
 
+// ForgetObstacles drops the results of runs that could not judge, since the cause may be cleared before the next job.
+func (g *Gate) ForgetObstacles() {
+	for key, entry := range g.runs.Range {
+		r := entry.(*run)
+		if r.Lock(); r.result != nil && r.result.Obstacle != "" {
+			g.runs.Delete(key)
+		}
+		r.Unlock()
+	}
+}
+
 // Judge runs the suites for what a commit changes in the last of the commits before it.
 // Those commits are tested only where it does not pass. The verdict's time is good even beside an error.
 func (g *Gate) Judge(ctx context.Context, commit review.SHA, before ...review.SHA) (Verdict, error) {

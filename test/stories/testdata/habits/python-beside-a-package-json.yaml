@@ -1,7 +1,5 @@
 # The package.json has tests of its own, which pass. They say nothing of a change to Python.
 needs: [node, npm, python3]
-# The story has a home folder of its own, so the default sandbox would hide a python3 that is installed in the real one.
-settings: "sandbox: env"
 base:
   package.json: '{"scripts": {"test": "node --test widget.test.js"}}'
   widget.test.js: "require('node:test')('shows', () => {})\n"

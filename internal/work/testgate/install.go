@@ -1,0 +1,32 @@
+package testgate
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// installer matches a command that only fetches dependencies. Any other may build from the source, as `pip install .` does.
+var installer = sync.OnceValue(func() *regexp.Regexp {
+	const manager = `(corepack )?(npm|yarn|pnpm|bun|bundle|uv|poetry|pdm|pipenv) (ci|install|sync)( --?[\w=-]+( \w+)?)*`
+	const venv = `\S*python\S* -m venv( --[\w-]+)* \.venv`
+	const pip = `\S*(python\S* -m )?pip3? install( --quiet| -q| -[re] \S+| [a-zA-Z][\w-]*)+`
+	return regexp.MustCompile(`^(cd \S+|mix deps\.get|dart pub get|go mod download|cargo fetch|` + manager + `|` + venv + `|` + pip + `)$`)
+})
+
+var sourceFiles = strings.Fields(`.js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .css .scss .html .py .rb .ex .dart .go .rs .md .rst`)
+
+// StillInstalled reports whether a set-up that has run needs no second run after some files have changed.
+func StillInstalled(setup string, changed []string) bool {
+	for link := range strings.SplitSeq(setup, "&&") {
+		if !installer().MatchString(strings.TrimSpace(link)) {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(changed, func(name string) bool {
+		base := path.Base(name)
+		return !slices.Contains(sourceFiles, path.Ext(base)) || base == "setup.py" || strings.HasPrefix(base, ".")
+	})
+}
