@@ -218,7 +218,7 @@ func TestADryRunShowsThePlanAndChangesNothing(t *testing.T) {
 	for _, finding := range plan.Findings {
 		actions = append(actions, finding.Action)
 	}
-	if slices.Sort(actions); !slices.Equal(actions, []review.Action{review.ActionEscalate, review.ActionFix, review.ActionSkip}) || plan.Launches != 1 {
+	if slices.Sort(actions); !slices.Equal(actions, []review.Action{review.ActionEscalate, review.ActionFix, review.ActionSkip}) || plan.Launches != 2 {
 		t.Errorf("the plan: %+v", plan)
 	}
 

@@ -32,13 +32,13 @@ func TestStatsTellReviewersApart(t *testing.T) {
 	w.Run("review-pr").Want(cmdutil.ExitWaiting)
 	w.Run("answer", "1", "1").Want(cmdutil.ExitOK)
 
-	w.Run("stats").Want(cmdutil.ExitOK, "copilot 3 3 67% of 3 1", "codex 3 1 100% of 1 0 3m", "acme/shop#1 ready 3 3 1 $0.75")
+	w.Run("stats").Want(cmdutil.ExitOK, "copilot 3 3 67% of 3 1", "codex 3 1 100% of 1 0 3m", "acme/shop#1 ready 3 3 1 $1.00")
 	f := clitest.JSON[figures](w.Run("stats", "--repo", "acme/shop", "--json"))
 	// The loop sees a verdict at its next look, up to a minute late.
 	if codex := f.Reviewers[1]; codex.Reviewer != "codex" || codex.Valid != 1 || codex.DelaySeconds < 180 || codex.DelaySeconds > 240 {
 		t.Errorf("%+v", codex)
 	}
-	if pr := f.PRs[0]; pr.Launches != 3 || pr.CostUSD != 0.75 || f.CostUSD != 0.75 {
+	if pr := f.PRs[0]; pr.Launches != 4 || pr.CostUSD != 1 || f.CostUSD != 1 {
 		t.Errorf("%+v", f)
 	}
 	w.Run("stats", "--repo", "acme/blog", "--json").Want(cmdutil.ExitOK, `{"reviewers":[],"prs":[],"cost_usd":0}`)
