@@ -24,7 +24,7 @@ func TestLabelsGroupSplitAndLink(t *testing.T) {
 	got, _, err := agent.New(p).Classify(t.Context(), review.ClassifyRequest{
 		Findings: []review.Finding{
 			{ID: "a", Text: "A NIL map"}, {ID: "b", Text: "A nil map, and endless retries", Prose: true},
-			{ID: "c", Text: "All good", Prose: true}, {ID: "d", Text: "Thanks", Prose: true},
+			{ID: "c", Text: "All good", Prose: true, Origin: review.FromReviewer}, {ID: "d", Text: "Thanks", Prose: true},
 		},
 		Precedents: []review.Precedent{{ID: "other", Title: "Typo"}, {ID: "earlier", Title: "Crash on start"}},
 	}, review.Spend{})

@@ -192,7 +192,7 @@ func TestAProgramThatIsTooOldIsRefusedAndAnotherIsAskedItsVersionOnce(t *testing
 		if asked := readFile(t, home, "asked"); asked != "x\n" {
 			t.Errorf("%s was asked its version %d times", c.version, len(asked)/2)
 		}
-		if args := readFile(t, home, "args"); c.kind == agent.Claude && !strings.Contains(args, "|--restricted|--safe-mode|") {
+		if args := readFile(t, home, "args"); c.kind == agent.Claude && (!strings.Contains(args, "|--restricted|") || !strings.Contains(args, "|--safe-mode|")) {
 			t.Errorf("%s ran with %s", c.version, args)
 		}
 	}
