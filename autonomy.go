@@ -83,6 +83,8 @@ type trial struct {
 	Tolerance float64 `json:"tolerance"`
 	Answered  bool    `json:"answered,omitempty"`
 	Overruled bool    `json:"overruled,omitempty"`
+	// Moved is how far the answer moved the trust.
+	Moved float64 `json:"moved,omitempty"`
 }
 
 func trialName(key string) string { return "trial/" + key }
@@ -208,10 +210,28 @@ func Learn(ctx context.Context, tx Tx, key string, agreed bool) error {
 	if err := readRecord(ctx, tx, t.Cell, &trust); err != nil {
 		return err
 	}
-	if err := writeRecord(ctx, tx, t.Cell, t.learn(trust, agreed)); err != nil {
+	learned := t.learn(trust, agreed)
+	if err := writeRecord(ctx, tx, t.Cell, learned); err != nil {
 		return err
 	}
-	t.Answered, t.Overruled = true, !agreed
+	t.Answered, t.Overruled, t.Moved = true, !agreed, learned-trust
+	return writeRecord(ctx, tx, trialName(key), t)
+}
+
+// Unlearn takes back what [Learn] made of a key, when the person takes their word back. Their next word then counts.
+func Unlearn(ctx context.Context, tx Tx, key string) error {
+	var t trial
+	if err := readRecord(ctx, tx, trialName(key), &t); err != nil || !t.Answered {
+		return err
+	}
+	trust := t.Trust
+	if err := readRecord(ctx, tx, t.Cell, &trust); err != nil {
+		return err
+	}
+	if err := writeRecord(ctx, tx, t.Cell, min(max(trust-t.Moved, leastTrust), mostTrust)); err != nil {
+		return err
+	}
+	t.Answered, t.Overruled, t.Moved = false, false, 0
 	return writeRecord(ctx, tx, trialName(key), t)
 }
 

@@ -116,3 +116,19 @@ func TestACheckAfterHoldsNothingUp(t *testing.T) {
 	teach(c, claim(0, 0.3, 0.9), false)
 	equal(t, "after an overruling", alone(c, claim(2, 0.3, 0.9)), false)
 }
+
+func TestAWordThatIsTakenBackTeachesNothing(t *testing.T) {
+	var store buddhi.Store
+	c := standard(func(cfg *buddhi.Config) {
+		cfg.Pack.Autonomy.Mode, store = buddhi.Careful, cfg.Store
+	})
+	item := claim(1, 0.3, 0.9)
+	equal(t, "at first", alone(c, item), true)
+	before := must(c.Trust(ctx, item))
+	for range 2 {
+		teach(c, item, false)
+		equal(t, "lowered", must(c.Trust(ctx, item)) < before, true)
+		must(0, store.Update(ctx, func(tx buddhi.Tx) error { return buddhi.Unlearn(ctx, tx, item.Key) }))
+		equal(t, "restored", fmt.Sprintf("%.6f", must(c.Trust(ctx, item))), fmt.Sprintf("%.6f", before))
+	}
+}

@@ -76,9 +76,9 @@ func (d *Desk) Ask(ctx context.Context, item buddhi.Item, grant buddhi.Grant) (Q
 			return Question{}, err
 		}
 		if live && item.Stakes <= last.Stakes && (filed || !last.State.Open() || last.Unasked) {
-			q := d.view(last)
+			q, err := d.collect(ctx, last)
 			q.Outcome = outcome
-			return q, nil
+			return q, err
 		}
 		id, judged := review.QuestionID("d"+review.Digest(d.person, d.subject(item.Key), strconv.FormatInt(last.Number, 10))), item
 		if live && last.State.Open() && !last.Unasked {
@@ -128,13 +128,22 @@ func (d *Desk) file(ctx context.Context, id review.QuestionID, item buddhi.Item,
 	return outcomes[0], nil
 }
 
-// Question gives where a key stands, and changes nothing.
+// Question gives where a key stands. Once it has given an answer, the person can no longer take that back.
 func (d *Desk) Question(ctx context.Context, key string) (Question, error) {
 	q, err := d.find(ctx, key)
 	if err != nil {
 		return Question{}, err
 	}
-	return d.view(q), nil
+	return d.collect(ctx, q)
+}
+
+// collect is view for a question that may have an answer. One from a page is held back for the seconds of its Undo.
+func (d *Desk) collect(ctx context.Context, saved store.Question) (Question, error) {
+	saved, err := d.db.Collect(ctx, saved, d.cfg.Now())
+	if err != nil {
+		return Question{}, err
+	}
+	return d.view(saved), nil
 }
 
 // Waiting lists this program's open questions, the gravest first.

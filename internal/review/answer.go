@@ -61,6 +61,21 @@ func (q Question) ParseAnswer(typed string) (Answer, error) {
 	return Answer{Text: typed}, nil
 }
 
+// ParseWords is ParseAnswer for a box beside which each option has a button. A number there is a word, as in "14" or "2 weeks".
+func (q Question) ParseWords(typed string) (Answer, error) {
+	answer, err := q.ParseAnswer(typed)
+	typed = strings.TrimSpace(typed)
+	switch {
+	case !q.FreeText || len(typed) > MaxAnswer || !numberFirst.MatchString(tidy(typed)):
+		return answer, err
+	case answer.Option == 0:
+		return Answer{Text: typed}, nil
+	case !strings.ContainsFunc(typed, unicode.IsLetter) && len(q.byLabel(typed)) == 0:
+		return Answer{}, fmt.Errorf("%q could be option %d or your own answer: clear the box and press the option, or add a word", typed, answer.Option)
+	}
+	return answer, nil
+}
+
 // optionsMeant drops courtesies one at a time, since a label may hold one itself. It gives neither options nor an error for free text.
 func (q Question) optionsMeant(typed string) (meant []int, err error) {
 	readings := []string{strings.ReplaceAll(text.Plain(typed), "\u00a0", " ")}

@@ -34,7 +34,7 @@ var eventKinds = []eventKind{
 	kindOf[Resumed](), kindOf[Began](), kindOf[Ended](), kindOf[Failed](), kindOf[Spent](), kindOf[Noted](),
 	kindOf[HeadSeen](), kindOf[Concluded](), kindOf[Called](), kindOf[Summoned](), kindOf[Awaited](),
 	kindOf[Heard](), kindOf[GaveUp](), kindOf[Seen](), kindOf[Dismissed](), kindOf[Classified](),
-	kindOf[Decided](), kindOf[Answered](), kindOf[Withdrawn](), kindOf[Fixed](), kindOf[Updated](),
+	kindOf[Decided](), kindOf[Answered](), kindOf[Undone](), kindOf[Withdrawn](), kindOf[Fixed](), kindOf[Updated](),
 	kindOf[Pushed](), kindOf[Audited](), kindOf[ConsentNeeded](), kindOf[Described](), kindOf[Replied](),
 	kindOf[Summarized](), kindOf[ChecksSeen](), kindOf[LogRead](), kindOf[Reran](), kindOf[Disarmed](), kindOf[MergeAsked](),
 	kindOf[StateSeen](), kindOf[BranchSettled](), kindOf[Ignored](), kindOf[Unreadable](),

@@ -75,7 +75,11 @@ type Point struct {
 	// Words is the last answer, if it was free text. Only such an answer can turn out to mean "leave it".
 	Words string
 	// RuledBy says where the ruling came from, in words.
-	RuledBy   string
+	RuledBy string
+	// ruledIn is the question whose answer the ruling is.
+	ruledIn QuestionID
+	// Undos counts the answers on it that were taken back.
+	Undos     int
 	Decisions []Decision
 	Asked     *AskedQuestion
 	Approved  *PendingFix

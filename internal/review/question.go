@@ -27,7 +27,9 @@ type Question struct {
 	Line   int    `json:"line,omitempty"`
 	// Code is an excerpt or a diff.
 	Code string `json:"code,omitempty"`
-	URL  string `json:"url,omitempty"`
+	// Commit is the head that an excerpt was read from, or that a diff was made for.
+	Commit SHA    `json:"commit,omitempty"`
+	URL    string `json:"url,omitempty"`
 	Choices
 	Stakes     float64 `json:"stakes"`
 	Confidence float64 `json:"confidence"`
@@ -158,6 +160,16 @@ type Answer struct {
 	Text   string    `json:"text,omitempty"`
 	By     string    `json:"by,omitempty"`
 	At     time.Time `json:"at"`
+	// Due, if set, is the time before which nothing acts on it, so that a slip can be undone.
+	Due time.Time `json:"due,omitzero"`
+}
+
+// Pending reports whether nothing may act on the answer yet.
+func (a Answer) Pending(now time.Time) bool { return now.Before(a.Due) }
+
+// Is reports whether two answers were given by one act. The same words after an undo are another answer.
+func (a Answer) Is(b Answer) bool {
+	return a.Option == b.Option && a.Text == b.Text && a.By == b.By && a.At.Equal(b.At) && a.Due.Equal(b.Due)
 }
 
 // Chosen gives the option that an answer stands for. Free text is an instruction to whoever does the work.

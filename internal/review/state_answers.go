@@ -18,13 +18,17 @@ func (e Answered) apply(st *State, _ time.Time) {
 	if asking == nil || !asking.Open() {
 		return
 	}
-	asking.Answer = &e.Answer
+	asking.Answer, asking.before = &e.Answer, st.remember(asking)
 	chosen := asking.Chosen(e.Answer)
 	if point := asking.Point; point != nil {
 		if chosen.Effect == EffectApprove && point.Trouble != nil && point.Trouble.Reverses != "" {
 			st.Branch.undone[point.Trouble.Reverses] = answeredBy(e.Answer)
 		}
 		point.obey(chosen, answeredBy(e.Answer))
+		if point.Ruling != asking.before.point.Ruling {
+			point.ruledIn = asking.ID
+			st.passOn(asking)
+		}
 		return
 	}
 	delete(st.Questions.OnBlockers, asking.Blocker)

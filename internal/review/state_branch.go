@@ -146,6 +146,9 @@ func (e Pushed) apply(st *State, at time.Time) {
 		st.discardUnpushed()
 		return
 	}
+	for _, asking := range st.Questions.ByID {
+		asking.landed = asking.landed || st.unpushedRestsOn(asking)
+	}
 	st.Branch.Unpushed = nil
 	mayUndo := work.Update || slices.ContainsFunc(st.At(StageUnpushed), func(p *Point) bool { return p.Rethink != nil || p.Approved != nil })
 	if mayUndo && st.Branch.AuditFrom == "" && len(st.Branch.Commits) > 0 {

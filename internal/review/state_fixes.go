@@ -127,6 +127,9 @@ func (e Described) apply(st *State, _ time.Time) {
 	if point == nil {
 		return
 	}
+	if point.Asked != nil {
+		point.Asked.landed = true
+	}
 	point.Stage, point.Outcome = StageFixed, "The description was rewritten."
 	if e.Stale {
 		point.Stage, point.Outcome = StageSkipped, "The description has changed since the draft, so the finding is read again."

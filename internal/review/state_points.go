@@ -76,9 +76,9 @@ func (e Classified) newPoint(st *State, verdict Verdict) *Point {
 		}
 	}
 	if ruling, ok := e.Rulings[verdict.SameAs]; ok {
-		point.inherit(ruling.Question.Chosen(ruling.Answer), ruling.Question.Stakes, answeredBy(ruling.Answer)+" in "+ruling.Question.Ref.String())
+		point.inherit(ruling.Question.Chosen(ruling.Answer), ruling.Question.Stakes, answeredBy(ruling.Answer)+" in "+ruling.Question.Ref.String(), ruling.Question.ID)
 	} else if earlier := st.Findings.points[PointID(verdict.SameAs)]; earlier != nil && earlier.Ruling != nil {
-		point.inherit(*earlier.Ruling, earlier.Severity.Stakes(), earlier.RuledBy)
+		point.inherit(*earlier.Ruling, earlier.Severity.Stakes(), earlier.RuledBy, earlier.ruledIn)
 	}
 	st.Findings.points[point.ID] = point
 	st.Findings.Points = append(st.Findings.Points, point)
@@ -86,9 +86,9 @@ func (e Classified) newPoint(st *State, verdict Verdict) *Point {
 }
 
 // inherit applies an earlier answer. A ruling to fix does not revive a point that is surely fixed already.
-func (p *Point) inherit(ruling Option, stakes float64, by string) {
+func (p *Point) inherit(ruling Option, stakes float64, by string, in QuestionID) {
 	stale := (p.Label == Outdated || p.Label == Invalid) && p.Confidence >= SureFrom
 	if ruling.Effect == EffectSkip && !p.outranks(stakes) || ruling.Effect == EffectFix && !stale {
-		p.Ruling, p.RuledBy, p.Words = &ruling, by, ruling.words()
+		p.Ruling, p.RuledBy, p.Words, p.ruledIn = &ruling, by, ruling.words(), in
 	}
 }

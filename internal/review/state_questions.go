@@ -27,6 +27,10 @@ type AskedQuestion struct {
 	Seq       int64
 	Answer    *Answer
 	Withdrawn bool
+
+	// before is what the answer changed, and landed says that its effect is on the forge.
+	before beforeAnswer
+	landed bool
 }
 
 // Open reports whether the question still wants an answer.

@@ -61,18 +61,7 @@ func (s *Store) Overrule(ctx context.Context, id review.QuestionID, answer revie
 func (s *Store) answer(ctx context.Context, id review.QuestionID, answer review.Answer, refuse func(Question) error) error {
 	answer.Text = text.Clean(answer.Text)
 	return s.transact(ctx, func(q *dbsql.Queries) error {
-		row, err := q.GetQuestion(ctx, string(id))
-		if err != nil {
-			return about("question "+id, err)
-		}
-		// The pull request's row is always locked first. A refusal below rolls the wake back.
-		if _, err := q.WakePR(ctx, row.PR); err != nil {
-			return err
-		}
-		if row, err = q.LockQuestion(ctx, row.ID); err != nil {
-			return err
-		}
-		question, err := decodeQuestion(row)
+		question, err := wakeAndLock(ctx, q, id)
 		if err != nil {
 			return err
 		}
@@ -87,6 +76,21 @@ func (s *Store) answer(ctx context.Context, id review.QuestionID, answer review.
 		}
 		return onBudget(ctx, q, question.Person, func(tx buddhi.Tx) error { return buddhi.Learn(ctx, tx, string(id), question.Agrees(answer)) })
 	})
+}
+
+// wakeAndLock locks the pull request's row first, as every transaction does. A refusal rolls the wake back.
+func wakeAndLock(ctx context.Context, q *dbsql.Queries, id review.QuestionID) (Question, error) {
+	row, err := q.GetQuestion(ctx, string(id))
+	if err != nil {
+		return Question{}, about("question "+id, err)
+	}
+	if _, err := q.WakePR(ctx, row.PR); err != nil {
+		return Question{}, err
+	}
+	if row, err = q.LockQuestion(ctx, row.ID); err != nil {
+		return Question{}, err
+	}
+	return decodeQuestion(row)
 }
 
 func checkAnswer(q review.Question, a review.Answer) error {
@@ -105,12 +109,19 @@ func checkAnswer(q review.Question, a review.Answer) error {
 	return nil
 }
 
-func saveAnswer(ctx context.Context, q *dbsql.Queries, question Question, answer review.Answer) error {
-	body, err := json.Marshal(answer)
+func writeAnswer(ctx context.Context, q *dbsql.Queries, id review.QuestionID, answer review.Answer, custody Custody) error {
+	body, err := json.Marshal(struct {
+		review.Answer
+		Custody
+	}{answer, custody})
 	if err != nil {
 		return err
 	}
-	err = q.AnswerQuestion(ctx, dbsql.AnswerQuestionParams{ID: string(question.ID), Answer: string(body), Now: nanos(answer.At)})
+	return q.AnswerQuestion(ctx, dbsql.AnswerQuestionParams{ID: string(id), Answer: string(body), Now: nanos(answer.At)})
+}
+
+func saveAnswer(ctx context.Context, q *dbsql.Queries, question Question, answer review.Answer) error {
+	err := writeAnswer(ctx, q, question.ID, answer, Custody{Was: question.State})
 	if err != nil || !question.Rules(answer) || question.Ref.Repo == (review.Repo{}) {
 		return err
 	}
@@ -121,23 +132,6 @@ func saveAnswer(ctx context.Context, q *dbsql.Queries, question Question, answer
 	return q.InsertRuling(ctx, dbsql.InsertRulingParams{
 		Number: question.Number, Repo: question.Ref.Repo.Key(), Body: string(ruling), At: nanos(answer.At),
 	})
-}
-
-// Answers gives every answer to a pull request's questions.
-func (s *Store) Answers(ctx context.Context, ref review.Ref) (map[review.QuestionID]review.Answer, error) {
-	rows, err := s.q.ListAnswers(ctx, ref.Key())
-	if err != nil {
-		return nil, about(ref, err)
-	}
-	answers := make(map[review.QuestionID]review.Answer, len(rows))
-	for _, row := range rows {
-		var answer review.Answer
-		if err := json.Unmarshal([]byte(row.Answer), &answer); err != nil {
-			return nil, about("question "+row.ID, err)
-		}
-		answers[review.QuestionID(row.ID)] = answer
-	}
-	return answers, nil
 }
 
 // Ruling is a saved ruling. It has the number of the question that it answered.

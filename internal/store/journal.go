@@ -3,7 +3,9 @@ package store
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/buddhi/buddhi/internal/review"
@@ -13,12 +15,37 @@ import (
 // Append adds all the records or none, numbered from afterSeq+1. It fails with ErrLeaseLost
 // unless the lease is good and the journal ends at afterSeq.
 func (s *Store) Append(ctx context.Context, lease Lease, afterSeq int64, records []review.Record) error {
+	return s.append(ctx, lease, afterSeq, records, func(*dbsql.Queries) error { return nil })
+}
+
+// ErrUndone says that an answer on which an act was planned has been taken back since.
+var ErrUndone = errors.New("an answer was taken back")
+
+// Begin is Append for the intent to act on a state. It fails with ErrUndone unless every answer in the state still stands.
+// It takes the same lock as [Store.Undo], so either the undo sees the intent, or the intent sees the undo.
+func (s *Store) Begin(ctx context.Context, lease Lease, st *review.State, records []review.Record) error {
+	return s.append(ctx, lease, st.Seq, records, func(q *dbsql.Queries) error {
+		if len(st.Questions.ByID) == 0 {
+			return nil
+		}
+		questions, err := questionsOf(ctx, q, lease.Ref)
+		if slices.ContainsFunc(questions, func(saved Question) bool { return saved.UndoneSince(st) }) {
+			return ErrUndone
+		}
+		return err
+	})
+}
+
+func (s *Store) append(ctx context.Context, lease Lease, afterSeq int64, records []review.Record, check func(*dbsql.Queries) error) error {
 	key := lease.Ref.Key()
 	return lease.fenced(s.transact(ctx, func(q *dbsql.Queries) error {
 		err := matched(q.AdvanceJournal(ctx, dbsql.AdvanceJournalParams{
 			PR: key, Epoch: lease.Epoch, AfterSeq: afterSeq, LastSeq: afterSeq + int64(len(records)),
 		}))
 		if err != nil {
+			return err
+		}
+		if err := check(q); err != nil {
 			return err
 		}
 		for i, r := range records {
@@ -39,7 +66,11 @@ func (s *Store) Append(ctx context.Context, lease Lease, afterSeq int64, records
 
 // Journal gives the records that follow afterSeq, in order.
 func (s *Store) Journal(ctx context.Context, ref review.Ref, afterSeq int64) ([]review.Record, error) {
-	rows, err := s.q.ListRecords(ctx, dbsql.ListRecordsParams{PR: ref.Key(), AfterSeq: afterSeq})
+	return journal(ctx, s.q, ref, afterSeq)
+}
+
+func journal(ctx context.Context, q *dbsql.Queries, ref review.Ref, afterSeq int64) ([]review.Record, error) {
+	rows, err := q.ListRecords(ctx, dbsql.ListRecordsParams{PR: ref.Key(), AfterSeq: afterSeq})
 	if err != nil {
 		return nil, about(ref, err)
 	}

@@ -69,6 +69,8 @@ type Question struct {
 	Unasked bool `json:"unasked,omitempty"`
 	// Retired says that whoever asked is done with it.
 	Retired bool `json:"retired,omitempty"`
+
+	Custody Custody `json:"-"`
 }
 
 // Overruled reports whether the answer is other than the starred option.
@@ -255,6 +257,6 @@ func decodeQuestion(row dbsql.Question) (Question, error) {
 		CreatedAt: instant(row.CreatedAt), AskedAt: instant(row.AskedAt), EndedAt: instant(row.EndedAt), ClosedWhy: row.ClosedWhy,
 		Subject: row.Subject, Unasked: row.Unasked, Retired: row.Retired,
 	}
-	err := errors.Join(json.Unmarshal([]byte(row.Body), &q.Question), json.Unmarshal([]byte(row.Answer), &q.Answer))
+	err := errors.Join(json.Unmarshal([]byte(row.Body), &q.Question), json.Unmarshal([]byte(row.Answer), &q.Answer), json.Unmarshal([]byte(row.Answer), &q.Custody))
 	return q, about("question "+row.ID, err)
 }

@@ -108,7 +108,7 @@ func TestTheFirstAnswerWinsAndWakesOnce(t *testing.T) {
 			errs[i] = s.Answer(ctx, "a", review.Answer{Text: fmt.Sprint("use ", i), At: start})
 			return errs[i] == nil
 		}), 1)
-		stands := must(s.Answers(ctx, pr1))["a"]
+		stands := must(s.Question(ctx, "a")).Answer
 		for i, err := range errs {
 			if err == nil {
 				equal(t, stands.Text, fmt.Sprint("use ", i))
@@ -122,7 +122,7 @@ func TestTheFirstAnswerWinsAndWakesOnce(t *testing.T) {
 		equal(t, isSettled, true)
 		equal(t, settled.Error(), "question 2 is closed: merged")
 		equal(t, must(s.PR(ctx, pr1)).Wanted, 1)
-		equal(t, len(must(s.Answers(ctx, pr1))), 1)
+		equal(t, ids(must(s.Questions(ctx, store.QuestionFilter{State: store.Answered}))), "a")
 		equal(t, len(must(s.AllRulings(ctx))), 0)
 	})
 }
@@ -167,7 +167,7 @@ func TestRulingsBelongToARepository(t *testing.T) {
 		ok(t, s.Forget(ctx, 1))
 		fails(t, s.Forget(ctx, 1), store.ErrNotFound)
 		equal(t, must(s.AllRulings(ctx)), []store.Ruling{{Number: 2, Ruling: review.Ruling{Question: there.Question, Answer: answer}}})
-		equal(t, must(s.Answers(ctx, pr1)), map[review.QuestionID]review.Answer{"a": answer})
+		equal(t, must(s.Question(ctx, "a")).Answer, answer)
 	})
 }
 

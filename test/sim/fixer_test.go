@@ -105,7 +105,7 @@ func (f fixer) mend(content string, call agent.FixCall, task review.Task) (mende
 	}
 	for _, finding := range task.Findings {
 		for _, t := range tokensIn(finding.Text) {
-			replacement := "mended " + strings.ToLower(string(t))
+			replacement := "mended " + strings.ToLower(string(t)) + mark.FindString(task.Instruction)
 			switch {
 			case !strings.Contains(content, string(t)):
 				continue

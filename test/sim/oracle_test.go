@@ -34,6 +34,7 @@ func (w *world) judge() oracle.Verdict {
 	w.judgeSummonses()
 	w.judgePrompts()
 	w.judgeChatter()
+	w.judgeRegrets()
 	return w.verdict
 }
 

@@ -139,6 +139,7 @@ func (w *world) answer(q store.Question) {
 	case q.FreeText && w.dice.chance(0.3):
 		answer.Option, answer.Text = 0, "Take the line out."
 	}
+	answer = w.hasty(q, answer)
 	w.logf("USER answers %q: %s", q.Title, q.Chosen(answer).Label)
 	thread := w.threadAsking(q)
 	onThread := thread != "" && answer.Option > 0 && !w.obliging && w.dice.chance(0.3)

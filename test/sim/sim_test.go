@@ -58,10 +58,10 @@ func simulate(ctx context.Context, c *cast, prepare ...func(*world)) (*world, er
 func TestSimulation(t *testing.T) {
 	from, to := seeds(t)
 	var (
-		mu            sync.Mutex
-		group         errgroup.Group
-		endings       = map[review.Phase]int{}
-		kills, faults int
+		mu                   sync.Mutex
+		group                errgroup.Group
+		endings              = map[review.Phase]int{}
+		kills, faults, undos int
 	)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for seed := from; seed <= to; seed++ {
@@ -73,7 +73,7 @@ func TestSimulation(t *testing.T) {
 			mu.Lock()
 			defer mu.Unlock()
 			endings[w.status.Phase]++
-			kills, faults = kills+w.kills, faults+w.faults
+			kills, faults, undos = kills+w.kills, faults+w.faults, undos+w.regrets.undos
 			if from == to {
 				t.Logf("%v\n%+v\n%v\n%s", w.settings, w.repo, w.files, strings.Join(w.log, "\n"))
 			}
@@ -87,7 +87,7 @@ func TestSimulation(t *testing.T) {
 		t.Fatal(err)
 	}
 	runs := int(to - from + 1)
-	t.Logf("%d runs, %d kills, %d faults; endings: %v", runs, kills, faults, endings)
+	t.Logf("%d runs, %d kills, %d faults, %d undos; endings: %v", runs, kills, faults, undos, endings)
 	// A loop that never merged would keep every promise.
 	if runs >= 100 && endings[review.PhaseMerged] < runs/2 {
 		t.Errorf("only %d of %d runs merged", endings[review.PhaseMerged], runs)

@@ -53,6 +53,7 @@ type world struct {
 	agenda  []appointment
 	lateCI  bool
 	hold    hold
+	regrets regrets
 
 	// dies is asked at each moment at which the process could be killed.
 	dies          func() bool
@@ -107,6 +108,7 @@ func newWorld(ctx context.Context, c *cast) (*world, error) {
 	w.hub.SetFaults(w.fault)
 	w.scheduleMeddling()
 	w.scheduleHold()
+	w.scheduleRegrets()
 	if w.db, err = store.OpenMemory(ctx); err != nil {
 		return nil, err
 	}

@@ -90,6 +90,22 @@ func (b *Inbox) Overrule(ctx context.Context, q store.Question, answer review.An
 	return b.follow(ctx, q, answer), nil
 }
 
+// Undo takes a question's answer back, and has its pull request drop what it made of it. The receipt names the answer that is gone.
+func (b *Inbox) Undo(ctx context.Context, q store.Question) (Receipt, error) {
+	if q.State.Open() {
+		return Receipt{}, fmt.Errorf("question %d has no answer to take back: `buddhi answer %[1]d ANSWER` gives one", q.Number)
+	}
+	if err := b.db.Undo(ctx, q.ID, q.Answer); err != nil {
+		return Receipt{}, err
+	}
+	receipt := b.follow(ctx, q, q.Answer)
+	receipt.Next = fmt.Sprintf("The question is open again. `buddhi answer %d ANSWER` answers it.", q.Number)
+	if q.Custody.Was == store.WentAhead {
+		receipt.Next = "What went ahead stands again."
+	}
+	return receipt, nil
+}
+
 func (b *Inbox) follow(ctx context.Context, q store.Question, answer review.Answer) Receipt {
 	receipt := Receipt{Number: q.Number, ID: q.ID, Option: answer.Option, Answer: text.Clean(q.Chosen(answer).Label)}
 	if q.Ref == (review.Ref{}) {

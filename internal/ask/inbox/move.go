@@ -3,6 +3,7 @@ package inbox
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/app/background"
@@ -38,16 +39,16 @@ func (b *Inbox) move(ctx context.Context, ref review.Ref) (loop background.Loop,
 	if err != nil {
 		return loop, "", err
 	}
-	answers, state, err := b.history(ctx, ref)
+	questions, state, err := b.history(ctx, ref)
 	switch {
 	case err != nil:
 		return loop, "", err
 	case pr.Status.Phase.Final():
 		return loop, fmt.Sprintf("%s is %s already.", ref, pr.Status.Phase), nil
-	case state.Questions.Stopped:
+	case staysStopped(questions, state):
 		// Starting a loop would lift the stop, and could merge what the user has taken over.
 		return loop, fmt.Sprintf("%s is stopped at your word. `buddhi review-pr %[1]s` goes on.", ref), nil
-	case allTaken(answers, state):
+	case allTaken(questions, state):
 		return loop, fmt.Sprintf("The loop on %s has the answer.", ref), nil
 	}
 	switch loop, err = background.Resume(ctx, b.app, ref); {
@@ -60,22 +61,26 @@ func (b *Inbox) move(ctx context.Context, ref review.Ref) (loop background.Loop,
 	}
 }
 
-func (b *Inbox) history(ctx context.Context, ref review.Ref) (map[review.QuestionID]review.Answer, *review.State, error) {
-	answers, err := b.db.Answers(ctx, ref)
-	if err != nil || len(answers) == 0 {
+func (b *Inbox) history(ctx context.Context, ref review.Ref) ([]store.Question, *review.State, error) {
+	questions, err := b.db.Questions(ctx, store.QuestionFilter{Ref: ref})
+	if err != nil || len(questions) == 0 {
 		return nil, review.Fold(nil), err
 	}
 	state, err := reconcile.Load(ctx, b.db, ref)
-	return answers, state, err
+	return questions, state, err
 }
 
-func allTaken(answers map[review.QuestionID]review.Answer, state *review.State) bool {
-	for id := range answers {
-		if asking := state.Questions.ByID[id]; asking == nil || asking.Open() {
-			return false
-		}
-	}
-	return true
+func allTaken(questions []store.Question, state *review.State) bool {
+	return !slices.ContainsFunc(questions, func(q store.Question) bool {
+		return q.Behind(state) || q.State == store.Answered && state.Questions.ByID[q.ID] == nil
+	})
+}
+
+// staysStopped is false once the answer that stopped the loop has been taken back.
+func staysStopped(questions []store.Question, state *review.State) bool {
+	return state.Questions.Stopped && !slices.ContainsFunc(questions, func(q store.Question) bool {
+		return q.UndoneSince(state) && q.Chosen(*state.Questions.ByID[q.ID].Answer).Effect == review.EffectStop
+	})
 }
 
 // stalled lists the pull requests that have an answer waiting and no loop, as after a failed start.
@@ -90,15 +95,12 @@ func (b *Inbox) stalled(ctx context.Context) ([]review.Ref, error) {
 		if pr.StopRequested || len(pr.Launch.Args) == 0 || background.Running(b.app, pr) {
 			continue
 		}
-		answers, state, err := b.history(ctx, pr.Ref)
+		questions, state, err := b.history(ctx, pr.Ref)
 		if err != nil {
 			return nil, err
 		}
-		for id := range answers {
-			if asking := state.Questions.ByID[id]; asking != nil && asking.Open() && !state.Questions.Stopped {
-				stalled = append(stalled, pr.Ref)
-				break
-			}
+		if !staysStopped(questions, state) && slices.ContainsFunc(questions, func(q store.Question) bool { return q.Behind(state) }) {
+			stalled = append(stalled, pr.Ref)
 		}
 	}
 	return stalled, nil

@@ -70,7 +70,7 @@ func covers(earlier store.Question, q review.Question, now time.Time) bool {
 // contests says what about an earlier question keeps q from going ahead unasked, if anything does.
 func contests(earlier store.Question, q review.Question, now time.Time) string {
 	switch age := now.Sub(earlier.EndedAt); {
-	case earlier.State.Open():
+	case earlier.State.Open(), earlier.Pending(now):
 		return "is open"
 	case earlier.State == store.Closed && age < answerStands:
 		return "was withdrawn"

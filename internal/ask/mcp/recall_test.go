@@ -132,3 +132,25 @@ func TestASpotCheckIsChargedAndStaysWithThePerson(t *testing.T) {
 		}
 	})
 }
+
+func TestAnAgentHearsNothingOfAnAnswerThatIsUndoneInTime(t *testing.T) {
+	inOffice(t, 25, func(o office) {
+		a, q := o.hire("/shop"), doubt("Drop it?", 0.7, 0)
+		r := a.call("ask_person", q, wait)
+		id, slip := o.inbox()[0].ID, review.Answer{Option: 2, At: time.Now(), Due: time.Now().Add(10 * time.Second)}
+		o.check(o.Store.Answer(o.Context(), id, slip))
+		a.call("ask_person", q, wait)
+		a.call("get_answer", waitFor(r, 9), wait)
+		o.check(o.Store.Undo(o.Context(), id, slip))
+		a.call("get_answer", waitFor(r, 9), wait)
+
+		meant := review.Answer{Option: 1, At: time.Now(), Due: time.Now().Add(10 * time.Second)}
+		o.check(o.Store.Answer(o.Context(), id, meant))
+		if got := a.call("withdraw_question", numbered{r.Number}, followAnswer).Answer; got.Option != 1 || time.Now().Before(meant.Due) {
+			t.Errorf("at %s the agent got %+v", time.Now(), got)
+		}
+		if err := o.Store.Undo(o.Context(), id, meant); err == nil {
+			t.Error("an answer that the agent has was taken back")
+		}
+	})
+}

@@ -45,8 +45,9 @@ func (s *Server) ask(ctx context.Context, from caller, a ask) (reply, error) {
 		}
 		// An answer, or another agent's ask, may have come between the look and the write, and cover less.
 		if saved.Stakes >= q.Stakes && saved.Detail == q.Detail && (saved.State != store.WentAhead || saved.Starred == q.Starred && saved.Confidence <= q.Confidence) {
+			saved, err = s.hand(ctx, saved)
 			s.given[saved.Number] = saved.State == store.WentAhead
-			return replyTo(saved), nil
+			return replyTo(saved), err
 		}
 	}
 	return reply{}, errors.New("other agents keep changing this question: ask again in a moment")
@@ -104,6 +105,9 @@ func (s *Server) collect(ctx context.Context, from caller, c collection) (reply,
 	var told time.Duration
 	for {
 		q, err := s.own(ctx, from, c.Number)
+		if err == nil {
+			q, err = s.hand(ctx, q)
+		}
 		waited := s.Decider.Clock.Now().Sub(began)
 		if err != nil || !q.State.Open() || waited >= limit {
 			return replyTo(q), err
@@ -118,11 +122,22 @@ func (s *Server) collect(ctx context.Context, from caller, c collection) (reply,
 	}
 }
 
+// hand gives a question as the agent may know it: an answer from a page is held back for the seconds of its Undo.
+func (s *Server) hand(ctx context.Context, q store.Question) (store.Question, error) {
+	return s.Decider.Store.Collect(ctx, q, s.Decider.Clock.Now())
+}
+
 // withdraw gives the answer instead, if that came first.
 func (s *Server) withdraw(ctx context.Context, from caller, n numbered) (reply, error) {
 	q, err := s.own(ctx, from, n.Number)
 	if err != nil {
 		return reply{}, err
+	}
+	if now := s.Decider.Clock.Now(); q.Pending(now) {
+		if err := s.Decider.Clock.Sleep(ctx, q.Answer.Due.Sub(now)); err != nil {
+			return reply{}, err
+		}
+		return s.withdraw(ctx, from, n)
 	}
 	if q.State.Open() && !s.raised(from, q) {
 		q.State, q.ClosedWhy = store.Closed, "it stays in the inbox for "+q.Source+", which asked it first"
@@ -157,7 +172,13 @@ func (s *Server) tellOverrulings(ctx context.Context, r *reply) error {
 	defer s.asking.Unlock()
 	overruled, err := s.Decider.Store.Overruled(ctx, s.Decider.Person, s.began.Add(-answerStands))
 	for _, q := range overruled {
-		if s.given[q.Number] {
+		if !s.given[q.Number] {
+			continue
+		}
+		if q, err = s.hand(ctx, q); err != nil {
+			return err
+		}
+		if q.Overruled() {
 			s.given[q.Number], r.Overruled = false, append(r.Overruled, overruling{q.Number, q.Title, answerOf(q)})
 		}
 	}

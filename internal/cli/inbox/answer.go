@@ -35,7 +35,8 @@ number, its label, or your own words; "-" reads it from standard input.
 
 If the pull request's loop has exited, it is started again in the background,
 with the options that it had. An answer that is out of range or ambiguous is
-refused, and the question stays open.`,
+refused, and the question stays open. To change an answer, first take it back
+with "buddhi undo".`,
 		Example: `  buddhi answer 7 2
   buddhi answer 7 "Keep the limit, but log when it is hit"
   buddhi answer 7 - < instruction.txt`,
@@ -66,6 +67,9 @@ func runAnswer(ctx context.Context, o answerOptions) error {
 	}
 	// This answer goes before any in its file, and the files before the loop, so that it starts with them all.
 	if err := box.Save(ctx, q, answer); err != nil {
+		if settled, ok := errors.AsType[*store.SettledError](err); ok && settled.Question.State == store.Answered {
+			return fmt.Errorf("%w\n`buddhi undo %d` takes that back", err, q.Number)
+		}
 		return err
 	}
 	var done struct {

@@ -151,3 +151,27 @@ func TestAnAnswerDoesNotLiftTheUsersStop(t *testing.T) {
 		t.Error("it was merged")
 	}
 }
+
+func TestAnAnswerCanBeChangedUntilItsEffectIsPushed(t *testing.T) {
+	w := newWorld(t)
+	pr := w.waitingPR()
+	w.Run("undo", "1").Want(cmdutil.ExitError, "no answer to take back")
+	w.Run("undo").Want(cmdutil.ExitUsage, "number")
+	w.Run("answer", "1", "2").Want(cmdutil.ExitOK)
+	w.Run("answer", "1", "1").Want(cmdutil.ExitError, "buddhi undo 1")
+
+	w.Run("undo", "1").Want(cmdutil.ExitOK, "taken back", "open again")
+	if rulings := clitest.JSON[[]any](w.Run("rulings", "--json").Want(cmdutil.ExitOK)); len(rulings) > 0 || !w.question(1).State.Open() {
+		t.Errorf("the question is %s, with the rulings %v", w.question(1).State, rulings)
+	}
+	thread := pr.View().Threads[0].Comments
+	if last := thread[len(thread)-1].Body; !strings.Contains(last, "taken back") {
+		t.Errorf("the thread ends with %q", last)
+	}
+
+	w.Run("answer", "1", "1").Want(cmdutil.ExitOK)
+	if got := w.Repo.Files(pr.Branch())["keep.txt"]; got != "90 days\n" {
+		t.Errorf("the branch has %q", got)
+	}
+	w.Run("undo", "1").Want(cmdutil.ExitError, "its effect is pushed")
+}

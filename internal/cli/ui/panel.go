@@ -80,6 +80,9 @@ func origin(q review.Question) string {
 	from := "Raised by " + q.Source
 	if q.Path != "" {
 		from += " at " + text.Place(q.Path, q.Line)
+		if q.Code != "" && q.Commit != "" {
+			from += " in " + q.Commit.Short()
+		}
 	}
 	return oneLine(from)
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -12,15 +13,55 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-// journalAnswers takes the inbox's answers.
+// journalAnswers takes the inbox's answers once they are due.
 func (p *planner) journalAnswers() *step {
+	if s := p.journalUndos(); s != nil {
+		return s
+	}
 	var events []review.Event
 	for _, id := range slices.Sorted(maps.Keys(p.Answers)) {
-		if asking := p.st.Questions.ByID[id]; asking != nil && asking.Open() {
+		if asking := p.st.Questions.ByID[id]; asking != nil && asking.Open() && !p.Answers[id].Pending(p.Now) {
 			events = append(events, p.answered(asking, p.Answers[id])...)
 		}
 	}
 	return record(events...)
+}
+
+// journalUndos gives back the answers that the inbox no longer has, the latest question first.
+func (p *planner) journalUndos() *step {
+	var undone []*review.AskedQuestion
+	for id, asking := range p.st.Questions.ByID {
+		_, reopened := p.Inbox[id]
+		if answer, answered := p.Answers[id]; asking.Answer != nil && (reopened || answered && !answer.Is(*asking.Answer)) {
+			undone = append(undone, asking)
+		}
+	}
+	slices.SortFunc(undone, func(a, b *review.AskedQuestion) int {
+		return cmp.Or(cmp.Compare(b.Seq, a.Seq), cmp.Compare(a.ID, b.ID))
+	})
+	var events []review.Event
+	for _, asking := range undone {
+		events = append(events, review.Undone{Question: asking.ID})
+	}
+	return record(events...)
+}
+
+// awaitUndo holds the pull request still while an answer is pending, so that the loop neither exits nor words a rest that is about to end.
+func (p *planner) awaitUndo() *step {
+	var due []time.Time
+	for _, answer := range p.Answers {
+		due = append(due, answer.Due)
+	}
+	until := p.earliest(due...)
+	if until.IsZero() {
+		return nil
+	}
+	if len(p.Snapshot.Gaps) == 0 && p.pr.State == review.PROpen && !p.st.Questions.Stopped {
+		if s := p.disarm(); s != nil && s.do != nil {
+			return s
+		}
+	}
+	return &step{phase: review.PhaseWorking, why: "waiting a few seconds, in which an answer can be undone", wake: until, unsure: true}
 }
 
 // readThreadAnswers sends an answer that was given on a thread through the inbox. An option is taken at once.

@@ -61,7 +61,7 @@ func (p *planner) incomplete() *step {
 	if since.IsZero() {
 		return record(review.Unreadable{Why: b.Problem})
 	}
-	if s := p.journalAnswers(); s != nil {
+	if s := first(p.journalAnswers, p.awaitUndo); s != nil {
 		return s
 	}
 	if p.st.Questions.Stopped {

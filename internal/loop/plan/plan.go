@@ -95,12 +95,12 @@ func Next(in Inputs) Plan {
 	p := newPlanner(in)
 	next := first(
 		p.incomplete,
-		p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.placeFindings, p.seeMessages, p.seeTarget, p.seeChecks,
+		p.journalUndos, p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.placeFindings, p.seeMessages, p.seeTarget, p.seeChecks,
 		p.journalAnswers, p.dismissSettled, p.readThreadAnswers, p.closeQuestions, p.shareQuota,
 	)
 	if next == nil {
 		next = p.prepare(first(
-			p.finished, p.stopped, p.disarm, p.awaitHead, p.audit,
+			p.awaitUndo, p.finished, p.stopped, p.disarm, p.awaitHead, p.audit,
 			p.followPanel, p.postReview, p.readCI, p.classify, p.look, p.decide, p.describe, p.fix, p.push,
 			p.summonAtOnce, p.reply, p.summon, p.warm, p.reviewLocally, p.gate,
 		))
@@ -143,7 +143,7 @@ func (p *planner) publish(s *step) Plan {
 		return plan
 	}
 	switch s.phase {
-	case review.PhaseReviewing, review.PhaseChecking, review.PhaseMerging:
+	case review.PhaseReviewing, review.PhaseWorking, review.PhaseChecking, review.PhaseMerging:
 		plan.WakeAt = p.Now.Add(p.rhythm())
 	default:
 		plan.WakeAt, plan.Idle = p.Now.Add(min(max(p.Now.Sub(p.st.LastAt)/2, idlePoll), idlestPoll)), true

@@ -15,7 +15,7 @@ func (p *planner) questionAbout(point *review.Point) review.Question {
 	q := review.Question{
 		ID: p.questionID(string(point.ID)), Kind: review.AskFinding, Ref: p.pr.Ref, URL: p.pr.URL,
 		Source: list(authors(findings)), Title: point.Title, Path: point.Path, Line: point.Line,
-		Code: point.Excerpt.Code, FreeText: true,
+		Code: point.Excerpt.Code, Commit: point.Head, FreeText: true,
 	}
 	if len(findings) > 0 {
 		q.URL = cmp.Or(findings[0].URL, q.URL)
@@ -52,7 +52,7 @@ const mostOptions = 4
 
 func (p *planner) askAboutTrouble(q *review.Question, trouble review.FixResult, said string) {
 	if trouble.Pending != nil {
-		q.Code = trouble.Pending.Diff
+		q.Code, q.Commit = trouble.Pending.Diff, p.st.Branch.Head
 	}
 	skip := review.Option{Label: "Leave the code as it is", Effect: review.EffectSkip}
 	switch trouble.Outcome {

@@ -74,6 +74,12 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 				continue // whoever resolved it was right, and needs no telling
 			}
 			write.Fixed = write.Fixed || point.Stage == review.StageFixed
+			if point.Undos > 0 && !point.Stage.Settled() {
+				// The thread is told only if it has heard of the answer.
+				if told := review.Digest(thread.ID, outcomeSubject(point.ID, review.StageSkipped, "", point.Undos-1)); p.st.Posts.Sent[told] || posted[told] {
+					say(told, "That answer was taken back, so this is open again.")
+				}
+			}
 			say(p.news(point, finding.Prose && len(finding.Points) > 1))
 			say(p.reminder(point, thread))
 		}
@@ -110,9 +116,9 @@ func postedKeys(comments ...review.Comment) map[string]bool {
 
 // news is what a point's threads should be told now, and what makes that news unique.
 func (p *planner) news(point *review.Point, named bool) (subject, words string) {
-	subject = fmt.Sprint(point.ID, "/", point.Stage, "/", point.Commit)
+	subject = outcomeSubject(point.ID, point.Stage, point.Commit, point.Undos)
 	switch {
-	case point.Stage == review.StageSkipped && point.Label == review.Outdated && !named:
+	case point.Stage == review.StageSkipped && point.Label == review.Outdated && !named && point.Undos == 0:
 		return "outdated", ending(point) // once, however often a force-push has it read again
 	case point.Stage.Settled():
 		words = ending(point)
@@ -126,6 +132,11 @@ func (p *planner) news(point *review.Point, named bool) (subject, words string) 
 		words = "**" + text.Inert(point.Title, titleLimit) + "** " + words
 	}
 	return subject, words
+}
+
+// outcomeSubject makes an outcome news again after each undo.
+func outcomeSubject(point review.PointID, stage review.Stage, commit review.SHA, undos int) string {
+	return fmt.Sprint(point, "/", stage, "/", commit) + strings.Repeat("/again", undos)
 }
 
 // reminder tells, once, someone who may think that they have answered a question that they have not.

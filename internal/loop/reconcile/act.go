@@ -9,6 +9,7 @@ import (
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/loop/plan"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
 )
 
 const errorLimit = 1000
@@ -22,7 +23,9 @@ func (s *Session) act(ctx context.Context, act plan.Act, status review.Status) e
 		}
 		defer release()
 	}
-	if err := s.append(ctx, act.Began); err != nil {
+	if err := s.begin(ctx, act.Began); errors.Is(err, store.ErrUndone) {
+		return nil // the next plan reads the undo
+	} else if err != nil {
 		return err
 	}
 	// Should the process die now, the pull request is due at once.

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/buddhi/buddhi/internal/loop/plan"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
 )
 
 // manyThreads is more than one page of a snapshot.
@@ -63,13 +65,8 @@ func (s *Session) writeThreads(ctx context.Context, work plan.Reply) (left plan.
 	return left, failure
 }
 
-// hasNewAnswer errs on the side of a fresh look.
+// hasNewAnswer counts an undo too, and errs on the side of a fresh look.
 func (s *Session) hasNewAnswer(ctx context.Context) bool {
-	answers, err := s.db.Answers(ctx, s.lease.Ref)
-	for id := range answers {
-		if asking := s.state.Questions.ByID[id]; asking != nil && asking.Open() {
-			return true
-		}
-	}
-	return err != nil
+	questions, err := s.db.Questions(ctx, store.QuestionFilter{Ref: s.lease.Ref})
+	return err != nil || slices.ContainsFunc(questions, func(q store.Question) bool { return q.Behind(s.state) })
 }

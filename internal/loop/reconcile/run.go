@@ -36,12 +36,13 @@ func (s *Session) Run(ctx context.Context, patience Patience) (review.Status, er
 		if err != nil {
 			return status, err
 		}
-		if status = rest.Status; status.Phase.Ended() {
+		// Whoever answers or undoes at the last moment finds this loop running, and starts no other.
+		if status = rest.Status; status.Phase.Final() || status.Phase.Ended() && !s.hasNewAnswer(ctx) {
 			return status, nil
 		}
 		if status.Phase == review.PhaseWaiting || status.Phase == review.PhaseBlocked {
 			giveUp := later(began, status.Since).Add(patience.ForPeople)
-			if !s.now().Before(giveUp) {
+			if !s.now().Before(giveUp) && !s.hasNewAnswer(ctx) {
 				return status, nil
 			}
 			if giveUp.Before(rest.WakeAt) {

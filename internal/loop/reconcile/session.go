@@ -80,13 +80,22 @@ func (s *Session) append(ctx context.Context, events ...review.Event) error {
 	if len(events) == 0 {
 		return nil
 	}
+	return s.save(events, func(records []review.Record) error { return s.db.Append(ctx, s.lease, s.state.Seq, records) })
+}
+
+// begin is append for an intent. It fails with store.ErrUndone if an answer was taken back since the plan.
+func (s *Session) begin(ctx context.Context, intent review.Began) error {
+	return s.save([]review.Event{intent}, func(records []review.Record) error { return s.db.Begin(ctx, s.lease, s.state, records) })
+}
+
+func (s *Session) save(events []review.Event, write func([]review.Record) error) error {
 	// The store keeps milliseconds, and a restart must fold to the same state.
 	at := s.now().Truncate(time.Millisecond)
 	records, err := review.Encode(events, s.state.Seq, at)
 	if err != nil {
 		return journalError{err}
 	}
-	if err := s.db.Append(ctx, s.lease, s.state.Seq, records); err != nil {
+	if err := write(records); err != nil {
 		return journalError{err}
 	}
 	for _, event := range events {

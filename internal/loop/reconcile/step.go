@@ -91,23 +91,32 @@ func (s *Session) planAsSeen(ctx context.Context) (plan.Plan, error) {
 // Inputs gathers what a plan needs from the store. The caller adds what the forge shows.
 func (l Loop) Inputs(ctx context.Context, ref review.Ref, st *review.State) (plan.Inputs, error) {
 	db := l.Decider.Store
-	in := plan.Inputs{State: st, Policy: l.Policy, Now: l.Decider.Clock.Now(), Inbox: map[review.QuestionID]bool{}}
-	open, err := db.Questions(ctx, store.QuestionFilter{Ref: ref, Open: true})
-	if err != nil {
-		return in, err
-	}
-	for _, q := range open {
-		in.Inbox[q.ID] = q.State == store.Asked
-	}
-	if in.Answers, err = db.Answers(ctx, ref); err != nil {
-		return in, err
+	in := plan.Inputs{
+		State: st, Policy: l.Policy, Now: l.Decider.Clock.Now(),
+		Inbox: map[review.QuestionID]bool{}, Answers: map[review.QuestionID]review.Answer{},
 	}
 	rulings, err := db.Rulings(ctx, ref.Repo)
 	if err != nil {
 		return in, err
 	}
+	// One read, so that an answer or an undo cannot fall between two.
+	questions, err := db.Questions(ctx, store.QuestionFilter{Ref: ref})
+	if err != nil {
+		return in, err
+	}
+	for _, q := range questions {
+		if q.State.Open() {
+			in.Inbox[q.ID] = q.State == store.Asked
+		} else if q.State == store.Answered {
+			in.Answers[q.ID] = q.Answer
+		}
+	}
 	for _, ruling := range rulings {
-		in.Rulings = append(in.Rulings, ruling.Ruling)
+		_, reopened := in.Inbox[ruling.Question.ID]
+		answer, own := in.Answers[ruling.Question.ID]
+		if !ruling.Answer.Pending(in.Now) && !reopened && (!own || answer.Is(ruling.Answer)) {
+			in.Rulings = append(in.Rulings, ruling.Ruling)
+		}
 	}
 	in.Reservations, err = db.Reservations(ctx, l.Decider.Person)
 	return in, err

@@ -188,6 +188,10 @@ func (t *teller) tellPoints(event review.Event) {
 		if asking := t.st.Questions.ByID[e.Question]; asking != nil {
 			t.say(Done, "answered %q: %s", asking.Title, asking.Chosen(e.Answer).Label)
 		}
+	case review.Undone:
+		if asking := t.st.Questions.ByID[e.Question]; asking != nil {
+			t.say(Info, "the answer to %q was taken back", asking.Title)
+		}
 	case review.Withdrawn:
 		t.say(Auto, "close %s (%s)", text.Count(len(e.Questions), "question"), e.Why)
 	case review.Fixed:

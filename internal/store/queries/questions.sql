@@ -49,14 +49,14 @@ SELECT * FROM questions WHERE unasked AND person = @person AND created_at >= @si
 -- name: RetireQuestion :exec
 UPDATE questions SET retired = TRUE WHERE id = @id;
 
--- name: ListAnswers :many
-SELECT id, answer FROM questions WHERE pr = @pr AND state = 'answered';
-
 -- name: LockQuestion :one
 UPDATE questions SET state = state WHERE id = @id RETURNING *;
 
 -- name: AnswerQuestion :exec
 UPDATE questions SET state = 'answered', open = FALSE, answer = @answer, ended_at = @now WHERE id = @id;
+
+-- name: ReopenQuestion :exec
+UPDATE questions SET state = @state, open = @open, answer = '{}', ended_at = @ended_at WHERE id = @id;
 
 -- name: CloseQuestion :exec
 UPDATE questions SET state = 'closed', open = FALSE, closed_why = @why, ended_at = @now WHERE id = @id AND open;

@@ -150,38 +150,6 @@ func (q *Queries) InsertRuling(ctx context.Context, arg InsertRulingParams) erro
 	return err
 }
 
-const listAnswers = `-- name: ListAnswers :many
-SELECT id, answer FROM questions WHERE pr = $1 AND state = 'answered'
-`
-
-type ListAnswersRow struct {
-	ID     string
-	Answer string
-}
-
-func (q *Queries) ListAnswers(ctx context.Context, pr string) ([]ListAnswersRow, error) {
-	rows, err := q.db.QueryContext(ctx, listAnswers, pr)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var items []ListAnswersRow
-	for rows.Next() {
-		var i ListAnswersRow
-		if err := rows.Scan(&i.ID, &i.Answer); err != nil {
-			return nil, err
-		}
-		items = append(items, i)
-	}
-	if err := rows.Close(); err != nil {
-		return nil, err
-	}
-	if err := rows.Err(); err != nil {
-		return nil, err
-	}
-	return items, nil
-}
-
 const listOpenQuestions = `-- name: ListOpenQuestions :many
 SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why, subject, unasked, retired FROM questions WHERE open AND (CAST($1 AS TEXT) = '' OR person = $1)
 `
@@ -576,6 +544,27 @@ func (q *Queries) LockQuestion(ctx context.Context, id string) (Question, error)
 		&i.Retired,
 	)
 	return i, err
+}
+
+const reopenQuestion = `-- name: ReopenQuestion :exec
+UPDATE questions SET state = $1, open = $2, answer = '{}', ended_at = $3 WHERE id = $4
+`
+
+type ReopenQuestionParams struct {
+	State   string
+	Open    bool
+	EndedAt int64
+	ID      string
+}
+
+func (q *Queries) ReopenQuestion(ctx context.Context, arg ReopenQuestionParams) error {
+	_, err := q.db.ExecContext(ctx, reopenQuestion,
+		arg.State,
+		arg.Open,
+		arg.EndedAt,
+		arg.ID,
+	)
+	return err
 }
 
 const retireQuestion = `-- name: RetireQuestion :exec
