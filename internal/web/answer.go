@@ -3,7 +3,6 @@ package web
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -16,6 +15,9 @@ import (
 )
 
 const wakeTimeout = 30 * time.Second
+
+// UndoFor is how long nothing acts on an answer from a page.
+const UndoFor = 10 * time.Second
 
 func (h *Handler) answer(v *visit) error {
 	c, err := h.addressed(v)
@@ -34,25 +36,65 @@ func (h *Handler) answer(v *visit) error {
 		return h.sendBack(v, http.StatusUnprocessableEntity, c, "Not sent: "+err.Error()+".")
 	}
 	answer.By, answer.At = v.person, h.o.Clock.Now()
+	answer.Due = answer.At.Add(UndoFor)
 	err = h.o.Store.Answer(v.ctx(), c.ID, answer)
 	if settled, late := errors.AsType[*store.SettledError](err); late {
 		c.Question = settled.Question
-		return h.sendBack(v, http.StatusConflict, c, "Not sent: "+settled.Error())
+		// The same answer again is a double click, or a retry after a lost reply.
+		if c.State != store.Answered || c.Answer.Option != answer.Option || c.Answer.Text != text.Clean(answer.Text) {
+			return h.sendBack(v, http.StatusConflict, c, "Not sent: "+settled.Error())
+		}
+	} else if err != nil {
+		return err
+	}
+	h.o.Log.Info("answered", "question", c.Number, "person", v.person)
+	return h.confirm(v, c.Ref, "", "Your answer is saved", "Answered: "+text.Line(text.Clean(c.Chosen(answer).Label), 120))
+}
+
+func (h *Handler) undo(v *visit) error {
+	c, err := h.addressed(v)
+	if err != nil {
+		return err
+	}
+	if !c.Mine {
+		return h.sendBack(v, http.StatusForbidden, c, "This question went to "+c.Person+", and only they can change its answer.")
+	}
+	if c.State == store.Answered && v.r.PostForm.Get("answer") != c.AnswerEdition() {
+		return h.sendBack(v, http.StatusConflict, c, "This question has been answered again since you read it. Look again first.")
+	}
+	err = h.o.Store.Undo(v.ctx(), c.ID, c.Answer)
+	if refusal, refused := errors.AsType[*store.UndoError](err); refused {
+		return h.sendBack(v, http.StatusConflict, c, "The answer stands: "+text.Clean(refusal.Why)+".")
+	}
+	if errors.As(err, new(*store.SettledError)) {
+		return h.sendBack(v, http.StatusConflict, c, "There is no answer to take back.")
 	}
 	if err != nil {
 		return err
 	}
-	h.o.Log.Info("answered", "question", c.Number, "person", v.person)
-	c.State, c.Answer, c.EndedAt, c.Draft = store.Answered, answer, answer.At, ""
-	if err := h.wake(v.ctx(), c.Ref); err != nil {
-		h.o.Log.Warn("cannot wake a pull request", "pr", c.Ref.String(), "error", err)
-		return h.sendBack(v, http.StatusOK, c, "Your answer is saved, but the review did not resume: "+text.Line(text.Clean(err.Error()), 300))
+	h.o.Log.Info("took an answer back", "question", c.Number, "person", v.person)
+	return h.confirm(v, c.Ref, c.Answer.Text, "Your answer is taken back", "Your answer is taken back.")
+}
+
+// confirm wakes the pull request, and shows the question as it now is. Words that were taken back return to its box.
+func (h *Handler) confirm(v *visit, ref review.Ref, words, done, message string) error {
+	woken := h.wake(v.ctx(), ref)
+	if woken == nil && v.wantsJSON() {
+		v.tell(http.StatusOK, notice{Message: message})
+		return nil
 	}
-	if !v.wantsJSON() {
-		return v.redirect(fmt.Sprint("/questions/", c.Number))
+	if woken == nil && words == "" {
+		return v.redirect("/questions/" + v.r.PathValue("number"))
 	}
-	v.tell(http.StatusOK, notice{Message: "Answered: " + text.Line(text.Clean(c.Chosen(answer).Label), 120)})
-	return nil
+	c, err := h.addressed(v)
+	if err != nil {
+		return err
+	}
+	if c.Draft = words; woken == nil {
+		return h.showQuestion(v, http.StatusOK, c)
+	}
+	h.o.Log.Warn("cannot wake a pull request", "pr", ref.String(), "error", woken)
+	return h.sendBack(v, http.StatusOK, c, done+", but the review did not resume: "+text.Line(text.Clean(woken.Error()), 300))
 }
 
 // wake goes on if the browser leaves, since the answer is saved.
@@ -67,7 +109,7 @@ func (h *Handler) wake(ctx context.Context, ref review.Ref) error {
 
 func readAnswer(q review.Question, form url.Values) (review.Answer, error) {
 	if !form.Has("option") {
-		return q.ParseAnswer(strings.ReplaceAll(form.Get("text"), "\r\n", "\n"))
+		return q.ParseWords(strings.ReplaceAll(form.Get("text"), "\r\n", "\n"))
 	}
 	if strings.TrimSpace(form.Get("text")) != "" {
 		return review.Answer{}, errors.New("an option would drop what you wrote; send your words, or clear them first")

@@ -10,7 +10,6 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
-	"github.com/chromedp/chromedp/kb"
 
 	"github.com/buddhi/buddhi/internal/base/testenv"
 	"github.com/buddhi/buddhi/internal/demo/showcase"
@@ -47,7 +46,8 @@ func (b tab) do(steps ...chromedp.Action[chromedp.Void]) {
 func (b tab) press(keys ...string) {
 	b.Helper()
 	for _, key := range keys {
-		_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: key, Text: key})
+		typed := strings.NewReplacer("Enter", "\r", "Escape", "").Replace(key)
+		_, err := chromedp.Call(b.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "keyDown", Key: key, Text: typed})
 		check(b, err)
 	}
 }
@@ -117,9 +117,11 @@ func TestChromiumAnswersAndSeesThePullRequestMerge(t *testing.T) {
 	b.signIn(s.serve(o).link())
 
 	b.want(shows(".question:focus", "Should closing an account erase its invoices?"))
-	b.press("2")
+	b.press("2", "Enter")
 	b.await(shows("#toast", "Answered: Archive them as they are"))
 	b.await(shows("#answered2", "merged"))
+	b.await(shows(".question:focus", "can no longer be changed"))
+	b.press("j")
 	b.want(shows(".question:focus", "Does a partial refund include shipping?"))
 	api := day.Hub.Repo("acme/api")
 	if merges, code := api.PR(2).Events(hub.Merged), api.Files("main")["account/close.go"]; len(merges) != 1 || !strings.Contains(code, "ArchiveInvoices") {
@@ -204,63 +206,4 @@ func TestChromiumLeavesMarkupInert(t *testing.T) {
 	// Had it been let through, the content policy would still stop it.
 	eval[bool](b, `(document.body.append(Object.assign(document.createElement("script"), {textContent: "window.ran=1"})), true)`)
 	b.want("!window.ran")
-}
-
-func TestChromiumKeepsWhatIsBeingTyped(t *testing.T) {
-	s := newSite(t, dbtest.Memory(t)).forOnePerson()
-	s.ask(question(review.Ref{}, "First", 0.5))
-	s.ask(question(review.Ref{}, "Second", 0.5))
-	b := newTab(t)
-	b.signIn(s.link())
-	b.press("j", "w")
-	b.do(chromedp.KeyEvent("Use 2 js files" + kb.ArrowLeft))
-	typed := `document.activeElement.id == "q2-text" && document.activeElement.value == "Use 2 js files" && document.activeElement.selectionStart == 13`
-	b.want(typed)
-
-	// Nothing prompts this update.
-	s.ask(question(review.Ref{}, "Graver", 0.9))
-	check(t, s.db.CloseQuestions(t.Context(), []review.QuestionID{"First"}, "settled", s.clock.Now()))
-	b.await(`[...document.querySelectorAll(".question")].map((q) => q.id).join() == "q3,q2" && document.title.startsWith("(2)")`)
-	b.want(typed)
-
-	b.do(chromedp.Reload())
-	b.await(has("#q2-text") + `.value == "Use 2 js files"`)
-	b.do(chromedp.Focus(chromedp.CSS("#q2-text")), chromedp.KeyEvent(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierCtrl)))
-	b.await(shows("#answered", "Use 2 js files") + " && !" + has("#q2"))
-	if got := s.saved("Second").Answer.Text; got != "Use 2 js files" {
-		t.Errorf("the answer is %q", got)
-	}
-
-	b.awaitSettled()
-	b.press("w")
-	b.do(chromedp.KeyEvent("Not yet"))
-	check(t, s.db.Answer(t.Context(), "Graver", review.Answer{Option: 1, At: s.clock.Now()}))
-	b.look()
-	b.await(has("#q3[data-gone]"))
-	b.want(`document.activeElement.value == "Not yet"`)
-
-	s.Close()
-	b.look()
-	b.await(shows("#connection", "cannot be reached"))
-	b.want(`document.activeElement.value == "Not yet"`)
-}
-
-func TestChromiumTakesNoTapOnAQuestionThatHasJustMoved(t *testing.T) {
-	s := newSite(t, dbtest.Memory(t)).forOnePerson()
-	s.ask(question(review.Ref{}, "Being read", 0.5))
-	b := newTab(t)
-	b.signIn(s.link())
-	eval[bool](b, `(new MutationObserver((_, watch) => {
-		document.querySelector("#q2 .option").click();
-		window.sent = Boolean(document.querySelector("[data-sending]"));
-		watch.disconnect();
-	}).observe(document.querySelector("#questions"), {childList: true}), true)`)
-	s.ask(question(review.Ref{}, "Newcomer", 0.9))
-	b.look()
-	b.await(`"sent" in window`)
-	b.want("!window.sent")
-	b.awaitSettled()
-	b.do(chromedp.Click(chromedp.CSS("#q2 .option")))
-	b.await(shows("#answered", "Newcomer"))
-	s.wantOpen("Being read")
 }

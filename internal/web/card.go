@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
@@ -18,6 +19,11 @@ type card struct {
 	Mine bool
 	// Draft is what was typed, when it is sent back with a Problem.
 	Draft, Problem string
+	// Waits is true while nothing acts on the answer. TooLate says why it can no longer be changed.
+	Waits   bool
+	TooLate string
+	// Next is the number of the next open question on the page, if there is one.
+	Next int64
 }
 
 func (v *visit) card(q store.Question) card {
@@ -31,6 +37,27 @@ func (c card) Edition() string {
 		parts = append(parts, option.Label, string(option.Effect), option.Text)
 	}
 	return review.Digest(parts...)
+}
+
+// AnswerEdition keeps an Undo that was shown for one answer from taking back a later one.
+func (c card) AnswerEdition() string {
+	return review.Digest(strconv.Itoa(c.Answer.Option), c.Answer.Text, c.Answer.At.UTC().Format(time.RFC3339Nano))
+}
+
+// Silence says why an open question pinged nobody, or nothing if it did.
+func (c card) Silence() string {
+	switch {
+	case c.State == store.Incomplete:
+		return "This sent no ping, because it came with too little to decide on."
+	case c.State != store.Deferred:
+		return ""
+	case strings.Contains(c.Reason, "hard cap"):
+		return "This sent no ping, because the day's pings were used up."
+	case strings.HasSuffix(c.Reason, "' excluded"):
+		return "This sent no ping, because its source is excluded from pinging."
+	default:
+		return "This sent no ping, because the day's pings were being saved for more pressing questions."
+	}
 }
 
 // Level names the stakes.

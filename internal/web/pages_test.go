@@ -35,10 +35,10 @@ func TestTheInboxListsEveryOpenQuestionByStakes(t *testing.T) {
 		s.ask(question(refOf("shop", 1), "Grave", 0.9))
 		agents := s.ask(question(review.Ref{}, "From an agent", 0.7))
 		v := s.signedIn(owner)
-		v.get("/").want(http.StatusOK, "(3) Inbox", "1 kept quiet", "Grave", "An agent", "deferred", "From an agent", "Middling")
+		v.get("/").want(http.StatusOK, "(3) Inbox", "1 kept quiet", "Grave", "An agent", "From an agent", "sent no ping, because", "Middling").without("&lt; bar")
 
 		v.post(agents, v.get(agents).form("text", "Wait\r\nfor me")).want(http.StatusOK, "Answered")
-		v.post(middling, v.get(middling).form("text", " 2. ")).want(http.StatusOK, "Answered")
+		v.post(middling, v.get(middling).form("text", " Option 2. ")).want(http.StatusOK, "Answered")
 		if words, option := s.saved("From an agent").Answer, s.saved("Middling").Answer; words.Text != "Wait\nfor me" || option.Option != 2 {
 			t.Errorf("the answers are %+v and %+v", words, option)
 		}
@@ -61,6 +61,7 @@ func TestARefusedAnswerLosesNothing(t *testing.T) {
 	v.post(path, shown.form("text", " ")).want(http.StatusUnprocessableEntity, "the answer is empty")
 	v.post(path, shown.form("option", "3")).want(http.StatusUnprocessableEntity, "no such option")
 	v.post(path, shown.form("option", "1", "text", "but gently")).want(http.StatusUnprocessableEntity, "would drop", "but gently</textarea>")
+	v.post(path, shown.form("text", "2")).want(http.StatusUnprocessableEntity, "could be option 2", "2</textarea>")
 	long := strings.Repeat("é", review.MaxAnswer/2+1)
 	v.post(path, shown.form("text", long)).want(http.StatusUnprocessableEntity, "shorten it", long)
 	v.post(path, shown.form("text", strings.Repeat("x", 5*review.MaxAnswer))).want(http.StatusBadRequest, "too long")

@@ -56,8 +56,8 @@ func (h *Handler) pullRequest(v *visit) error {
 	}
 	decider, _ := h.o.Decider(v.ctx(), v.person) // Without one, times are in UTC.
 	page := pullRequestPage{tile: newTile(&pr, v.person, h.o.Clock.Now()), Report: report.Of(pr.Ref, review.Fold(entries), pr.Status)}
-	for _, q := range open {
-		page.Cards = append(page.Cards, v.card(q))
+	if page.Cards, err = h.cards(v, open); err != nil {
+		return err
 	}
 	page.Timeline, page.Pager = paginate(newestFirst(report.Timeline(entries), cmp.Or(decider.Pack.Zone, time.UTC)), linesPerPage, v.r.URL)
 	for i, m := range page.Timeline {

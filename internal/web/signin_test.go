@@ -51,10 +51,10 @@ func TestALinkWorksOnce(t *testing.T) {
 		s := newSite(t, db).forOnePerson()
 		link, first, second := s.link(), s.visitor(), s.visitor()
 		s.visitor().get(strings.TrimPrefix(link, s.URL)).want(http.StatusOK) // a preview
-		first.follow(link).want(http.StatusOK, "Nothing needs you")
+		first.follow(link).want(http.StatusOK, "No questions for you")
 		second.follow(link).want(http.StatusUnauthorized, "has been used")
 		second.get("/").want(http.StatusUnauthorized)
-		first.follow(link).want(http.StatusOK, "Nothing needs you")
+		first.follow(link).want(http.StatusOK, "No questions for you")
 	})
 }
 
@@ -193,7 +193,7 @@ func TestOnlyWritersSeeAndOnlyItsPersonAnswers(t *testing.T) {
 	}
 
 	v := s.signedIn(colleague)
-	v.get("/").want(http.StatusOK, "Nothing needs you")
+	v.get("/").want(http.StatusOK, "No questions for you")
 	v.get("/board").want(http.StatusOK, secretTitle).without("vault", "another host")
 	v.get("/board?mine=on").want(http.StatusOK, "No pull request matches")
 	v.get(shopPage).want(http.StatusOK, secretQuestion, "who alone can answer").without(`name="option"`)
@@ -208,7 +208,7 @@ func TestAccessThatIsLostOrInDoubtShowsNothing(t *testing.T) {
 
 	s.hub.SetFaults(func(hub.Request) hub.Fault { return hub.Fault{Status: http.StatusBadGateway} })
 	s.clock.Advance(6 * time.Minute)
-	v.get("/").want(http.StatusOK, "some things are left out").without("secret", "Nothing needs you")
+	v.get("/").want(http.StatusOK, "some things are left out").without("secret", "No questions for you")
 	v.post("/questions/1", form).want(http.StatusServiceUnavailable)
 
 	s.hub.SetFaults(nil)

@@ -58,6 +58,8 @@ type site struct {
 	served  int
 	woken   []review.Ref
 	wakeErr error
+	// network, if set, stands between the browser and each post.
+	network func(w http.ResponseWriter, r *http.Request, pages http.Handler)
 }
 
 func newSite(tb testing.TB, db *store.Store) *site {
@@ -65,8 +67,12 @@ func newSite(tb testing.TB, db *store.Store) *site {
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		s.mu.Lock()
 		s.served++
-		handler := s.copies[s.served%len(s.copies)]
+		handler, network := s.copies[s.served%len(s.copies)], s.network
 		s.mu.Unlock()
+		if network != nil && r.Method == http.MethodPost {
+			network(w, r, handler)
+			return
+		}
 		handler.ServeHTTP(w, r)
 	}))
 	tb.Cleanup(s.Close)

@@ -78,9 +78,12 @@ func (h *Handler) route() {
 	h.o.SignIn.route(h)
 	h.mux.Handle("GET /static/{name}", h.assets)
 	for pattern, page := range map[string]func(*visit) error{
-		"GET /{$}":                               h.inbox,
-		"GET /questions/{number}":                h.question,
-		"POST /questions/{number}":               h.answer,
+		"GET /{$}":                      h.inbox,
+		"GET /questions/{number}":       h.question,
+		"POST /questions/{number}":      h.answer,
+		"POST /questions/{number}/undo": h.undo,
+		// Without the script, a refused undo leaves the browser at this address.
+		"GET /questions/{number}/undo":           h.question,
 		"GET /board":                             h.board,
 		"GET /pr/{host}/{owner}/{name}/{number}": h.pullRequest,
 		"GET /budget":                            h.budget,

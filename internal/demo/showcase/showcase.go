@@ -30,6 +30,8 @@ const (
 	// A budget this small lets one day show the bar rising, and questions being deferred.
 	budget = "5"
 	tick   = 30 * time.Second
+	// undoTick is about a beat, so that the seconds of an Undo pass as they would on a real day.
+	undoTick = 400 * time.Millisecond
 )
 
 // Day is the world of the showcase. Its clock stands still between answers.
@@ -201,19 +203,25 @@ func (d *Day) wake(_ context.Context, ref review.Ref) error {
 // Run lets time pass after each answer, half a minute for each beat of real time, until the loops rest. It ends with ctx.
 func (d *Day) Run(ctx context.Context, beat time.Duration) error {
 	var next <-chan time.Time
+	var undoUntil time.Time
 	for {
 		select {
 		case <-ctx.Done():
 			return nil
 		case <-d.woken:
+			undoUntil = d.clock.Now().Add(web.UndoFor)
 		case <-next:
-			d.clock.Advance(tick)
+			if d.clock.Now().Before(undoUntil) {
+				d.clock.Advance(undoTick)
+			} else {
+				d.clock.Advance(tick)
+			}
 		}
 		busy, err := d.stepDue(ctx)
 		if err != nil && ctx.Err() == nil {
 			return err
 		}
-		if next = nil; busy {
+		if next = nil; busy || d.clock.Now().Before(undoUntil) {
 			next = time.After(beat)
 		}
 	}
