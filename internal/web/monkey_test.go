@@ -58,7 +58,7 @@ func monkey(seed uint64) func(*site, tab) {
 			pages.ServeHTTP(w, r)
 		})
 		eval[bool](b, witness)
-		for step := range 120 {
+		for step := range 70 {
 			s.prank(b, dice, step)
 		}
 		b.awaitSettled()

@@ -22,6 +22,7 @@ type Question struct {
 	Path     string              `json:"path,omitempty"`
 	Line     int                 `json:"line,omitempty"`
 	Code     string              `json:"code,omitempty"`
+	Commit   review.SHA          `json:"commit,omitempty"`
 	URL      string              `json:"url,omitempty"`
 	Options  []Option            `json:"options"`
 	Why      string              `json:"why,omitempty"`
@@ -60,7 +61,7 @@ func Questions(saved []store.Question) []Question {
 func question(q store.Question) Question {
 	out := Question{
 		Number: q.Number, ID: q.ID, Kind: q.Kind, State: q.State, Source: q.Source, Title: q.Title, Detail: q.Detail,
-		Path: q.Path, Line: q.Line, Code: q.Code, URL: q.URL, Options: make([]Option, len(q.Options)), Why: q.Why,
+		Path: q.Path, Line: q.Line, Code: q.Code, Commit: q.Commit, URL: q.URL, Options: make([]Option, len(q.Options)), Why: q.Why,
 		FreeText: q.FreeText, Remember: q.Remember, Stakes: q.Stakes, Bar: q.Bar, Reason: q.Reason, CreatedAt: q.CreatedAt,
 	}
 	if q.Ref != (review.Ref{}) {
