@@ -28,7 +28,7 @@ func (o *offer) owed() bool { return o.disposition == Escalated && !o.delivered 
 func (o *offer) report(out *Outcome) {
 	out.Bar, out.Ask.Repeat = o.bar, o.reason.rule == ruleRepeat
 	if out.Ask.Check == CheckAfter {
-		out.Disposition, out.Check = ModelHandled, o.disposition
+		out.Disposition, out.Check = out.alone(), o.disposition
 		return
 	}
 	out.Disposition, out.Reason = o.disposition, o.reason

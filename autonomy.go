@@ -36,6 +36,9 @@ type Autonomy struct {
 	// CheckAfter lets work go ahead beside its spot check, and makes a check that nobody answers cost no trust.
 	// The bound then holds only as far as checks are answered at once, and leaves out the decisions that were checked.
 	CheckAfter bool
+	// Presume spares a source the spot checks while its trust is at Start or above, so that only an overruling brings them on.
+	// The bound then does not hold: it is for work that a person sees anyway.
+	Presume bool
 }
 
 // SpotCheck says whether an ask only checks a decision that the model could have taken alone.
@@ -73,6 +76,7 @@ const (
 	askedForLackOfTrust
 	checkedBefore
 	checkedAfter
+	presumed
 )
 
 // trial is the record of one key's judgment. It keeps a retry from drawing again, and has all that learning needs.
@@ -109,13 +113,15 @@ func (a Autonomy) open(item *Item, needed float64) trial {
 }
 
 // draw sets the course by a number from 0 up to 1, and gives the trust that is left.
-func (t *trial) draw(luck float64, after bool) float64 {
+func (t *trial) draw(luck float64, rule Autonomy) float64 {
 	switch {
 	case t.Trust < 1:
 		t.Course = askedForLackOfTrust
+	case rule.Presume && t.Trust >= cmp.Or(rule.Start, 1):
+		t.Course = presumed
 	case luck >= 1/(1+t.Trust):
 		t.Course = wentAlone
-	case after:
+	case rule.CheckAfter:
 		t.Course = checkedAfter
 	default:
 		// The check is paid for as if overruled, so that silence earns nothing.
@@ -150,6 +156,8 @@ func (t *trial) overrides(plain judgment) judgment {
 		return judgment{disbelieved: true, reason: because("a person has overruled this")}
 	case t.Course == askedForLackOfTrust:
 		return judgment{disbelieved: plain.alone, reason: because("%s; trust is %.2f, and going ahead takes 1", words, t.Trust)}
+	case t.Course == presumed:
+		return judgment{alone: true, reason: plain.reason}
 	case t.Course == wentAlone:
 		return judgment{alone: true, reason: because("%s; trusted, with 1 in %.0f checked", words, 1+t.Trust)}
 	}
@@ -183,7 +191,7 @@ func (c *Controller) earn(ctx context.Context, item *Item, needed float64, plain
 		if err := readRecord(ctx, tx, t.Cell, &t.Trust); err != nil {
 			return err
 		}
-		if left := t.draw(luck, rule.CheckAfter); left != t.Trust {
+		if left := t.draw(luck, rule); left != t.Trust {
 			if err := writeRecord(ctx, tx, t.Cell, left); err != nil {
 				return err
 			}

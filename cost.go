@@ -161,22 +161,44 @@ func (c *Controller) ration(ctx context.Context, item *Item, grant *Grant, route
 	if err != nil {
 		return err
 	}
+	switch r := pack.Ration(spending, item.Stakes, out.Effort); {
+	case r.Postponed:
+		out.Disposition, out.Reason = Postponed, because("%s", r.Reason)
+	case r.Lowered != Level{}:
+		out.Reason = because("%v; %s", out.Reason, r.Reason)
+		out.Effort, out.Model, out.Routing.thrifty = r.Lowered.Effort, cmp.Or(r.Lowered.Model, routersModel), true
+	}
+	return nil
+}
+
+// Ration is what the day's model spend takes from some work. The zero value takes nothing.
+type Ration struct {
+	Postponed bool
+	// Lowered is the level to work at, if that is not the one asked for.
+	Lowered Level
+	Reason  string
+}
+
+// Ration is the rule by which a controller cheapens and postpones work. It is pure, so a planner can call it.
+func (p PolicyPack) Ration(spending Spending, stakes float64, effort Effort) Ration {
 	weight := 1.0
-	if item.Stakes < pack.HighStakes {
-		weight = item.Stakes / pack.HighStakes
+	if stakes < p.HighStakes {
+		weight = stakes / p.HighStakes
+	}
+	if spending.Used < lowerFrom+(1-lowerFrom)*weight {
+		return Ration{}
 	}
 	whose := "the day's model budget"
-	if spending.Tightest != Root {
+	if spending.Tightest.orRoot() != Root {
 		whose += " for " + string(spending.Tightest)
 	}
 	state := fmt.Sprintf("%.0f%% of %s is spent", math.Floor(100*spending.Used), whose)
-	switch rank := pack.rank(out.Effort); {
+	switch rank := p.rank(effort); {
 	case spending.Used >= postponeFrom+(1-postponeFrom)*weight:
-		out.Disposition, out.Reason = Postponed, because("%s, so work at stakes %.2f waits for tomorrow", state, item.Stakes)
-	case spending.Used >= lowerFrom+(1-lowerFrom)*weight && rank > 0:
-		level := pack.Levels[rank-1]
-		out.Reason = because("%v; effort lowered from %s to %s, as %s", out.Reason, out.Effort, level.Effort, state)
-		out.Effort, out.Model, out.Routing.thrifty = level.Effort, cmp.Or(level.Model, routersModel), true
+		return Ration{Postponed: true, Reason: fmt.Sprintf("%s, so work at stakes %.2f waits for tomorrow", state, stakes)}
+	case rank > 0:
+		level := p.Levels[rank-1]
+		return Ration{Lowered: level, Reason: fmt.Sprintf("effort lowered from %s to %s, as %s", effort, level.Effort, state)}
 	}
-	return nil
+	return Ration{}
 }

@@ -50,7 +50,8 @@ func (c *Controller) decide(ctx context.Context, item *Item, grant *Grant, out *
 	default:
 		return c.question(ctx, item, grant, nil, out)
 	}
-	if out.Disposition = ModelHandled; c.rations && item.Children == nil && !item.Free {
+	out.Dismissed = item.Dismissed
+	if out.Disposition = out.alone(); c.rations && item.Children == nil && !item.Free && !item.Dismissed {
 		return c.ration(ctx, item, grant, route.Model, out)
 	}
 	return nil
@@ -65,13 +66,14 @@ func (c *Controller) decideByStakes(ctx context.Context, item *Item, grant *Gran
 	if !j.alone {
 		return c.question(ctx, item, grant, &j, out)
 	}
-	out.Disposition, out.Reason = ModelHandled, j.reason
-	if !item.Free {
+	out.Dismissed = item.Dismissed
+	out.Disposition, out.Reason = out.alone(), j.reason
+	if !item.Free && !item.Dismissed {
 		if err := c.ration(ctx, item, grant, routersModel, out); err != nil {
 			return err
 		}
 	}
-	if j.check == CheckAfter && out.Disposition == ModelHandled {
+	if j.check == CheckAfter && out.Disposition == out.alone() {
 		if out.Ask, _ = c.cfg.Pack.ask(item, grant.Scope, &j); out.Ask != nil {
 			out.Disposition = 0
 		}

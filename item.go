@@ -36,6 +36,9 @@ type Item struct {
 	Triggered bool
 	// Free says that acting on the item takes no model work, so it is never [Stopped] or [Postponed].
 	Free bool
+	// Dismissed says that the model holds it not worth acting on. That is judged as any verdict is,
+	// and where it stands the item is [Discarded].
+	Dismissed bool
 	// Kind is the kind of question. [Autonomy] is earned apart for each source and kind.
 	Kind string
 

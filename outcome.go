@@ -64,7 +64,9 @@ type Outcome struct {
 	Disposition Disposition
 	// Undelivered says that the ask was escalated, but the transport returned an error for it.
 	Undelivered bool
-	// Check is Escalated or Denied for a ModelHandled item whose Ask is a [CheckAfter].
+	// Dismissed says that the item was Discarded on the model's own word, and not by a predicate.
+	Dismissed bool `json:",omitzero"`
+	// Check is Escalated or Denied for an item that the model decided, and whose Ask is a [CheckAfter].
 	Check Disposition `json:",omitzero"`
 	// Stop is set for Stopped.
 	Stop   StopCause `json:",omitzero"`
@@ -82,6 +84,14 @@ type Outcome struct {
 	Policy string
 	// Children has one outcome for each child of a ModelHandled stream, in the children's order.
 	Children []Outcome
+}
+
+// alone gives the disposition of an item that the model decides.
+func (o *Outcome) alone() Disposition {
+	if o.Dismissed {
+		return Discarded
+	}
+	return ModelHandled
 }
 
 type rule uint8

@@ -228,3 +228,13 @@ func TestAStoreWithNoRecordsServesTheReferenceAndIsToldWhatItLacks(t *testing.T)
 	_, err := standard(func(cfg *buddhi.Config) { cfg.Store = new(plainStore) }).Evaluate(ctx, question("a", 1), rounds)
 	equal(t, "told", strings.Contains(fmt.Sprint(err), "RecordTx"), true)
 }
+
+func TestADismissalIsJudgedBeforeItIsDiscarded(t *testing.T) {
+	for _, c := range []*buddhi.Controller{standard(nil), build(func(*buddhi.Config) {})} {
+		for confidence, want := range map[float64]buddhi.Disposition{0.95: buddhi.Discarded, 0.1: buddhi.Escalated} {
+			item := work(0.5, confidence)
+			item.Dismissed = true
+			equal(t, fmt.Sprint(confidence), must(c.Evaluate(ctx, item, rounds)).Disposition, want)
+		}
+	}
+}

@@ -41,6 +41,9 @@ func offers(all []store.Offer, items []buddhi.Item, outcomes []buddhi.Outcome, d
 }
 
 func offerOf(offer store.Offer, out buddhi.Outcome) (_ store.Offer, keep bool) {
+	if out.Dismissed {
+		out.Disposition = buddhi.ModelHandled // the model has decided, and can be overruled
+	}
 	switch cmp.Or(out.Check, out.Disposition) {
 	case buddhi.Escalated:
 		offer.State = store.Asked

@@ -7,6 +7,7 @@ import (
 	"os"
 	"sync"
 
+	"github.com/buddhi/buddhi"
 	"github.com/buddhi/buddhi/internal/ask/notify"
 	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/base/proc"
@@ -111,6 +112,7 @@ func (a *App) Decider(ctx context.Context, person string, s config.Settings) (tr
 	pack := triage.Pack(triage.Settings{
 		Budget: s.Budget, Pacing: s.Pacing, HardCap: s.HardCap, Zone: s.Timezone.Location,
 		Levels: s.Models.Levels(), ShareOut: person != Me,
+		DailyCost: buddhi.Cost{USD: s.DailyCost, Tokens: int64(s.DailyTokens)}, Autonomy: s.Autonomy.Mode(),
 	})
 	return triage.Decider{Pack: pack, Store: db, Person: person, Clock: a.Clock}, err
 }

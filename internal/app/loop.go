@@ -42,6 +42,9 @@ func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Rev
 	if err != nil {
 		return reconcile.Loop{}, err
 	}
+	for kind, program := range programs {
+		programs[kind] = metered{program, decider}
+	}
 	clones, err := a.clones(client, r.Checkout)
 	if err != nil {
 		return reconcile.Loop{}, err

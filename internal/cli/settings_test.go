@@ -38,8 +38,8 @@ func TestSettingsHaveTheirEffect(t *testing.T) {
 		"keep_branch":           {[]string{"AUTO_MERGE=on", "KEEP_BRANCH=on"}, clean, "branch exists: true"},
 		"hold_labels":           {[]string{"AUTO_MERGE=on", "HOLD_LABELS=later"}, clean, "branch exists: true"},
 		"max_rounds":            {[]string{"MAX_ROUNDS=1"}, bug, "fix on haiku"}, // the kernel spends less on the last round
-		"max_cost":              {[]string{"MAX_COST=0.5"}, bug, "max_cost is $0.50"},
-		"max_time":              {[]string{"MAX_TIME=1"}, bug, "max_time is 1s"},
+		"max_cost":              {[]string{"MAX_COST=0.5"}, bug, "the limit is $0.50 (max_cost)"},
+		"max_time":              {[]string{"MAX_TIME=1"}, bug, "the limit is 1s (max_time)"},
 		"answer_timeout":        {[]string{"BIZQ_ANSWER_TIMEOUT=180"}, doubt, "took 3m"},
 		"verify_fixes":          {[]string{"VERIFY_FIXES=on"}, bug, "claude verify on"},
 		"test_command":          {[]string{"SANDBOX_WRITE=$OPEN", "TEST_COMMAND=true && echo tested >> $TRACE"}, bug, "tested\n"},

@@ -55,6 +55,10 @@ type Settings struct {
 	MaxCost float64 `yaml:"max_cost" scope:"repo"`
 	// MaxTime is the time that agents and tests may run for one pull request; 0 is no limit.
 	MaxTime time.Duration `yaml:"max_time" scope:"repo"`
+	// DailyCost is the US dollars of model use in a day, across all your loops; 0 is no limit. As it runs low, low stakes get less effort, and then wait.
+	DailyCost float64 `yaml:"daily_cost" scope:"person"`
+	// DailyTokens is the same for agents that give no price, in tokens that were not read from a cache. Half of each limit makes a whole day.
+	DailyTokens int `yaml:"daily_tokens" scope:"person"`
 	// AnswerTimeout is how long a loop waits for an answer; with 0 it does not wait. The question then stays in the inbox.
 	AnswerTimeout time.Duration `yaml:"answer_timeout"`
 
@@ -104,6 +108,9 @@ type Settings struct {
 	Pacing buddhi.Pacing `yaml:"pacing" scope:"person" oneof:"adaptive linear"`
 	// HardCap stops pings at the budget, however high the stakes.
 	HardCap bool `yaml:"hard_cap" scope:"person"`
+	// Autonomy is what your answers may change in the review loop: `careful` only ever asks more, `bolder` also lets verdicts
+	// that you keep agreeing with go ahead, under spot checks, and `fixed` learns nothing.
+	Autonomy Autonomy `yaml:"autonomy" scope:"person" oneof:"fixed careful bolder"`
 	// Timezone is where your day ends, such as `Europe/Berlin`. Unset, it is the system's.
 	Timezone Zone `yaml:"timezone" scope:"person"`
 	// QuietHours is a part of each day in which pings wait, such as `22:00-07:30`, or `off`.
@@ -121,6 +128,14 @@ type Settings struct {
 type LocalReviewer struct {
 	Agent agent.Kind `yaml:"agent" oneof:"claude codex gemini command" bare:"true"`
 	When  When       `yaml:"when,omitempty" oneof:"always fallback"`
+}
+
+// Autonomy names one of the kernel's modes.
+type Autonomy string
+
+// Mode gives the kernel's word for it.
+func (a Autonomy) Mode() buddhi.AutonomyMode {
+	return map[Autonomy]buddhi.AutonomyMode{"fixed": buddhi.Fixed, "careful": buddhi.Careful, "bolder": buddhi.Bolder}[a]
 }
 
 // Models names the model for each effort.
@@ -164,7 +179,8 @@ func Defaults() Settings {
 		MaxRounds: 10, MaxCost: 20, MaxTime: 3 * time.Hour, AnswerTimeout: 12 * time.Hour,
 		VerifyFixes: fix.VerifyAuto, Tests: true, TestTimeout: 20 * time.Minute, TripwireLines: 40,
 		Agent: agent.Claude, ClassifyTimeout: 10 * time.Minute, Plan: PlanMax,
-		Models: Models{Low: "haiku", Medium: "sonnet", High: "opus"},
+		Models:    Models{Low: "haiku", Medium: "sonnet", High: "opus"},
+		DailyCost: 50, DailyTokens: 25_000_000, Autonomy: "careful",
 		Budget: 25, Pacing: buddhi.Adaptive, Timezone: Zone{time.Local},
 		Serve:   Serve{Listen: "127.0.0.1:8377", Fixers: 2},
 		origins: map[string]string{},

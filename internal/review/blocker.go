@@ -21,6 +21,7 @@ const (
 	NotOpen          BlockerKind = "not-open"
 	HeadNotShown     BlockerKind = "head-not-shown"
 	ReviewPending    BlockerKind = "review-pending"
+	Postponed        BlockerKind = "postponed"
 	OpenFindings     BlockerKind = "findings"
 	FixesUnaudited   BlockerKind = "unaudited"
 	ReviewersAway    BlockerKind = "away"

@@ -6,6 +6,8 @@ type Case struct {
 	Label      Label
 	Severity   Severity
 	Confidence float64
+	// Marked is true when the severity is an author's own mark, above the classifier's rating.
+	Marked bool
 	// Ruled is the effect of an earlier answer that covers the point.
 	Ruled Effect
 	// Binding is true when a person or a check asks for it. Only the bots' nits converge.
@@ -16,6 +18,36 @@ type Case struct {
 	Settled bool
 	// Question is what will be asked, should the kernel want a person.
 	Question Question
+}
+
+// Dismisses reports whether the verdict is that nothing should change.
+func (c Case) Dismisses() bool { return c.Label == Invalid || c.Label == Outdated }
+
+// Judged reports whether the kernel weighs a model's verdict, which no person has given or must give.
+func (c Case) Judged() bool {
+	return !c.NeedsPerson && c.Ruled == "" && (c.Dismisses() || c.Label == Substantive || c.Label == Cosmetic)
+}
+
+// Stakes is the harm of acting on the verdict, should it be wrong.
+func (c Case) Stakes() float64 {
+	stakes := c.Severity.Stakes()
+	switch {
+	case !c.Judged():
+		return max(stakes, Medium.Stakes())
+	case c.Confidence < SureFrom && stakes >= High.Stakes():
+		return stakes
+	case c.Label == Cosmetic, c.Severity == Low:
+		return 0
+	case c.Label == Invalid && !c.Marked:
+		return stakes
+	case c.Dismisses():
+		return min(stakes, High.Stakes())
+	// A needless fix is still tested and reviewed, so it risks less than a defect that stays.
+	case stakes >= High.Stakes():
+		return Medium.Stakes()
+	default:
+		return Low.Stakes()
+	}
 }
 
 // DecideRequest puts a round's cases before the kernel.

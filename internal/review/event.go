@@ -39,7 +39,7 @@ var eventKinds = []eventKind{
 	kindOf[Summarized](), kindOf[ChecksSeen](), kindOf[LogRead](), kindOf[Reran](), kindOf[Disarmed](), kindOf[MergeAsked](),
 	kindOf[StateSeen](), kindOf[BranchSettled](), kindOf[Ignored](), kindOf[Unreadable](),
 	kindOf[BaseSeen](), kindOf[Cleared](), kindOf[Reopened](), kindOf[DraftSeen](),
-	kindOf[Placed](), kindOf[Looked](), kindOf[RefusedAsBehind](),
+	kindOf[Placed](), kindOf[Looked](), kindOf[Reconsidered](), kindOf[RefusedAsBehind](),
 }
 
 type eventKind struct {

@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -18,6 +19,8 @@ type Question struct {
 	Kind QuestionKind `json:"kind"`
 	// Ref is zero for AskAgent.
 	Ref Ref `json:"pr,omitzero"`
+	// Point is set for a verdict that the kernel judged, so that overruling it finds the point again.
+	Point PointID `json:"point,omitempty"`
 	// Source names who raised it: reviewers, a person, an agent, or "buddhi".
 	Source string `json:"source"`
 	Title  string `json:"title"`
@@ -99,6 +102,24 @@ type Choices struct {
 	Starred int      `json:"starred"`       // an index into Options
 	Why     string   `json:"why,omitempty"` // the reason for the star
 }
+
+// Taking stars the option that a verdict leads to, and sees to it that there is one against.
+func (c Choices) Taking(effect Effect) Choices {
+	find := func(e Effect) int { return slices.IndexFunc(c.Options, func(o Option) bool { return o.Effect == e }) }
+	if find(EffectFix) < 0 || find(EffectSkip) < 0 {
+		c.Options, c.Starred = []Option{FixAsAsked, LeaveAsItIs}, 0
+	}
+	if c.Options[c.Starred].Effect != effect {
+		c.Starred, c.Why = find(effect), "It is what the verdict leads to."
+	}
+	return c
+}
+
+// The options that serve any finding.
+var (
+	FixAsAsked  = Option{Label: "Fix it as the comment asks", Effect: EffectFix, Text: "Do what the finding asks."}
+	LeaveAsItIs = Option{Label: "Leave it as it is", Effect: EffectSkip}
+)
 
 // Option is one possible answer.
 type Option struct {

@@ -27,6 +27,8 @@ type AskedQuestion struct {
 	Seq       int64
 	Answer    *Answer
 	Withdrawn bool
+	// Unasked marks a verdict that went ahead, and that a person has since spoken on.
+	Unasked bool
 
 	// before is what the answer changed, and landed says that its effect is on the forge.
 	before beforeAnswer

@@ -173,6 +173,8 @@ func (st *State) TooLate(id QuestionID) string {
 	switch {
 	case st.PR.State != PROpen:
 		return "the pull request is " + strings.ToLower(string(st.PR.State))
+	case asking.Unasked:
+		return "the loop has taken it up"
 	case effect == EffectStop && st.Questions.Stopped:
 		return ""
 	case effect == EffectStop:

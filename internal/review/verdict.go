@@ -85,9 +85,11 @@ type Usage struct {
 	Launches int           `json:"launches,omitempty"`
 	USD      float64       `json:"usd,omitempty"`
 	Time     time.Duration `json:"time,omitempty"` // of agents and tests
+	// Tokens counts only the launches that have no price, and leaves out what was read from a cache.
+	Tokens int64 `json:"tokens,omitempty"`
 }
 
 // Plus adds two usages.
 func (u Usage) Plus(v Usage) Usage {
-	return Usage{u.Launches + v.Launches, u.USD + v.USD, u.Time + v.Time}
+	return Usage{u.Launches + v.Launches, u.USD + v.USD, u.Time + v.Time, u.Tokens + v.Tokens}
 }

@@ -94,6 +94,10 @@ func (f QuestionFilter) rejects(row dbsql.Question) bool {
 // Transactions that write several questions lock this sequence, so they cannot deadlock.
 const questionNumbers = "questions"
 
+// The loop's verdicts far outnumber its questions, so they take their numbers from above the short ones, which people type most.
+// Once those are used up, questions do too.
+const longNumbers, shortNumbers = "long numbers", 1000
+
 // SaveQuestions saves all the offers or none, numbering new questions in order. An open question
 // takes the new wording, but only a deferred one takes the new state, bar and reason.
 // An answered or closed one is left as it is.
@@ -102,13 +106,21 @@ func (s *Store) SaveQuestions(ctx context.Context, person string, now time.Time,
 		return nil
 	}
 	return about("saving questions", s.transact(ctx, func(q *dbsql.Queries) error {
-		last, err := q.AdvanceSequence(ctx, dbsql.AdvanceSequenceParams{Name: questionNumbers})
+		lastShort, err := q.AdvanceSequence(ctx, dbsql.AdvanceSequenceParams{Name: questionNumbers})
 		if err != nil {
 			return err
 		}
-		var added int64
+		lastLong, err := q.AdvanceSequence(ctx, dbsql.AdvanceSequenceParams{Name: longNumbers})
+		if err != nil {
+			return err
+		}
+		short, long := lastShort, max(lastLong, lastShort, shortNumbers)
 		for _, offer := range offers {
-			params, err := encodeOffer(offer, person, last+added+1, now)
+			last := &short
+			if short >= shortNumbers || offer.Unasked && offer.Question.Point != "" {
+				last = &long
+			}
+			params, err := encodeOffer(offer, person, *last+1, now)
 			if err != nil {
 				return err
 			}
@@ -117,10 +129,13 @@ func (s *Store) SaveQuestions(ctx context.Context, person string, now time.Time,
 				return err
 			}
 			if number == params.Number {
-				added++
+				*last++
 			}
 		}
-		_, err = q.AdvanceSequence(ctx, dbsql.AdvanceSequenceParams{Name: questionNumbers, Step: added})
+		if _, err = q.AdvanceSequence(ctx, dbsql.AdvanceSequenceParams{Name: questionNumbers, Step: short - lastShort}); err != nil {
+			return err
+		}
+		_, err = q.AdvanceSequence(ctx, dbsql.AdvanceSequenceParams{Name: longNumbers, Step: long - lastLong})
 		return err
 	}))
 }

@@ -25,6 +25,9 @@ func (q Question) Pending(now time.Time) bool { return q.State == Answered && q.
 
 // Behind reports whether a pull request's journal has yet to take the question's answer, or the undoing of one.
 func (q Question) Behind(st *review.State) bool {
+	if q.Unasked { // the journal hears of it only with its answer
+		return q.State == Answered && (st.Questions.ByID[q.ID] == nil || st.Behind(q.ID, &q.Answer))
+	}
 	if q.State == Answered {
 		return st.Behind(q.ID, &q.Answer)
 	}
@@ -33,7 +36,7 @@ func (q Question) Behind(st *review.State) bool {
 
 // UndoneSince reports whether the answer that a journal has taken no longer stands.
 func (q Question) UndoneSince(st *review.State) bool {
-	return q.Behind(st) && st.Questions.ByID[q.ID].Answer != nil
+	return !q.Unasked && q.Behind(st) && st.Questions.ByID[q.ID].Answer != nil
 }
 
 // unanswered gives the question as it was before its answer.

@@ -86,6 +86,8 @@ func (h *Handler) route() {
 		"GET /questions/{number}/undo":           h.question,
 		"GET /board":                             h.board,
 		"GET /pr/{host}/{owner}/{name}/{number}": h.pullRequest,
+		"GET /digest":                            h.digest,
+		"POST /digest/{number}":                  h.overrule,
 		"GET /budget":                            h.budget,
 		"GET /reviewers":                         h.reviewers,
 		"POST /signout":                          h.signOut,

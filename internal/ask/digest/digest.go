@@ -1,12 +1,13 @@
-// Package digest tells a person's day: what was decided without them, and what waits for them.
+// Package digest tells a person's day: what merged, what was decided without them, what it cost, and what waits.
 package digest
 
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"slices"
 	"time"
 
+	"github.com/buddhi/buddhi"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/loop/triage"
 	"github.com/buddhi/buddhi/internal/review"
@@ -15,7 +16,13 @@ import (
 
 // Digest is a public format, described in docs/reference/json.md: add to it, but change nothing.
 type Digest struct {
-	Since time.Time `json:"since"`
+	Since  time.Time `json:"since"`
+	Merged []PR      `json:"merged"`
+	// Postponed is the pull requests with work that waits for the model budget.
+	Postponed []PR `json:"postponed"`
+	// Cost is the model spend since then, and Used the share of today's model budget that is gone.
+	Cost buddhi.Cost `json:"cost"`
+	Used float64     `json:"model_budget_used"`
 	// Unasked has the most doubtful first, and Waiting the gravest.
 	Unasked []Entry `json:"unasked"`
 	Waiting []Entry `json:"waiting"`
@@ -24,8 +31,19 @@ type Digest struct {
 	Budget int `json:"budget"`
 }
 
+// PR is one pull request.
+type PR struct {
+	Ref   review.Ref `json:"-"`
+	Name  string     `json:"pr"`
+	Title string     `json:"title"`
+	URL   string     `json:"url,omitempty"`
+	// Why is what is postponed, and the kernel's reason.
+	Why string `json:"why,omitempty"`
+}
+
 // Entry is one question.
 type Entry struct {
+	Ref        review.Ref  `json:"-"`
 	Number     int64       `json:"number"`
 	State      store.State `json:"state"`
 	PR         string      `json:"pr,omitempty"`
@@ -54,9 +72,56 @@ func Read(ctx context.Context, of triage.Decider, days int) (Digest, error) {
 	if err != nil {
 		return d, err
 	}
+	prs, err := of.Store.PRs(ctx, store.PRFilter{Person: of.Person})
+	if err != nil {
+		return d, err
+	}
+	d.takePRs(prs)
+	cost, today, err := of.CostSince(ctx, days)
+	if err != nil {
+		return d, err
+	}
 	standing, err := of.Standing(ctx)
-	d.Unasked, d.Waiting, d.Pings, d.Budget = entries(unasked), entries(waiting), standing.Spent, standing.Ceiling
+	d.Unasked, d.Waiting, d.Pings, d.Budget = entries(lastVerdicts(unasked)), entries(waiting), standing.Spent, standing.Ceiling
+	d.Cost, d.Used = cost, today.Used
 	return d, err
+}
+
+func (d *Digest) takePRs(prs []store.PR) {
+	d.Merged, d.Postponed = []PR{}, []PR{}
+	for _, saved := range prs {
+		status := saved.Status
+		pr := PR{Ref: saved.Ref, Name: saved.Ref.String(), Title: text.Clean(status.Title), URL: status.URL}
+		if status.Phase == review.PhaseMerged && !status.Since.Before(d.Since) {
+			d.Merged = append(d.Merged, pr)
+		}
+		if i := slices.IndexFunc(status.Blockers, func(b review.Blocker) bool { return b.Kind == review.Postponed }); i >= 0 {
+			pr.Why = status.Blockers[i].Problem
+			d.Postponed = append(d.Postponed, pr)
+		}
+	}
+}
+
+// lastVerdicts leaves out a verdict on a finding that a later one has replaced.
+func lastVerdicts(unasked []store.Question) []store.Question {
+	last := map[string]int64{}
+	about := func(q store.Question) string { return q.Ref.Key() + " " + string(q.Point) }
+	for _, q := range unasked {
+		last[about(q)] = max(last[about(q)], q.Number)
+	}
+	return slices.DeleteFunc(unasked, func(q store.Question) bool { return q.Point != "" && q.Number != last[about(q)] })
+}
+
+// Within leaves out what is in repositories that the reader may not see.
+func (d Digest) Within(sees func(review.Repo) bool) Digest {
+	hidden := func(ref review.Ref) bool { return ref != review.Ref{} && !sees(ref.Repo) }
+	for _, list := range []*[]PR{&d.Merged, &d.Postponed} {
+		*list = slices.DeleteFunc(slices.Clone(*list), func(pr PR) bool { return hidden(pr.Ref) })
+	}
+	for _, list := range []*[]Entry{&d.Unasked, &d.Waiting} {
+		*list = slices.DeleteFunc(slices.Clone(*list), func(e Entry) bool { return hidden(e.Ref) })
+	}
+	return d
 }
 
 func entries(questions []store.Question) []Entry {
@@ -70,62 +135,20 @@ func entries(questions []store.Question) []Entry {
 // EntryOf gives a question as the digest has it.
 func EntryOf(q store.Question) Entry {
 	e := Entry{
-		Number: q.Number, State: q.State, Source: q.Source, Title: q.Title, Detail: q.Detail, Options: []string{},
+		Ref: q.Ref, Number: q.Number, State: q.State, Source: q.Source, Title: text.Clean(q.Title), Detail: text.Clean(q.Detail), Options: []string{},
 		Stakes: q.Stakes, Confidence: q.Confidence, Reason: q.Reason, At: q.CreatedAt,
 	}
 	for _, option := range q.Options {
-		e.Options = append(e.Options, option.Label)
+		e.Options = append(e.Options, text.Clean(option.Label))
 	}
 	if q.Ref != (review.Ref{}) {
 		e.PR = q.Ref.String()
 	}
 	if q.Unasked {
-		e.Taken = q.Chosen(review.Answer{Option: q.Starred + 1}).Label
+		e.Taken = text.Clean(q.Chosen(review.Answer{Option: q.Starred + 1}).Label)
 	}
 	if q.Unasked && q.Overruled() {
-		e.Overruled = q.Chosen(q.Answer).Label
+		e.Overruled = text.Clean(q.Chosen(q.Answer).Label)
 	}
 	return e
-}
-
-// Section is one part of the digest in plain text, for a terminal, a page or a notification.
-type Section struct {
-	Title string
-	Lines []string
-	// Hint says what can be done about the lines.
-	Hint string
-}
-
-// Sections puts the digest into words, with at most so many entries in each part, or all if most is 0.
-func (d Digest) Sections(most int) []Section {
-	return []Section{
-		section("Went ahead unasked", d.Unasked, most, "`buddhi overrule NUMBER` shows one, and overrules it.", func(e Entry) string {
-			if e.Overruled != "" {
-				return "→ overruled: " + short(e.Overruled)
-			}
-			return fmt.Sprintf("→ %s (%.0f%% sure)", short(e.Taken), 100*e.Confidence)
-		}),
-		section("Waiting for you", d.Waiting, most, "`buddhi inbox` goes through them.", func(e Entry) string { return "(" + string(e.State) + ")" }),
-		{Title: fmt.Sprintf("Pings today: %d of %d", d.Pings, d.Budget)},
-	}
-}
-
-func section(title string, all []Entry, most int, hint string, ending func(Entry) string) Section {
-	if len(all) == 0 {
-		return Section{Title: title + ": nothing"}
-	}
-	s := Section{Title: fmt.Sprintf("%s: %d", title, len(all)), Hint: hint}
-	for i, e := range all {
-		if most > 0 && i == most {
-			s.Lines = append(s.Lines, fmt.Sprintf("and %d more", len(all)-most))
-			break
-		}
-		s.Lines = append(s.Lines, fmt.Sprintf("%d. %s: %s %s", e.Number, short(cmp.Or(e.PR, e.Source)), short(e.Title), ending(e)))
-	}
-	return s
-}
-
-func short(words string) string {
-	const longest = 100
-	return text.Line(text.Clean(words), longest)
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/ask/answerfile"
+	"github.com/buddhi/buddhi/internal/ask/digest"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
@@ -112,6 +113,9 @@ func (b *Inbox) follow(ctx context.Context, q store.Question, answer review.Answ
 		receipt.Next = q.Source + " will get the answer when it next looks."
 	} else {
 		receipt.Progress = b.Move(ctx, q.Ref)
+	}
+	if pr, err := b.db.PR(ctx, q.Ref); err == nil && q.Unasked && pr.Status.Phase.Final() && !q.Agrees(answer) {
+		receipt.Next += " " + digest.TooLate
 	}
 	return receipt
 }

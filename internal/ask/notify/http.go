@@ -29,6 +29,10 @@ type slack struct {
 func (slack) Name() string { return "slack" }
 
 func (s slack) Notify(ctx context.Context, questions []store.Question) (bool, error) {
+	return s.send(ctx, headline(questions)+"\n"+summary(questions, slackQuestions, s.inbox))
+}
+
+func (s slack) send(ctx context.Context, words string) (bool, error) {
 	// Slack pings only through <...>, unless it is asked to link names.
 	body, err := json.Marshal(struct {
 		Text        string `json:"text"`
@@ -36,7 +40,7 @@ func (s slack) Notify(ctx context.Context, questions []store.Question) (bool, er
 		LinkNames   bool   `json:"link_names"`
 		UnfurlLinks bool   `json:"unfurl_links"`
 		UnfurlMedia bool   `json:"unfurl_media"`
-	}{Text: escapeMarkup(headline(questions) + "\n" + summary(questions, slackQuestions, s.inbox))})
+	}{Text: escapeMarkup(words)})
 	if err != nil {
 		return false, err
 	}
@@ -55,6 +59,10 @@ func (w webhook) Notify(ctx context.Context, questions []store.Question) (bool, 
 	if err != nil {
 		return false, err
 	}
+	return w.send(ctx, body)
+}
+
+func (w webhook) send(ctx context.Context, body []byte) (bool, error) {
 	header := http.Header{}
 	if w.secret != "" {
 		mac := hmac.New(sha256.New, []byte(w.secret))

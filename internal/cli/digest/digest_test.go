@@ -2,6 +2,9 @@ package digest_test
 
 import (
 	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 	"time"
@@ -36,7 +39,7 @@ func TestTheDigestShowsTheDayAndItCanBeOverruled(t *testing.T) {
 		offer(n+1, confidence)
 	}
 	day := w.Run("digest").Want(cmdutil.ExitOK, "unasked: 5\n  2. coder: Rename field 2? → Yes (65% sure)\n  4.", "and 1 more", "6. coder", "Pings today: 1 of 25")
-	if strings.Count(day.Stdout, "\n") > 12 {
+	if strings.Count(day.Stdout, "\n") > 13 {
 		t.Errorf("more than half a screen: %v", day)
 	}
 	w.Run("inbox", "2").Want(cmdutil.ExitError, "buddhi overrule 2")
@@ -57,5 +60,23 @@ func TestTheDigestShowsTheDayAndItCanBeOverruled(t *testing.T) {
 	today, both := clitest.JSON[digest.Digest](w.Run("digest", "--json")), clitest.JSON[digest.Digest](w.Run("digest", "--json", "--days", "2"))
 	if len(today.Unasked) != 0 || len(today.Waiting) != 2 || len(both.Unasked) != 5 || both.Unasked[0].Overruled != "No" {
 		t.Errorf("today: %+v\nwith yesterday: %+v", today, both)
+	}
+}
+
+func TestANotifierSendsTheDigest(t *testing.T) {
+	w := clitest.New(t, clitest.Options{})
+	w.Run("digest", "--send").Want(cmdutil.ExitError, "no notifier")
+	bodies := make(chan []byte, 2)
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		bodies <- body
+	}))
+	defer receiver.Close()
+	w.Configure(fmt.Sprintf("notify: {slack: {url: %q}, webhook: {url: %[1]q}}\n", receiver.URL))
+	w.Run("digest", "--send").Want(cmdutil.ExitOK, "Merged: nothing")
+	for _, want := range []string{`digest for me\nMerged: nothing`, `"questions":[],"text":"Merged: nothing`} {
+		if got := string(<-bodies); !strings.Contains(got, want) {
+			t.Errorf("want %s in %s", want, got)
+		}
 	}
 }

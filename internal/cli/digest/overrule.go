@@ -26,7 +26,9 @@ option's number, its label, or your own words. Without one, the decision and
 its options are shown.
 
 Whoever decided gets your answer, and is trusted less with such decisions.
-Buddhi does not itself undo what an agent has done.`,
+A skipped finding is opened again, a fix is undone, and the loop is started if
+it has ended. Once the pull request is merged, your answer is only a ruling for
+later ones. Buddhi does not itself undo what an agent has done.`,
 		Example: "  buddhi overrule 7\n  buddhi overrule 7 2\n  buddhi overrule 7 \"Keep the old name as an alias\"",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 || asJSON && len(args) == 1 {

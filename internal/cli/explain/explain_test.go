@@ -20,7 +20,7 @@ func TestEachFindingHasItsReason(t *testing.T) {
 	w.Run("explain").Want(cmdutil.ExitOK,
 		"✓ cart.txt:1 The error is dropped raised by copilot, in round 1", "MODEL_HANDLED, so fix it on", "fixed in",
 		"⊘ cart.txt:2 The total is unused", "DISCARDED, so skip it", "the next line uses it",
-		"ESCALATED, so ask: confidence 0.70 >= bar 0.50", "question 1 is open")
+		"ESCALATED, so ask: only a person can settle it; as an ask, confidence 0.75 >= bar 0.50", "question 1 is open")
 	r := clitest.JSON[struct{ Findings []report.Finding }](w.Run("explain", "acme/shop#1", "--json").Want(cmdutil.ExitOK))
 	if len(r.Findings) != 3 || r.Findings[2].Decisions[0].Bar != 0.5 {
 		t.Errorf("%+v", r)
@@ -36,7 +36,7 @@ func TestADeferralAnAnswerAndARulingAreTold(t *testing.T) {
 		w.Run("review-pr").Want(cmdutil.ExitWaiting)
 	}
 	w.Run("answer", "2", "2").Want(cmdutil.ExitOK)
-	w.Run("explain", "2").Want(cmdutil.ExitOK, "DENIED, so list it with no ping: confidence 0.70 < bar 0.95", "Leave it at 30 days (question 2, by you)")
+	w.Run("explain", "2").Want(cmdutil.ExitOK, "DENIED, so list it with no ping: only a person can settle it; as an ask, confidence 0.75 < bar 0.95", "Leave it at 30 days (question 2, by you)")
 
 	w.OpenPR(hub.Files{"keep.txt": clitest.Doubt})
 	w.Run("review-pr").Want(cmdutil.ExitOK)

@@ -24,8 +24,8 @@ type teller struct {
 
 func (t *teller) tell(a account) {
 	t.out.WriteString(t.screen.Paragraph(ui.Bold, sentence(": ", a.PR, a.Why)))
-	t.out.WriteString(t.screen.Paragraph(ui.Faint, fmt.Sprintf("%s, %s, %s, $%.2f of model cost",
-		text.Count(len(a.Findings), "finding"), text.Count(a.Rounds, "round"), text.Count(a.Asked, "question"), a.CostUSD)))
+	t.out.WriteString(t.screen.Paragraph(ui.Faint, fmt.Sprintf("%s, %s, %s, %v of model cost",
+		text.Count(len(a.Findings), "finding"), text.Count(a.Rounds, "round"), text.Count(a.Asked, "question"), buddhi.Cost{USD: a.CostUSD, Tokens: a.Tokens})))
 	for _, finding := range a.Findings {
 		t.finding(finding)
 	}
@@ -101,8 +101,8 @@ func kernelSaid(d report.Decision) string {
 	case buddhi.ModelHandled.String():
 		return fmt.Sprintf("%s, so fix it on %s, at %s effort: %s", d.Disposition, d.Model, d.Effort, d.Reason)
 	case buddhi.Discarded.String():
-		// The loop's policy has one predicate, so its index tells a person nothing.
-		return d.Disposition + ", so skip it: out of scope"
+		// In older journals the reason is a predicate's index, which tells a person nothing.
+		return d.Disposition + ", so skip it: " + strings.Replace(d.Reason, "discarded by predicate[0]", "out of scope", 1)
 	case buddhi.Escalated.String():
 		return d.Disposition + ", so ask: " + withBar(d.Reason, d.Bar)
 	case buddhi.Denied.String():

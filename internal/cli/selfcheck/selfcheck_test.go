@@ -37,9 +37,9 @@ func TestSelfCheckFailsWhenTheKernelDecidesOtherwise(t *testing.T) {
 		change func(*buddhi.PolicyPack)
 		wrong  string
 	}{
-		"nothing is out of scope":  {func(p *buddhi.PolicyPack) { p.Discard = nil }, "2 rows"},
-		"the bar is out of reach":  {func(p *buddhi.PolicyPack) { p.BarBase = p.BarCap }, "3 rows"},
-		"the model is ever enough": {func(p *buddhi.PolicyPack) { p.JudgmentThreshold = 0.05 }, "3 rows"},
+		"middling stakes always ask": {func(p *buddhi.PolicyPack) { p.HighStakes = 0.5 }, "2 rows"},
+		"the bar is out of reach":    {func(p *buddhi.PolicyPack) { p.BarBase = p.BarCap }, "3 rows"},
+		"the model is ever enough":   {func(p *buddhi.PolicyPack) { p.JudgmentCap = 0 }, "3 rows"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			var out strings.Builder

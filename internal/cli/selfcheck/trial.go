@@ -60,8 +60,13 @@ func planRequest(decider triage.Decider, samples []sample) (review.DecideRequest
 		classified.Verdicts, classified.Excerpts[id] = append(classified.Verdicts, s.verdict), review.Excerpt{Code: s.code}
 	}
 	now := decider.Clock.Now()
+	// The samples have no repository, so the look at the code leaves each verdict as it is.
+	var looked review.Looked
+	for i := range samples {
+		looked.Sights = append(looked.Sights, review.Sight{Point: review.PointID(fmt.Sprint("p", i+1))})
+	}
 	state := review.Fold([]review.Entry{
-		{At: now, Event: review.HeadSeen{Head: pr.Head}}, {At: now, Event: seen}, {At: now, Event: classified},
+		{At: now, Event: review.HeadSeen{Head: pr.Head}}, {At: now, Event: seen}, {At: now, Event: classified}, {At: now, Event: looked},
 	})
 	const plentyOfRounds = 10
 	next := plan.Next(plan.Inputs{Snapshot: review.Snapshot{PR: pr}, State: state, Policy: review.Policy{MaxRounds: plentyOfRounds}, Now: now})

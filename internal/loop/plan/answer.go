@@ -24,6 +24,12 @@ func (p *planner) journalAnswers() *step {
 			events = append(events, p.answered(asking, p.Answers[id])...)
 		}
 	}
+	for _, word := range p.Reconsidered {
+		// Once it is merged, an overruling is only a ruling for later pull requests.
+		if p.pr.State == review.PROpen && !word.Answer.Pending(p.Now) {
+			events = append(events, word)
+		}
+	}
 	return record(events...)
 }
 
@@ -32,7 +38,7 @@ func (p *planner) journalUndos() *step {
 	var undone []*review.AskedQuestion
 	for id, asking := range p.st.Questions.ByID {
 		_, reopened := p.Inbox[id]
-		if answer, answered := p.Answers[id]; asking.Answer != nil && (reopened || answered && !answer.Is(*asking.Answer)) {
+		if answer, answered := p.Answers[id]; asking.Answer != nil && !asking.Unasked && (reopened || answered && !answer.Is(*asking.Answer)) {
 			undone = append(undone, asking)
 		}
 	}

@@ -41,6 +41,7 @@ var blockerRules = []blockerRule{
 
 	{review.HeadNotShown, ownWork, (*planner).headNotShown, waitForOthers, "Another push, or closing and reopening the pull request, makes the forge look again."},
 	{review.ReviewPending, ownWork, (*planner).reviewPending, (*planner).awaitPanel, ""},
+	{review.Postponed, ownWork, (*planner).postponed, waitIn(review.PhasePaused), postponedCure},
 	{review.OpenFindings, ownWork, (*planner).openFindings, (*planner).awaitAnswers, ""},
 	{review.Unsubmitted, ownWork, (*planner).unsubmitted, waitForOthers, "You can submit or discard it."},
 	{review.FixesUnaudited, ownWork, (*planner).unaudited, waitIn(review.PhaseWorking), ""},

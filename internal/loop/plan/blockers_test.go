@@ -98,6 +98,8 @@ var blockerCases = []struct {
 	{"an unnamed rule", func(w *world) { w.pr.MergeState = review.MergeBlocked }, kinds{review.BranchRules}, "blocked asks rules"},
 	{"no verdict from the forge", func(w *world) { w.pr.MergeState = review.MergeUnknown }, kinds{review.BranchRules}, "checking"},
 
+	{"the day's model budget is spent", func(w *world) { w.point(review.ActionFix); w.Spending.Used = 1 }, kinds{review.Postponed, review.OpenFindings}, "paused"},
+	{"the same, with nothing to pay for", func(w *world) { w.Spending.Used = 1 }, nil, "merge"},
 	{"over the cost", func(w *world) { w.finding(); spend(w) }, kinds{review.OpenFindings, review.CostLimit, review.TimeLimit}, "not_ready asks limit/cost"},
 	{"over the cost, with nothing to pay for", spend, nil, "merge"},
 	{"out of rounds", func(w *world) { w.Policy.MaxRounds = 1; w.round(); w.point(review.ActionFix) },
@@ -126,7 +128,7 @@ func spend(w *world) {
 }
 
 func noProgress(w *world) {
-	for range flatRounds {
+	for range standardLimits.FlatRounds {
 		w.round()
 	}
 	w.point(review.ActionFix)

@@ -28,6 +28,9 @@ func (p *planner) classify() *step {
 	if over := p.overBudget(); over != nil {
 		return p.afterFinishedWork(over)
 	}
+	if rest := p.awaitBudget("reading "+text.Count(len(unread), "finding"), readingSeverity); rest != nil {
+		return p.afterFinishedWork(rest)
+	}
 	return p.act(Classify{unread, p.Rulings}, "classify "+text.Count(len(unread), "finding"), "the reviews of "+p.st.Branch.Head.Short()+" are in")
 }
 

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -29,6 +30,7 @@ func (p *planner) decide() *step {
 	if len(cases) == 0 {
 		return nil
 	}
+	p.keyVerdicts(cases)
 	return updateStore(Decide{DecideRequest: p.decideRequest(cases...)})
 }
 
@@ -62,20 +64,17 @@ func (p *planner) onlyPolishPending() bool {
 
 func (p *planner) caseOf(point *review.Point) review.Case {
 	c := review.Case{
-		Point: point.ID, Label: point.Label, Severity: point.Severity, Confidence: point.Confidence,
+		Point: point.ID, Label: point.Label, Confidence: point.Confidence,
 		NeedsPerson: point.Trouble != nil || point.Reverted || point.Stage != review.StageUndecided,
 		Settled:     p.settled(point), Question: p.questionAbout(point),
 	}
+	c.Severity, c.Marked = p.severityOf(point)
 	if point.Ruling != nil {
 		// Doubt about the label is what the person has settled. Were it to count, each repeat would ask again.
 		c.Ruled, c.Confidence = point.Ruling.Effect, 1
 	}
 	for _, finding := range p.findingsOf(point) {
 		c.Binding = c.Binding || !finding.Origin.Bot()
-		// The classifier may be as unsure of the severity as of the label, so the author's mark counts too.
-		if finding.Severity != "" && finding.Severity.Stakes() > c.Severity.Stakes() && point.Label != review.Cosmetic {
-			c.Severity = finding.Severity
-		}
 		// A person whose own thread does not hold the merge up is not overruled by a model, or by an older answer.
 		dismissed := point.Label == review.Invalid || point.Label == review.Outdated && !finding.At.Before(p.st.Branch.HeadSince)
 		overruled := c.Ruled == review.EffectSkip || c.Ruled == "" && dismissed
@@ -84,6 +83,29 @@ func (p *planner) caseOf(point *review.Point) review.Case {
 		}
 	}
 	return c
+}
+
+// severityOf lets an author's mark count too, since the classifier may be as unsure of the severity as of the label.
+func (p *planner) severityOf(point *review.Point) (severity review.Severity, marked bool) {
+	severity = point.Severity
+	for _, finding := range p.findingsOf(point) {
+		if finding.Severity != "" && finding.Severity.Stakes() > severity.Stakes() && point.Label != review.Cosmetic {
+			severity, marked = finding.Severity, true
+		}
+	}
+	return severity, marked
+}
+
+// keyVerdicts gives each verdict to be judged a question of its own. What goes ahead is saved under that ID,
+// which no later question may then have, so the ID covers all that the judgment depends on.
+func (p *planner) keyVerdicts(cases []review.Case) {
+	for i := range cases {
+		if c := &cases[i]; c.Judged() {
+			point := p.st.Point(c.Point)
+			c.Question.Point = c.Point
+			c.Question.ID = p.questionID(fmt.Sprintln(c.Point, len(point.Decisions), c.Label, c.Stakes(), c.Confidence, p.Pack.Autonomy.Mode))
+		}
+	}
 }
 
 func (p *planner) findingsOf(point *review.Point) []review.Finding {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"slices"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/base/text"
@@ -9,7 +10,7 @@ import (
 
 // fix waits for the whole panel, since a push would waste the slower reviews.
 func (p *planner) fix() *step {
-	points := p.st.At(review.StageToFix)
+	points := slices.DeleteFunc(p.st.At(review.StageToFix), func(pt *review.Point) bool { return p.rationFor(pt).Postponed })
 	if len(points) == 0 || !p.panelDone() || p.st.Branch.Unpushed != nil && p.st.Branch.Unpushed.Update {
 		return nil
 	}
@@ -20,10 +21,15 @@ func (p *planner) fix() *step {
 	if p.st.Branch.Unpushed != nil {
 		request.From = p.st.Branch.Unpushed.Tip
 	}
+	thrift := ""
 	for _, point := range points {
-		request.Tasks = append(request.Tasks, p.taskFor(point))
+		task := p.taskFor(point)
+		if ration := p.rationFor(point); ration.Reason != "" {
+			task.Spend, thrift = review.Spend{Model: ration.Lowered.Model, Effort: review.Effort(ration.Lowered.Effort)}, "; "+ration.Reason
+		}
+		request.Tasks = append(request.Tasks, task)
 	}
-	s := p.act(Fix{request}, "fix "+text.Count(len(points), "defect"), "they were left to the model, or you chose a fix")
+	s := p.act(Fix{request}, "fix "+text.Count(len(points), "defect"), "they were left to the model, or you chose a fix"+thrift)
 	if s.blocker != nil {
 		return p.afterFinishedWork(s)
 	}

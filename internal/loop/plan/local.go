@@ -29,11 +29,14 @@ func (p *planner) reviewLocally() *step {
 	if over := p.overBudget(); over != nil {
 		return over
 	}
+	if rest := p.awaitBudget(reviewer.Name+"'s review", WholeSeverity); rest != nil {
+		return rest
+	}
 	why := "it sits on the panel"
 	if reviewer.Fallback {
 		why = "no hosted reviewer has finished"
 	}
-	return p.act(LocalReview{*reviewer}, "have "+reviewer.Name+" review "+p.st.Branch.Head.Short(), why)
+	return p.act(LocalReview{*reviewer}, "have "+reviewer.Name+" review "+p.st.Branch.Head.Short(), p.thrift(why))
 }
 
 // remarkLimit keeps a review of many findings within what a forge takes.

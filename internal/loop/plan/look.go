@@ -32,6 +32,9 @@ func (p *planner) look() *step {
 	if len(inquiries) == 0 || OverBudget(p.st, p.Policy) {
 		return nil
 	}
+	if rest := p.awaitBudget("a look into "+text.Count(len(inquiries), "finding"), readingSeverity); rest != nil {
+		return p.afterFinishedWork(rest)
+	}
 	return p.optional(Look{review.LookRequest{PR: p.pr, Inquiries: inquiries}}, "look into "+text.Count(len(inquiries), "finding"), why)
 }
 
@@ -58,10 +61,15 @@ func (p *planner) doubtAbout(point *review.Point) review.Doubt {
 		if point.Trouble.Outcome == review.FixDeclined {
 			return review.DoubtDeclined
 		}
-	case point.Confidence < review.SureFrom:
+	case point.Confidence < review.SureFrom, p.wouldAsk(p.caseOf(point)):
 		return review.DoubtUnsure
 	case point.Label == review.BusinessQuestion && point.Path != "" && !raised(func(f review.Finding) bool { return !f.Origin.Bot() }):
 		return review.DoubtQuestion
 	}
 	return ""
+}
+
+// wouldAsk reports whether a verdict falls short of the confidence that the kernel wants at its stakes.
+func (p *planner) wouldAsk(c review.Case) bool {
+	return c.Judged() && c.Confidence < p.Pack.Threshold(c.Stakes())
 }

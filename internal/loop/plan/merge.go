@@ -32,7 +32,7 @@ func (p *planner) disarm() *step {
 // blocksQueue lets a person's or an app's remark, which may be mere thanks or chatter, be read first, provided that it can be read at once.
 func (p *planner) blocksQueue(f *review.Tracked) bool {
 	readNext := f.Reading == review.Unread && (f.Origin == review.FromPerson || f.Origin == review.FromApp) && p.panelDone() &&
-		p.st.Tries[review.ActClassify].Failure == nil && p.overBudget() == nil && !p.st.Questions.Stopped
+		p.st.Tries[review.ActClassify].Failure == nil && p.overBudget() == nil && p.awaitBudget("", readingSeverity) == nil && !p.st.Questions.Stopped
 	return !f.Settled() && !readNext
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/buddhi/buddhi"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -24,6 +25,12 @@ type Inputs struct {
 	// Rulings are the repository's, oldest first.
 	Rulings      []review.Ruling
 	Reservations map[string]review.Reservation
+	// Reconsidered is what people have said of verdicts that went ahead, where the journal lacks it.
+	Reconsidered []review.Reconsidered
+
+	// Pack is the kernel's policy, for its pure rules, and Spending the person's model spend today.
+	Pack     buddhi.PolicyPack
+	Spending buddhi.Spending
 }
 
 // Plan is one step. It has events to record, or one action, or neither: then the loop rests.
@@ -58,6 +65,8 @@ type planner struct {
 	threads  map[string]*review.Thread
 	seats    []seat
 	blockers []*blocker
+	// stops is the kernel's reasons not to go on.
+	stops []buddhi.Stop
 	// reported is the pull request's CI, with the checks that are taken out of Observation.CI as of no account.
 	reported []review.Check
 	// threadFindings is built on first use; see byThread.
@@ -71,6 +80,7 @@ func newPlanner(in Inputs) *planner {
 	}
 	p.reported = p.withoutUnrelated(in.Observation.CI)
 	p.seats, p.Observation.CI = p.seatPanel(), withoutCasualties(p.withoutIgnored(p.reported))
+	p.stops = limitsOf(p.Policy).Check(progressOf(p.st))
 	p.findBlockers()
 	return p
 }
@@ -86,6 +96,8 @@ type step struct {
 	// blocker is what question is about; without one, nothing is asked.
 	blocker  *blocker
 	question review.Question
+	// postponed is work that waits for the day's model budget. It is listed, and raises no question.
+	postponed *blocker
 	// unsure marks a wait that says nothing about whether an earlier blocker still stands.
 	unsure bool
 }
@@ -167,6 +179,9 @@ func (p *planner) status(s *step) review.Status {
 	status.Reviewers = p.reviewers()
 	if s.blocker != nil && s.blocker.rule == nil {
 		status.Blockers = append(status.Blockers, s.blocker.Blocker)
+	}
+	if s.postponed != nil {
+		status.Blockers = append(status.Blockers, s.postponed.Blocker)
 	}
 	if !s.phase.Final() {
 		status.Blockers = append(status.Blockers, p.listBlockers()...)

@@ -88,8 +88,7 @@ func (p *planner) askAboutTrouble(q *review.Question, trouble review.FixResult, 
 
 // stockChoices serve a point for which the classifier wrote none.
 func stockChoices(point *review.Point) review.Choices {
-	fix := review.Option{Label: "Fix it as the comment asks", Effect: review.EffectFix, Text: "Do what the finding asks."}
-	skip := review.Option{Label: "Leave it as it is", Effect: review.EffectSkip}
+	fix, skip := review.FixAsAsked, review.LeaveAsItIs
 	switch point.Label {
 	case review.Invalid, review.Outdated:
 		return choices("The classifier thinks that no change is needed, but a mistake would be costly.", skip, fix)

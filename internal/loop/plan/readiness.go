@@ -56,6 +56,7 @@ func (p *planner) listBlockers() []review.Blocker {
 // Rehearse gives the next step of a dry run, which reads and decides, and never waits for a reviewer.
 // It is nil when every finding has its disposition. Like Check, it changes in.State.
 func Rehearse(in Inputs) Action {
+	in.Spending.Used = 0 // the user has asked for this reading, now
 	p := catchUpWith(in)
 	p.seats = nil
 	if next := first(p.classify, p.look, p.decide); next != nil {

@@ -69,6 +69,13 @@ func (p *planner) update(why string) *step {
 	if stop := p.respond(p.firstIn(limit)); stop != nil {
 		return stop
 	}
+	if p.blockedBy(review.Conflict) != nil {
+		if rest := p.awaitBudget("resolving the conflict", WholeSeverity); rest != nil {
+			rest.unsure = false // the turn is given up meanwhile
+			return rest
+		}
+		why = p.thrift(why)
+	}
 	// One pull request at a time, or each merge would undo the others' updates.
 	switch turn := p.Reservations[p.turnKey()]; {
 	case !turn.Until.After(p.Now):

@@ -8,6 +8,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/loop/plan"
+	"github.com/buddhi/buddhi/internal/loop/triage"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )
@@ -32,7 +33,7 @@ func (s *Session) act(ctx context.Context, act plan.Act, status review.Status) e
 	if err := s.show(ctx, status, s.now()); err != nil {
 		return err
 	}
-	err := s.work(ctx, act.Work)
+	err := s.work(triage.OnAccountOf(ctx, s.lease.Ref), act.Work)
 	stillOpen := s.snapshot.PR.State == review.PROpen
 	if err != nil || stillOpen && (writesToForge(act.Action) || s.now().Sub(s.observedAt) > freshFor) {
 		s.onlySummoned = err == nil && act.Action == review.ActSummon && s.now().Sub(s.observedAt) <= freshFor

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/loop/plan"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -33,7 +34,7 @@ func (s *Session) fix(ctx context.Context, request review.FixRequest) error {
 }
 
 func (s *Session) update(ctx context.Context, request review.UpdateRequest) (err error) {
-	if request.Spend, err = s.loop.Decider.Spend(ctx, review.High); err != nil {
+	if request.Spend, err = s.loop.Decider.Spend(ctx, plan.WholeSeverity); err != nil {
 		return err
 	}
 	report, err := s.loop.Workspace.Update(ctx, request)
@@ -65,7 +66,7 @@ func (s *Session) saveReport(ctx context.Context, report review.FixReport, outco
 const localReviewTries = 3
 
 func (s *Session) reviewLocally(ctx context.Context, reviewer review.Reviewer) error {
-	spend, err := s.loop.Decider.Spend(ctx, review.High)
+	spend, err := s.loop.Decider.Spend(ctx, plan.WholeSeverity)
 	if err != nil {
 		return err
 	}

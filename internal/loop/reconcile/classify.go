@@ -13,7 +13,7 @@ import (
 // Classify reads findings, one launch for each batch, until they are read or a limit is reached.
 // It hands each cost and each result to save, which must fold them into st.
 func (l Loop) Classify(ctx context.Context, pr review.PullRequest, st *review.State, work plan.Classify, save func(context.Context, ...review.Event) error) error {
-	spend, err := l.Decider.Spend(ctx, review.Medium)
+	spend, err := l.Decider.SpendOnReading(ctx)
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func classified(result review.Classification, request review.ClassifyRequest, ru
 
 // Look has an agent read the code, and hands the cost and the result to save. An agent that cannot do this job leaves the verdicts as they were.
 func (l Loop) Look(ctx context.Context, work plan.Look, save func(context.Context, ...review.Event) error) (err error) {
-	if work.Spend, err = l.Decider.Spend(ctx, review.Medium); err != nil {
+	if work.Spend, err = l.Decider.SpendOnReading(ctx); err != nil {
 		return err
 	}
 	sights, usage, err := l.Workspace.Look(ctx, work.LookRequest)

@@ -92,7 +92,7 @@ func (s *Session) planAsSeen(ctx context.Context) (plan.Plan, error) {
 func (l Loop) Inputs(ctx context.Context, ref review.Ref, st *review.State) (plan.Inputs, error) {
 	db := l.Decider.Store
 	in := plan.Inputs{
-		State: st, Policy: l.Policy, Now: l.Decider.Clock.Now(),
+		State: st, Policy: l.Policy, Pack: l.Decider.Pack, Now: l.Decider.Clock.Now(),
 		Inbox: map[review.QuestionID]bool{}, Answers: map[review.QuestionID]review.Answer{},
 	}
 	rulings, err := db.Rulings(ctx, ref.Repo)
@@ -105,7 +105,10 @@ func (l Loop) Inputs(ctx context.Context, ref review.Ref, st *review.State) (pla
 		return in, err
 	}
 	for _, q := range questions {
-		if q.State.Open() {
+		if q.Unasked && q.Behind(st) {
+			in.Reconsidered = append(in.Reconsidered, review.Reconsidered{Question: q.Question, Answer: q.Answer})
+		}
+		if q.State.Open() && !q.Unasked { // a spot check holds nothing up
 			in.Inbox[q.ID] = q.State == store.Asked
 		} else if q.State == store.Answered {
 			in.Answers[q.ID] = q.Answer
@@ -117,6 +120,9 @@ func (l Loop) Inputs(ctx context.Context, ref review.Ref, st *review.State) (pla
 		if !ruling.Answer.Pending(in.Now) && !reopened && (!own || answer.Is(ruling.Answer)) {
 			in.Rulings = append(in.Rulings, ruling.Ruling)
 		}
+	}
+	if in.Spending, err = l.Decider.Spending(ctx); err != nil {
+		return in, err
 	}
 	in.Reservations, err = db.Reservations(ctx, l.Decider.Person)
 	return in, err

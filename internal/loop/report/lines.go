@@ -192,6 +192,10 @@ func (t *teller) tellPoints(event review.Event) {
 		if asking := t.st.Questions.ByID[e.Question]; asking != nil {
 			t.say(Info, "the answer to %q was taken back", asking.Title)
 		}
+	case review.Reconsidered:
+		if !e.Question.Agrees(e.Answer) {
+			t.say(Done, "overruled on %s: %s", t.name(e.Question.Point), e.Question.Chosen(e.Answer).Label)
+		}
 	case review.Withdrawn:
 		t.say(Auto, "close %s (%s)", text.Count(len(e.Questions), "question"), e.Why)
 	case review.Fixed:

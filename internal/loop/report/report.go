@@ -23,6 +23,8 @@ type Report struct {
 	Asked        int        `json:"questions_raised"`
 	Launches     int        `json:"launches"`
 	CostUSD      float64    `json:"cost_usd"`
+	// Tokens is the use of the agents that give no price.
+	Tokens int64 `json:"tokens,omitempty"`
 	// Ignored lists the accounts whose text was not read.
 	Ignored []string `json:"ignored,omitempty"`
 }
@@ -78,7 +80,7 @@ func Of(ref review.Ref, st *review.State, status review.Status) Report {
 	r := Report{
 		PR: ref.String(), URL: status.URL, Outcome: status.Phase, Why: status.Why, Rounds: st.Branch.Round, Head: st.Branch.Head,
 		ReviewedBy: st.ReviewedBy(), Findings: []Finding{}, Asked: len(st.Questions.ByID),
-		Launches: st.Limits.Usage.Launches, CostUSD: st.Limits.Usage.USD, Ignored: st.PR.Ignored,
+		Launches: st.Limits.Usage.Launches, CostUSD: st.Limits.Usage.USD, Tokens: st.Limits.Usage.Tokens, Ignored: st.PR.Ignored,
 	}
 	if len(r.ReviewedBy) > 0 {
 		r.ReviewedHead = st.Branch.Head

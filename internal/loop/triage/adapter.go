@@ -21,8 +21,7 @@ var _ buddhi.Adapter = (*adapter)(nil)
 func (d Decider) adapt(item buddhi.Item, questions ...review.Question) *adapter {
 	s := &adapter{decider: d, item: item, drafts: map[string]store.Offer{}, settled: map[string]bool{}}
 	for _, q := range questions {
-		// A finding that goes ahead is on record in the journal. An agent's question has only the desk.
-		s.drafts[string(q.ID)] = store.Offer{Question: q, Scope: string(scopeOf(q)), Subject: q.Topic(), Unasked: q.Kind == review.AskAgent}
+		s.drafts[string(q.ID)] = store.Offer{Question: q, Scope: string(scopeOf(q)), Subject: q.Topic(), Unasked: true}
 	}
 	return s
 }

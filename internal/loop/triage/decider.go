@@ -22,23 +22,24 @@ type Decider struct {
 }
 
 func (d Decider) desk(oob buddhi.OOBSource) (*desk.Desk, error) {
-	return desk.On(d.Store, d.Person, buddhi.Config{Pack: d.Pack, OOB: oob, Now: d.Clock.Now, Rand: d.Rand})
+	return desk.On(d.Store, d.Person, buddhi.Config{Pack: d.Pack, Router: buddhi.RouterFunc(route), OOB: oob, Now: d.Clock.Now, Rand: d.Rand})
 }
 
 // Decide gives the kernel's call on each case, in order, and puts the questions in the inbox.
 // Deciding the same request again charges nothing more.
 func (d Decider) Decide(ctx context.Context, request review.DecideRequest) ([]review.Decision, error) {
-	stream, questions := streamOf(request)
+	stream, questions := streamOf(d.Pack, request)
 	s := d.adapt(stream, questions...)
 	for i, c := range request.Cases {
 		s.settled[string(questions[i].ID)] = c.Settled
 	}
-	// The planner holds the limit on rounds, so the kernel is told only that this is the last.
+	// Deciding launches nothing, so the rounds only set the effort. The planner asks the kernel's limits before each launch.
 	outcome, err := s.run(ctx, buddhi.Grant{Scope: buddhi.Root.Child(request.Ref.Repo.Key()), RoundsRemaining: max(1, request.RoundsLeft)})
 	if err != nil {
 		return nil, err
 	}
 	decisions := make([]review.Decision, len(request.Cases))
+	var reworded []store.Offer
 	for i, c := range request.Cases {
 		// The cases of a stream that is not granted share its fate.
 		own := outcome
@@ -47,8 +48,28 @@ func (d Decider) Decide(ctx context.Context, request review.DecideRequest) ([]re
 		}
 		decisions[i] = decisionOf(own, questions[i])
 		decisions[i].Point = c.Point
+		if offer, ok := reword(s.drafts[string(questions[i].ID)], own); ok {
+			reworded = append(reworded, offer)
+		}
 	}
-	return decisions, nil
+	return decisions, d.Store.SaveQuestions(ctx, d.Person, d.Clock.Now(), reworded)
+}
+
+// reword gives what a person is to see of a verdict, where the outcome makes that other than the draft.
+func reword(offer store.Offer, out buddhi.Outcome) (_ store.Offer, differs bool) {
+	q := &offer.Question
+	switch {
+	case out.Disposition == buddhi.Converged:
+		q.Choices, offer.State, offer.Reason = q.Taking(review.EffectSkip), store.WentAhead, out.Reason.String()
+	case out.Check != 0:
+		// The desk has saved it, with its state.
+		offer.State, offer.Bar, offer.Reason = store.Deferred, out.Bar, out.Reason.String()
+		q.Title, q.Judgment, q.Worth = "Spot check: "+q.Title, out.Ask.Why, out.Ask.Confidence
+		q.Detail = "Buddhi has taken the starred option, and is not waiting for you. Another answer overrules it.\n\n" + q.Detail
+	default:
+		return offer, false
+	}
+	return offer, true
 }
 
 // Offer gives the kernel's call on an agent's question, which brings its own stakes and confidence, and saves it whatever that is.
@@ -67,8 +88,13 @@ func decisionOf(outcome buddhi.Outcome, q review.Question) review.Decision {
 		Spend: review.Spend{Model: outcome.Model, Effort: review.Effort(outcome.Effort)},
 		Bar:   outcome.Bar, Reason: outcome.Reason.String(),
 	}
-	if leavesQuestion(outcome.Disposition) {
-		decision.Question = &q
+	switch {
+	case leavesQuestion(outcome.Disposition):
+		if decision.Question = &q; outcome.Ask != nil && q.Kind != review.AskAgent {
+			decision.Reason = cmp.Or(q.Judgment, outcome.Ask.Why) + "; as an ask, " + decision.Reason
+		}
+	case outcome.Disposition != buddhi.ResolvedOOB && q.Judgment != "":
+		decision.Reason = q.Judgment
 	}
 	return decision
 }
@@ -80,13 +106,6 @@ func (d Decider) Reoffer(ctx context.Context) error {
 		return err
 	}
 	return at.Reoffer(ctx)
-}
-
-// Spend gives the model and effort that the kernel allows for work of some severity that needs no decision.
-func (d Decider) Spend(ctx context.Context, severity review.Severity) (review.Spend, error) {
-	work := buddhi.Item{ID: "work", Stakes: severity.Stakes(), Confidence: sure}
-	outcome, err := d.adapt(work).run(ctx, buddhi.Grant{})
-	return decisionOf(outcome, review.Question{}).Spend, err
 }
 
 // Standing gives the day's spend and bar.

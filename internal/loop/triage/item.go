@@ -8,30 +8,28 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-const (
-	sure   = 0.9
-	unsure = 0.1
-)
-
-// weigh gives a case's question its stakes and confidence, and says whether the case is out of scope.
-func weigh(c review.Case) (q review.Question, dismissed bool) {
-	q = c.Question
-	q.Stakes, q.Confidence = c.Severity.Stakes(), sure
-	doubted := c.Confidence < judgmentThreshold && q.Stakes >= review.High.Stakes()
-	switch {
-	case c.NeedsPerson:
-	case doubted:
-		q.Confidence = c.Confidence
-		return q, false
-	case c.Ruled == review.EffectSkip:
-		return q, true
-	case c.Ruled == review.EffectFix, c.Label == review.Substantive, c.Label == review.Cosmetic:
-		return q, false
-	case c.Label == review.Outdated, c.Label == review.Invalid:
-		return q, true
+// weigh gives a case's question, and the case as the kernel sees it. Only a model's verdict has a measured confidence:
+// an earlier answer is certain, and what only a person can settle has none.
+func weigh(c review.Case) (review.Question, buddhi.Item) {
+	q, ruled := c.Question, !c.NeedsPerson && (c.Ruled == review.EffectFix || c.Ruled == review.EffectSkip)
+	switch q.Stakes = c.Stakes(); {
+	case ruled:
+		q.Stakes, q.Confidence, q.Judgment = 0, 1, "a person has decided this"
+	case !c.Judged():
+		q.Confidence, q.Judgment = 0, "only a person can settle it"
+	case c.Dismisses():
+		q.Confidence, q.Choices = c.Confidence, q.Taking(review.EffectSkip)
+	default:
+		q.Confidence, q.Choices = c.Confidence, q.Taking(review.EffectFix)
 	}
-	q.Stakes, q.Confidence = max(q.Stakes, review.Medium.Stakes()), unsure
-	return q, false
+	item := itemOf(q)
+	// Fixes are rationed when they are launched, which may be on another day.
+	item.Kind, item.Dismissed, item.Free = string(c.Label), c.Judged() && c.Dismisses(), true
+	item.Meta = map[string]any{severity: c.Severity, declined: ruled && c.Ruled == review.EffectSkip}
+	if ruled {
+		item.Key = "" // there is nothing to ask, to check or to overrule
+	}
+	return q, item
 }
 
 // itemOf gives a question as the kernel sees it.
@@ -47,7 +45,7 @@ func itemOf(q review.Question) buddhi.Item {
 }
 
 // streamOf gives a pull request as a stream, with its past rounds as its changes and its cases as its children.
-func streamOf(request review.DecideRequest) (buddhi.Item, []review.Question) {
+func streamOf(pack buddhi.PolicyPack, request review.DecideRequest) (buddhi.Item, []review.Question) {
 	var past []buddhi.Change
 	for _, cosmetic := range request.History {
 		change := buddhi.Substantive
@@ -59,17 +57,16 @@ func streamOf(request review.DecideRequest) (buddhi.Item, []review.Question) {
 	if request.Approved {
 		past = append(past, buddhi.Cosmetic) // an approval says what a round of polish does: the work has settled
 	}
-	stream := buddhi.Item{ID: strconv.Itoa(request.Ref.Number), Confidence: sure, Changes: past, Children: []buddhi.Item{}}
+	stream := buddhi.Item{ID: strconv.Itoa(request.Ref.Number), Changes: past, Children: []buddhi.Item{}}
 	moving := append(slices.Clone(past), buddhi.Substantive)
 	questions := make([]review.Question, len(request.Cases))
 	var nits []int
 	pushComing := request.Busy
 	for i, c := range request.Cases {
-		q, dismissed := weigh(c)
-		item := itemOf(q)
-		switch confident := q.Confidence >= judgmentThreshold; {
-		case dismissed:
-			item.Meta, stream.Changes = map[string]any{outOfScope: true}, moving
+		q, item := weigh(c)
+		switch confident := q.Confidence >= pack.Threshold(q.Stakes); {
+		case item.Dismissed, item.Meta[declined] == true:
+			stream.Changes = moving
 		case confident && c.Label == review.Cosmetic && c.Ruled == "" && !c.Binding:
 			nits = append(nits, i)
 		default:
@@ -92,7 +89,11 @@ func scopeOf(q review.Question) buddhi.Scope {
 	if q.Kind == review.AskAgent {
 		return buddhi.Root.Child("agents").Child(q.Source)
 	}
-	return buddhi.Root.Child(q.Ref.Repo.Key()).Child(strconv.Itoa(q.Ref.Number))
+	return scopeOfPR(q.Ref)
+}
+
+func scopeOfPR(ref review.Ref) buddhi.Scope {
+	return buddhi.Root.Child(ref.Repo.Key()).Child(strconv.Itoa(ref.Number))
 }
 
 // actionOf is the whole of the loop's say in a disposition.

@@ -32,6 +32,14 @@ func TestWhatTheKernelMakesOfACase(t *testing.T) {
 		{"an unknown label", "NOVEL", review.Low, nil, "ESCALATED", review.ActionEscalate, ""},
 		{"unsure that a severe finding is invalid", review.Invalid, review.High, unsure, "ESCALATED", review.ActionEscalate, ""},
 		{"unsure that a slight finding is invalid", review.Invalid, review.Low, unsure, "DISCARDED", review.ActionSkip, ""},
+		{"unsure that a middling finding is invalid", review.Invalid, review.Medium, unsure, "ESCALATED", review.ActionEscalate, ""},
+		{"sure that a critical finding is invalid", review.Invalid, review.Critical, nil, "ESCALATED", review.ActionEscalate, ""},
+		{"critical only by its author's mark", review.Invalid, review.Critical, func(c *review.Case) { c.Marked = true }, "DISCARDED", review.ActionSkip, ""},
+		{"a critical finding that is outdated", review.Outdated, review.Critical, nil, "DISCARDED", review.ActionSkip, ""},
+		{"a likely grave defect", review.Substantive, review.Critical, func(c *review.Case) { c.Confidence = 0.6 }, "MODEL_HANDLED", review.ActionFix, "opus"},
+		{"a guessed grave defect", review.Substantive, review.High, unsure, "ESCALATED", review.ActionEscalate, ""},
+		{"a guessed middling defect", review.Substantive, review.Medium, unsure, "MODEL_HANDLED", review.ActionFix, "sonnet"},
+		{"a nit with no confidence", review.Cosmetic, review.Low, func(c *review.Case) { c.Confidence = 0 }, "MODEL_HANDLED", review.ActionFix, "haiku"},
 		{"a failed fix", review.Substantive, review.Low, func(c *review.Case) { c.NeedsPerson = true }, "ESCALATED", review.ActionEscalate, ""},
 		{"declined before", review.BusinessQuestion, review.High, func(c *review.Case) { c.Ruled = review.EffectSkip }, "DISCARDED", review.ActionSkip, ""},
 		{"approved before", review.BusinessQuestion, review.Medium, func(c *review.Case) { c.Ruled = review.EffectFix }, "MODEL_HANDLED", review.ActionFix, "sonnet"},
@@ -48,8 +56,12 @@ func TestWhatTheKernelMakesOfACase(t *testing.T) {
 		if d.Disposition != test.disposition || d.Action != test.action || d.Point != c.Point || d.Reason == "" || test.model != "" && d.Spend.Model != test.model {
 			t.Errorf("%s: %+v", test.name, d)
 		}
-		_, err := m.Store.Question(t.Context(), c.Question.ID)
-		if asks := test.action == review.ActionEscalate || test.action == review.ActionDefer; asks != (err == nil) || asks != (d.Question != nil) {
+		saved, err := m.Store.Question(t.Context(), c.Question.ID)
+		if alone := c.Judged() && d.Question == nil; alone != saved.Unasked ||
+			alone && (saved.Confidence != c.Confidence || string(saved.Options[saved.Starred].Effect) != string(d.Action)) {
+			t.Errorf("%s: on record as %+v", test.name, saved)
+		}
+		if asks := test.action == review.ActionEscalate || test.action == review.ActionDefer; asks != saved.State.Open() || asks != (d.Question != nil) {
 			t.Errorf("%s: in the inbox: %v; in the decision: %v", test.name, err, d.Question)
 		}
 		if charged := m.spent() - before; charged != escalated(decisions) {

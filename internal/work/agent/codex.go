@@ -141,6 +141,11 @@ type codexEvent struct {
 		Type string `json:"type"`
 		Text string `json:"text"`
 	} `json:"item"`
+	Usage struct {
+		Input  uint32 `json:"input_tokens"`
+		Cached uint32 `json:"cached_input_tokens"`
+		Output uint32 `json:"output_tokens"`
+	} `json:"usage"`
 	Error struct {
 		Message string `json:"message"`
 	} `json:"error"`
@@ -155,6 +160,7 @@ func (c codex) read(result proc.Result) (Reply, error) {
 			return reply, c.failure(event.Error.Message)
 		case event.Type == "turn.completed":
 			completed = true
+			reply.Usage.Tokens += uncached(event.Usage.Input, event.Usage.Cached) + int64(event.Usage.Output)
 		case event.Type == "item.completed" && event.Item.Type == "agent_message":
 			answer = event.Item.Text
 		}

@@ -35,8 +35,9 @@ type commandRequest struct {
 
 // commandExtras are the keys that a command may add to its answer.
 type commandExtras struct {
-	USD   float64 `json:"usd"`
-	Error *struct {
+	USD    float64 `json:"usd"`
+	Tokens uint32  `json:"tokens"`
+	Error  *struct {
 		Kind    string `json:"kind"`
 		Message string `json:"message"`
 		Until   string `json:"until"`
@@ -77,7 +78,9 @@ func (c command) read(result proc.Result) (Reply, error) {
 	}
 	var extras commandExtras
 	malformed := decodeAnswer(result.Stdout, &extras)
-	reply.Usage.USD = max(extras.USD, 0)
+	if reply.Usage.USD = max(extras.USD, 0); reply.Usage.USD == 0 {
+		reply.Usage.Tokens = int64(extras.Tokens)
+	}
 	switch {
 	case extras.Error != nil && malformed == nil:
 		return reply, c.failure(extras)

@@ -172,7 +172,15 @@ func geminiPolicy(access Access) []byte {
 
 type geminiOutput struct {
 	Response string `json:"response"`
-	Error    *struct {
+	Stats    struct {
+		Models map[string]struct {
+			Tokens struct {
+				Total  uint32 `json:"total"`
+				Cached uint32 `json:"cached"`
+			} `json:"tokens"`
+		} `json:"models"`
+	} `json:"stats"`
+	Error *struct {
 		Type    string          `json:"type"`
 		Message string          `json:"message"`
 		Code    json.RawMessage `json:"code"`
@@ -191,6 +199,9 @@ func (g gemini) read(result proc.Result) (Reply, error) {
 	out, ok := lastGeminiObject(result.Stdout)
 	if !ok {
 		out, ok = lastGeminiObject(result.Stderr)
+	}
+	for _, model := range out.Stats.Models {
+		reply.Usage.Tokens += uncached(model.Tokens.Total, model.Tokens.Cached)
 	}
 	switch signIn := geminiSignIn(result); {
 	case result.Code != 0 && signIn != nil:

@@ -178,6 +178,8 @@ func (l *launcher) doesNotStart(result proc.Result) error {
 	}
 }
 
+func uncached(tokens, cached uint32) int64 { return int64(tokens - min(cached, tokens)) }
+
 func usageOf(result proc.Result) review.Usage {
 	if result.Took == 0 {
 		return review.Usage{}

@@ -87,6 +87,9 @@ func TestRecordedOutputsAreSortedRightly(t *testing.T) {
 		if sortOf(err) != want || (err == nil) != json.Valid([]byte(reply.Answer)) || reply.Usage.Launches != 1 {
 			t.Errorf("%s: %+v, %v; want %s", name, reply, err, want)
 		}
+		if unpriced := name == "codex_ok_events" || name == "gemini_ok"; unpriced != (reply.Usage.Tokens > 0) && want == "ok" {
+			t.Errorf("%s counts %d tokens", name, reply.Usage.Tokens)
+		}
 		if name == "claude_max_turns" && reply.Usage.USD == 0 {
 			t.Error("a failed launch's cost was lost")
 		}
