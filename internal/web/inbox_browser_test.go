@@ -230,6 +230,7 @@ func theNextCardStartsAtItsTop(s *site, b tab) {
 	check(b, browser.Screens()[2].Use(b.ctx))
 	b.do(chromedp.Tap(chromedp.CSS("#q1 .option")))
 	b.await(has("#q1 .onward"))
+	b.awaitSettled()
 	b.want("scrollY == 0")
 	b.do(chromedp.Tap(chromedp.CSS("#q1 .onward")))
 	b.await(fmt.Sprintf("Math.abs(%s.getBoundingClientRect().top - 8) <= 8", has("#q2")))

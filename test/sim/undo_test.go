@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/fake/hub"
@@ -20,6 +21,8 @@ type regrets struct {
 	rate  float64
 	undos int
 	marks int
+	// slip, if set, is the user's first answer.
+	slip review.Answer
 	// undone holds the words that were taken back, and whether that was before they were due.
 	undone map[string]bool
 }
@@ -48,6 +51,9 @@ func (w *world) scheduleRegrets() {
 // hasty gives an answer as a user with regrets does: often in words, and often from a page.
 func (w *world) hasty(q store.Question, answer review.Answer) review.Answer {
 	r := &w.regrets
+	if r.slip != (review.Answer{}) {
+		answer.Option, answer.Text, r.slip = r.slip.Option, r.slip.Text, review.Answer{}
+	}
 	if r.rate == 0 {
 		return answer
 	}
@@ -103,5 +109,39 @@ func (w *world) judgeRegrets() {
 		if early && slices.ContainsFunc(w.shop.prompts, func(prompt string) bool { return strings.Contains(prompt, words) }) {
 			w.verdict.Addf(7, "an agent was told of an answer that was never due: %s", words)
 		}
+	}
+}
+
+// The window between a plan and its intent is too narrow for chance to find, so this tries every moment after the answer.
+func TestPromise7AnUndoAtAnyMomentHasNoEffectOrIsRefused(t *testing.T) {
+	for name, slip := range map[string]review.Answer{"a fix": {Text: "Take the line out, mark-1."}, "a skip": {Option: 2}} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			taken := 0
+			for moment := 1; moment == taken+1; moment++ {
+				moments := 0
+				w, err := simulate(t.Context(), eventful(), func(w *world) {
+					w.regrets.slip = slip
+					w.dies = func() bool {
+						if len(w.given) > 0 {
+							if moments++; moments == moment {
+								w.undoOne()
+							}
+						}
+						return false
+					}
+				})
+				if err != nil {
+					t.Fatal(err)
+				}
+				if len(w.verdict) > 0 || w.status.Phase != review.PhaseMerged {
+					t.Fatalf("an undo at moment %d: %v\n%s", moment, w.verdict, strings.Join(w.log, "\n"))
+				}
+				taken += w.regrets.undos
+			}
+			if t.Logf("taken back at %d moments", taken); taken < 10 {
+				t.Error("it was too late too soon")
+			}
+		})
 	}
 }

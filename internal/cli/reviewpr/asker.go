@@ -135,7 +135,13 @@ func (a *asker) readFiles(ctx context.Context) (open []store.Question, known boo
 	}
 	saves, err := a.watcher.Poll(questions)
 	a.complain(ctx, err)
-	open = slices.DeleteFunc(questions, func(q store.Question) bool { return !q.State.Open() })
+	for _, q := range questions {
+		if q.State.Open() {
+			open = append(open, q)
+		} else {
+			delete(a.shown, q.ID) // should its answer be taken back, it is shown again
+		}
+	}
 	a.watching.Store(len(open) > 0)
 	for _, saved := range saves {
 		if saved.Problem != nil {

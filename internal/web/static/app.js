@@ -197,7 +197,8 @@ main.addEventListener("click", (event) => {
   const link = event.target.closest(".onward");
   if (!link) return;
   event.preventDefault();
-  // The second tap of a double one would land on another question.
+  // The second tap of a double one must neither leave an Undo behind nor land on another question.
+  if ("settling" in link.closest(".question").dataset) return;
   if (goTo(document.querySelector(link.hash), "start")) questions().forEach(unsettle);
 });
 
