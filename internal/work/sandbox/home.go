@@ -94,3 +94,10 @@ func place(root *os.Root, name string, create func(name string) error) {
 func installFolders(home string) []string {
 	return []string{filepath.Join(home, "go/bin"), filepath.Join(home, ".local/bin"), filepath.Join(home, ".cargo/bin")}
 }
+
+// installVariables turn away the tools that would write into their own installation, which is read-only here.
+// Ruby still finds the gems that are installed there.
+func installVariables(home string) []string {
+	own := filepath.Join(home, ".installed")
+	return []string{"GEM_HOME=" + own + "/gems", "PNPM_HOME=" + own + "/pnpm", "DOTNET_CLI_HOME=" + own + "/dotnet"}
+}

@@ -145,7 +145,7 @@ func (s Sandbox) confine(means Means, c proc.Command, scratch string) (proc.Comm
 
 	wrapper, seenTmp, err := wrap(means, v, tmp)
 	c.Wrapper = wrapper
-	c.Env = slices.Concat(env, cacheVariables, []string{
+	c.Env = slices.Concat(env, cacheVariables, installVariables(home), []string{
 		"HOME=" + home, "TMPDIR=" + seenTmp,
 		"PATH=" + strings.Join(append([]string{cmp.Or(proc.Lookup(env, "PATH"), "/usr/bin:/bin")}, installFolders(home)...), ":"),
 		// Java takes neither of those from the environment.

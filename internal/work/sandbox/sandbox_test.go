@@ -145,6 +145,22 @@ func TestABuildCanInstallAProgramForItself(t *testing.T) {
 	})
 }
 
+// Each folder is where the tool writes unless its variable says otherwise.
+func TestAToolThatWritesIntoItsInstallationIsSentToTheHome(t *testing.T) {
+	eachMeans(t, func(t *testing.T, m *machine) {
+		for variable, usual := range map[string]string{"GEM_HOME": ".rbenv/gems", "PNPM_HOME": ".local/share/pnpm", "DOTNET_CLI_HOME": ".dotnet"} {
+			installation := filepath.Dir(m.write(usual+"/tool", ""))
+			m.Environ = append(m.Environ, "PATH=/usr/bin:/bin:"+installation, variable+"="+installation)
+			if out := m.run(fmt.Sprintf("mkdir -p ${%s:-~/%s}/new && echo made", variable, usual)); out != "made\n" {
+				t.Errorf("%s: %s", variable, out)
+			}
+			if entries, _ := os.ReadDir(installation); len(entries) != 1 {
+				t.Errorf("the user now has %v", entries)
+			}
+		}
+	})
+}
+
 func TestSettingsAreCopiedWithoutLogins(t *testing.T) {
 	for name, c := range map[string]struct{ file, want string }{
 		".npmrc":                    {"@a:registry=https://u:p@example.com/\r\n//example.com/:_authToken=x\r\n_auth=x\r\ncache=/c\r\n", "@a:registry=https://example.com/\r\n"},
