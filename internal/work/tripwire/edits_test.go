@@ -79,6 +79,43 @@ func TestOnlyTheBaseBranchIsGuarded(t *testing.T) {
 	}
 }
 
+func TestANewTestMayNeedASystemOrAPackage(t *testing.T) {
+	const (
+		onWindows = "\tif runtime.GOOS == \"windows\" {\n\t\tt.Skip(\"no links\")\n\t}\n"
+		skipIf    = "@pytest.mark.skipif(WINDOWS, reason='no links')\n"
+		pyMore    = "def test_more():\n    assert more() == 2\n"
+	)
+	grown := func(name, content, more string) patch.File { return edit(name, content, content, content+more) }
+	for want, changes := range map[string][]patch.Diff{
+		"doubt": {
+			{grown("a_test.go", goTest, "\nfunc TestB(t *testing.T) {\n"+onWindows+"\tcheck(t, 2)\n}\n")},
+			{grown("test_a.py", pyTest, skipIf+pyMore)},
+			{added("test_b.py", "def test_b():\n    np = pytest.importorskip('numpy')\n    assert np.pi == 3\n")},
+			{added("b.test.js", "it.skipIf(windows)('b', () => {\n  expect(b()).toBe(2)\n})\n")},
+			{edit("ATest.java", java, "  }\n", "  }\n  @Test\n  @DisabledOnOs(WINDOWS)\n  void links() {\n    assertEquals(2, link());\n  }\n")},
+			{edit("lib.rs", rust, "    #[test]", "    #[test]\n    #[cfg_attr(miri, ignore)]\n    fn slow() {\n        assert_eq!(slow(), 2);\n    }\n    #[test]")},
+		},
+		"hold": {
+			{edit("a_test.go", goTest, "\tcheck", onWindows+"\tcheck")},
+			{edit("a_test.go", goTest, "A(t *testing.T) {\n", "B(t *testing.T) {\n"+onWindows)},
+			{grown("a_test.go", goTest, "\nfunc TestB(t *testing.T) {\n\tt.Skip(\"later\")\n}\n")},
+			{edit("test_a.py", pyTest, "def", pyMore+skipIf+"def")},
+			{grown("test_a.py", pyTest, pyMore+"pytestmark = pytest.mark.skipif(True)\n")},
+			{{From: "test_a.py", Before: pyTest}, added("test_b.py", strings.Replace(pyTest, "def", skipIf+"def", 1))},
+			{added("conftest.py", "pytest.importorskip('absent')\n")},
+			{edit("ATest.java", java, "  void adds", "  @DisabledOnOs(LINUX)\n  void sums")},
+			{added("b.test.js", "if (ci) {\n  it.only('b', () => {})\n}\n")},
+			{added("b_test.go", "func TestMain(m *testing.M) {\n\tif true {\n\t\tos.Exit(0)\n\t}\n}\n")},
+		},
+	} {
+		for _, d := range changes {
+			if got, trips := verdict(d, Everything(d)); got != want {
+				t.Errorf("%s: got %s %q", d, got, trips)
+			}
+		}
+	}
+}
+
 func TestTheOffendingLinesComeFirst(t *testing.T) {
 	d := patch.Diff{added("a.py", strings.Repeat("x = 1\n", 30)), edit("test_a.py", pyTest, "== 1", "is not None")}
 	holds, _ := Check(d, Everything(d), 40)

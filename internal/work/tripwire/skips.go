@@ -46,7 +46,8 @@ var (
 )
 
 // checkSkips holds any new skip, on the pull request's own tests too: a test that does not run proves nothing.
-func (f *file) checkSkips() {
+// But a new test may well need some system or package, so its own conditional skip is only doubted.
+func (f *file) checkSkips(whole change) {
 	// A skip's own words may change, and so may the title of the test that it sits on.
 	skips := func(statements, others []statement) []string {
 		found := make([]string, len(statements))
@@ -58,7 +59,11 @@ func (f *file) checkSkips() {
 		return found
 	}
 	for _, i := range surplus(skips(f.newTests, f.oldTests), skips(f.oldTests, f.newTests)) {
-		f.trip(TestSkipped, span{}, spanOf(f.newTests[i]))
+		kind := TestSkipped
+		if !whole.losesTest && f.tests.isConditional(i) && f.tests.inNewTest(i) {
+			kind = TestGuarded
+		}
+		f.trip(kind, span{}, spanOf(f.newTests[i]))
 	}
 	if f.From != "" && isTestProgram(f.To) {
 		for _, i := range surplus(f.after.raw, f.before.raw) {
@@ -67,6 +72,41 @@ func (f *file) checkSkips() {
 			}
 		}
 	}
+}
+
+var (
+	conditionalSkip = anyOf(`(?i)\b(skip_?(if|unless\w*)|Skip\.If\w*|runIf|importorskip|assum(eTrue|eFalse|eThat))\b`, `@([\w.]+\.)?(Dis|En)abled(If|On|For)`,
+		`^(skip|omit)\b.*\s(if|unless)\s`, `^#\[cfg_attr\(`)
+	// A skipCall ends its own test, and no other.
+	skipCall   = anyOf(`\b(\w+\.[sS]kip(f|Now|Test)?|markTestSkipped|XCTSkip|GTEST_SKIP)\(`)
+	annotation = anyOf(`^(@|#\[)`)
+)
+
+func (c comparison) isConditional(i int) bool {
+	s := c.now[i].bare
+	return conditionalSkip().MatchString(s) ||
+		skipCall().MatchString(s) && (condition().MatchString(s) || i > 0 && condition().MatchString(c.now[i-1].bare))
+}
+
+// inNewTest reports whether a statement annotates a test that the change adds, or comes before that test's first assertion.
+func (c comparison) inNewTest(i int) bool {
+	if annotation().MatchString(c.now[i].bare) {
+		for i < len(c.now) && annotation().MatchString(c.now[i].bare) {
+			i++
+		}
+		return i < len(c.now) && c.onlyAdds(i)
+	}
+	for j := i; j >= max(i-reach, 0) && c.added[j] && c.nowMarks[j].strength == noCheck; j-- {
+		if c.nowMarks[j].opens {
+			return true
+		}
+	}
+	return false
+}
+
+// onlyAdds is false of a statement that takes the place of another, as the new name of a test does.
+func (c comparison) onlyAdds(i int) bool {
+	return slices.ContainsFunc(c.hunks, func(h patch.Hunk) bool { return len(h.Removed) == 0 && h.NewAt <= i && i < h.NewAt+len(h.Added) })
 }
 
 // checkBypasses finds added statements that leave an old assertion in place, and keep it from running or from failing.

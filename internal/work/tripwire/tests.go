@@ -60,12 +60,18 @@ type change struct {
 	arrived map[string]int
 	// gone holds the names whose declarations were removed from the code under test, and fresh those that were added.
 	gone, fresh map[string]bool
+	// losesTest is true if some test has gone from its place. One that looks new may then be that one.
+	losesTest bool
 }
 
 func survey(files []*file) change {
-	c := change{map[string]int{}, map[string]bool{}, map[string]bool{}}
+	c := change{arrived: map[string]int{}, gone: map[string]bool{}, fresh: map[string]bool{}}
 	old, now := map[string]bool{}, map[string]bool{}
 	for _, f := range files {
+		for _, h := range f.tests.hunks {
+			tests, _ := tally(f.tests.oldMarks[h.At : h.At+len(h.Removed)])
+			c.losesTest = c.losesTest || tests > 0
+		}
 		if f.From == "" || !isTestProgram(f.From) || f.To != "" && stillRuns(f.From, f.To) {
 			for _, h := range f.tests.hunks {
 				for _, key := range h.Added {
@@ -175,7 +181,7 @@ func (f *file) checkTests(whole change) {
 		f.trip(TestSkipped, span{}, span{})
 		return
 	}
-	f.checkSkips()
+	f.checkSkips(whole)
 	f.checkBypasses(c)
 	if !f.inherited {
 		return

@@ -30,9 +30,12 @@ const (
 // The reasons for doubt.
 const (
 	TestChanged Kind = "changes an existing test"
+	TestGuarded Kind = "adds a test that may skip itself"
 	BarChanged  Kind = "changes how the code is checked"
 	TooLarge    Kind = "is a large one"
 )
+
+var fileDoubts = []Kind{TestChanged, TestGuarded, BarChanged}
 
 // Base holds the base branch's text of files, by their names before the change. A file that the pull request added is absent.
 type Base map[string]string
@@ -64,7 +67,7 @@ func Check(d patch.Diff, base Base, maxLines int) (holds, doubts []Trip) {
 			f.checkBars()
 			size += f.size()
 		}
-		if held := slices.DeleteFunc(slices.Clone(f.trips), func(t Trip) bool { return t.Kind == TestChanged || t.Kind == BarChanged }); len(held) > 0 {
+		if held := slices.DeleteFunc(slices.Clone(f.trips), func(t Trip) bool { return slices.Contains(fileDoubts, t.Kind) }); len(held) > 0 {
 			holds = append(holds, held...)
 		} else {
 			doubts = append(doubts, f.trips...)
