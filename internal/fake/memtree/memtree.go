@@ -65,6 +65,9 @@ func (t *Tree) Reset(_ context.Context, sha review.SHA) error {
 	return nil
 }
 
+// LendSubmodules implements fix.Tree. There are none.
+func (*Tree) LendSubmodules(context.Context) (takeBack func()) { return func() {} }
+
 // Move implements fix.Tree.
 func (t *Tree) Move(from, to string) error {
 	content, exists := t.work[from]

@@ -16,6 +16,8 @@ type draft struct {
 	fixed []review.Task
 	// kept is what those tasks account for, and stray is the rest.
 	kept, stray patch.Diff
+	// made holds the files that tools wrote. Those are never taken apart, or merged as text.
+	made []string
 }
 
 func newDraft(batch []review.Task, claims []agent.Claim, d patch.Diff) draft {
@@ -39,6 +41,16 @@ func (dr draft) files(task review.Task) []string {
 		return files
 	}
 	return []string{task.Path}
+}
+
+// nameFiles spells out the file of a fix that names none, before tools or a repair add to its list.
+func nameFiles(claims []agent.Claim, tasks []review.Task) {
+	for _, task := range tasks {
+		i := slices.IndexFunc(claims, func(claim agent.Claim) bool { return claim.Point == task.Point })
+		if i >= 0 && claims[i].Result == agent.Fixed && len(claims[i].Files) == 0 {
+			claims[i].Files = []string{task.Path}
+		}
+	}
 }
 
 func (dr draft) isFixed(task review.Task) bool {

@@ -85,7 +85,10 @@ func (c *change) take(f sharedFile, ours func(task int) bool) {
 
 // attribute goes by the lines that the agent quotes and, for a hunk with none, by where the findings point.
 func (dr draft) attribute(f patch.File, batch []review.Task, base review.SHA) sharedFile {
-	shared := sharedFile{File: f, splices: f.Splices()}
+	shared := sharedFile{File: f}
+	if !slices.Contains(dr.made, f.To) {
+		shared.splices = f.Splices()
+	}
 	shared.owners = make([][]int, max(len(shared.splices), 1))
 	var claimants []int
 	for i, task := range dr.fixed {

@@ -75,6 +75,8 @@ type job struct {
 	report    review.FixReport
 	// checked says how each commit that passed the gate was tested.
 	checked map[review.SHA]review.Checked
+	// made holds the files that the project's tools have written.
+	made []string
 	// conflicts go into a pending fix's digest, so that the user's approval covers no conflict that came later.
 	conflicts []string
 }
@@ -117,12 +119,17 @@ func (j *job) edit(ctx context.Context, call agent.FixCall) ([]agent.Claim, patc
 	paths := append(pathsOf(call.Tasks), call.Conflicts...)
 	call.Dir, call.Title, call.Description, call.Spend = j.Tree.Dir(), j.pr.Title, j.pr.Body, spendOf(call.Tasks)
 	call.Diff, call.Conventions = j.Background.diffFor(paths), j.Background.conventions(paths)
-	call.Shell = j.Shell
+	takeBack := func() {}
+	if call.Shell = j.Shell; call.Shell != nil {
+		takeBack = j.Tree.LendSubmodules(ctx)
+	}
 	reply, usage, err := j.Agent.Fix(ctx, call)
+	takeBack()
 	j.report.Usage = j.report.Usage.Plus(usage)
 	if err != nil {
 		return nil, nil, asAttemptError(ctx, "the agent failed", err)
 	}
+	nameFiles(reply.Claims, call.Tasks)
 	var moves []agent.Rename
 	for _, path := range reply.Deletes {
 		moves = append(moves, agent.Rename{From: path})

@@ -171,6 +171,7 @@ func (l *launch) run(ctx context.Context, j *job, ours []ownCommit) error {
 		return err
 	}
 	if l.draft = newDraft(l.tasks, claims, d); len(l.fixed) > 0 {
+		l.made = j.made
 		l.commit, err = j.Tree.Draft(ctx)
 	} else if l.broken != nil {
 		err = l.broken.failure

@@ -31,6 +31,8 @@ type Tree interface {
 	Dir() string
 	// Reset makes the tree hold a commit's files and nothing else.
 	Reset(ctx context.Context, commit review.SHA) error
+	// LendSubmodules puts the submodules in place, as far as it can, until takeBack is called.
+	LendSubmodules(ctx context.Context) (takeBack func())
 	// Move renames a file, or deletes it if to is empty.
 	Move(from, to string) error
 	// Apply makes a commit's change to the files. It gives false if the commit is gone or does not fit them.

@@ -1,11 +1,15 @@
 package fix
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/buddhi/buddhi/internal/base/testenv"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/agent"
+	"github.com/buddhi/buddhi/internal/work/git/gittest"
 )
 
 // newProject is a shop whose base has some more files, and whose tests are detected.
@@ -85,5 +89,40 @@ func TestTheRealNpmMakesItsLockFile(t *testing.T) {
 	lock := s.Bare("show", "topic:package-lock.json")
 	if !strings.Contains(lock, "node_modules/a") || !strings.Contains(lock, "node_modules/b") || strings.Contains(lock, "made") || strings.Contains(lock, "<<<") || len(s.agent.calls) != 2 {
 		t.Errorf("after %d launches: %s", len(s.agent.calls), lock)
+	}
+}
+
+func TestAFixThatNamesNoFileTakesItsGeneratedCodeAlong(t *testing.T) {
+	s := newGenerated(t)
+	s.agent.fix = func(call agent.FixCall) (agent.FixReply, error) {
+		gittest.Write(t, call.Dir, files{"words.txt": "z\n"})
+		return agent.FixReply{Claims: []agent.Claim{{Point: "p", Result: agent.Fixed}}}, nil
+	}
+	wantOutcome(t, s.fix(review.Task{Point: "p", Path: "words.txt"}), "p", review.FixApplied)
+	if got := s.Bare("show", "topic:out.txt") + "\n"; got != output("z") {
+		t.Errorf("pushed %q", got)
+	}
+}
+
+func TestTheFixersCommandsHaveSubmodulesAndMayInstall(t *testing.T) {
+	s := newShop(t)
+	lib := gittest.New(t, files{"lib.txt": "lib\n"}, nil)
+	address, _ := filepath.Rel(s.Dir, lib.Dir)
+	if err := os.Mkdir(filepath.Join(s.Checkout, "lib"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	s.Git("update-index", "--add", "--cacheinfo", "160000,"+string(lib.PR().Head)+",lib")
+	s.Commit(files{".gitmodules": "[submodule \"lib\"]\npath = lib\nurl = " + filepath.ToSlash(address) + "\n"})
+	s.agent.fix = func(call agent.FixCall) (agent.FixReply, error) {
+		res, err := call.Shell(t.Context(), "cat lib/lib.txt >a.txt && touch lib/built && mkdir node_modules && touch node_modules/x", call.Dir)
+		if res.Code != 0 {
+			t.Error(res.Stdout)
+		}
+		return agent.FixReply{Claims: []agent.Claim{fixed(call.Tasks[0])}}, err
+	}
+	report := s.fix(review.Task{Point: "p", Path: "a.txt"})
+	wantOutcome(t, report, "p", review.FixApplied)
+	if got := s.Bare("show", "--format=", "--name-only", "topic"); got != "a.txt" || len(report.Notes) > 0 {
+		t.Errorf("pushed %q, with the notes %q", got, report.Notes)
 	}
 }

@@ -33,8 +33,6 @@ type update struct {
 	*job
 	Merge
 	req review.UpdateRequest
-	// made holds the files that tools have written.
-	made map[string][]string
 }
 
 // Update finishes a merge. The agent is launched only for conflicts or broken tests, and is judged on what it changes in the draft.
@@ -44,13 +42,11 @@ func (runner Runner) Update(ctx context.Context, req review.UpdateRequest, merge
 		return j.report, err
 	}
 	j.conflicts = slices.Sorted(maps.Keys(merge.Conflicts))
-	u := update{job: j, Merge: merge, req: req, made: map[string][]string{}}
+	u := update{job: j, Merge: merge, req: req}
 	if finish := j.Tidy; finish != nil {
 		j.Tidy = func(ctx context.Context, tree Tree, change tidy.Change) (tidy.Result, error) {
 			change.Merging, change.Conflicts = true, merge.Derived
-			result, err := finish(ctx, tree, change)
-			maps.Copy(u.made, result.Sources)
-			return result, err
+			return finish(ctx, tree, change)
 		}
 	}
 	err = u.attempt(ctx)
@@ -89,7 +85,7 @@ func (u update) attempt(ctx context.Context) error {
 			}
 			claimed = append(claimed, claim.Files...)
 		}
-		kept, stray = partition(d, slices.AppendSeq(claimed, maps.Keys(u.made)))
+		kept, stray = partition(d, slices.Concat(claimed, u.made))
 		return err
 	}
 	if len(call.Conflicts) > 0 {

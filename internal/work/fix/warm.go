@@ -19,15 +19,15 @@ func inGoroutine(ctx context.Context, work func(context.Context)) (wait func(con
 	return func(context.Context) { <-done }
 }
 
-// warmth is a bench that outlasts the jobs of one pull request.
+// warmth is a testFolder that outlasts the jobs of one pull request.
 type warmth struct {
-	*bench
+	*testFolder
 	cancel context.CancelFunc
 }
 
-func (w *Workspace) warmBench() *bench {
+func (w *Workspace) warmFolder() *testFolder {
 	if warm := w.warm.Load(); warm != nil {
-		return warm.bench
+		return warm.testFolder
 	}
 	return nil
 }
@@ -41,7 +41,7 @@ func (w *Workspace) Warm(ctx context.Context, pr review.PullRequest) error {
 		if err != nil {
 			return err
 		}
-		warm = &warmth{bench: newBench(w.config.Tests, clone)}
+		warm = &warmth{testFolder: newTestFolder(w.config.Tests, clone)}
 		w.warm.Store(warm)
 	} else {
 		warm.stop(ctx)
@@ -74,8 +74,8 @@ func (w *Workspace) Cool(ctx context.Context) {
 }
 
 // warmUp runs the suites for the pull request's files, until the folder is needed.
-func (b *bench) warmUp(ctx, needed context.Context, pr review.PullRequest) error {
-	suites, err := b.install(ctx, pr)
+func (t *testFolder) warmUp(ctx, needed context.Context, pr review.PullRequest) error {
+	suites, err := t.install(ctx, pr)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (b *bench) warmUp(ctx, needed context.Context, pr review.PullRequest) error
 	defer cancel()
 	defer context.AfterFunc(needed, cancel)()
 	for _, suite := range suites {
-		if _, err := b.gate.Result(ctx, pr.Head, suite); err != nil {
+		if _, err := t.gate.Result(ctx, pr.Head, suite); err != nil {
 			return err
 		}
 	}
@@ -91,27 +91,27 @@ func (b *bench) warmUp(ctx, needed context.Context, pr review.PullRequest) error
 }
 
 // install runs the first suite's set-up, if its work will last.
-func (b *bench) install(ctx context.Context, pr review.PullRequest) ([]testgate.Suite, error) {
-	if err := b.clone.Need(ctx, pr.Head, pr.Base); err != nil || !b.config.MayRun() {
+func (t *testFolder) install(ctx context.Context, pr review.PullRequest) ([]testgate.Suite, error) {
+	if err := t.clone.Need(ctx, pr.Head, pr.Base); err != nil || !t.config.MayRun() {
 		return nil, err
 	}
-	files, err := b.clone.ProposedNames(ctx, pr.Base, pr.Head)
+	files, err := t.clone.ProposedNames(ctx, pr.Base, pr.Head)
 	if err != nil {
 		return nil, err
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	dir, err := b.checkOut(ctx, pr.Head)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	dir, err := t.checkOut(ctx, pr.Head)
 	if err != nil {
 		return nil, err
 	}
-	layout, untested, err := b.survey(dir)
+	layout, untested, err := t.survey(dir)
 	if err != nil || untested.How != "" {
 		return nil, err
 	}
 	suites := layout.For(files).Suites
-	if len(suites) > 0 && testgate.StillInstalled(b.config.SetupFor(suites[0]), nil) {
-		_, err = b.setUp(ctx, pr.Head, suites[0])
+	if len(suites) > 0 && testgate.StillInstalled(t.config.SetupFor(suites[0]), nil) {
+		_, err = t.setUp(ctx, pr.Head, suites[0])
 	}
 	return suites, err
 }

@@ -200,19 +200,19 @@ func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, pr review.
 	defer folder.Close()
 	folder.By = by
 	runner := Runner{Floor: w.config.Floor, Agent: w.config.Agent, Tree: gitTree{folder, clone}}
-	bench := w.warmBench()
-	if bench == nil {
-		bench = newBench(w.config.Tests, clone)
-		defer bench.close()
+	tests := w.warmFolder()
+	if tests == nil {
+		tests = newTestFolder(w.config.Tests, clone)
+		defer tests.close()
 	}
 	if err := folder.Reset(ctx, from); err != nil {
 		return untouched, err
 	}
-	if err := bench.equip(&runner, folder.Dir()); err != nil {
+	if err := tests.equip(&runner, folder.Dir()); err != nil {
 		return untouched, err
 	}
 	report, err := work(runner)
-	report.Notes = append(report.Notes, bench.endJob(ctx)...)
+	report.Notes = append(report.Notes, tests.endJob(ctx)...)
 	return report, err
 }
 

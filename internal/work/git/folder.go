@@ -160,9 +160,13 @@ func (c *Clone) plant(ctx context.Context, dir string, commit review.SHA, option
 	return nil
 }
 
-var litter = []string{"*~", "*.swp", "*.swo", "*.bak", "*.orig", "*.rej", ".#*", `\#*#`, ".DS_Store", "__pycache__/"}
+var litter = []string{
+	"*~", "*.swp", "*.swo", "*.bak", "*.orig", "*.rej", ".#*", `\#*#`, ".DS_Store", "__pycache__/",
+	// An agent's install leaves these, which a project may trust each user's own settings to ignore.
+	"node_modules/", ".pnpm-store/", ".venv/", ".tox/", ".nox/", "*.egg-info/",
+}
 
-// Diff gives what has changed since Reset. New files that are ignored, or are editors' backups, are no part of it.
+// Diff gives what has changed since Reset. New files that are ignored, or are litter, are no part of it.
 // Edited files get their line endings and encoding back first.
 func (f *Folder) Diff(ctx context.Context) (patch.Diff, error) {
 	d, err := f.record(ctx)

@@ -29,11 +29,47 @@ type part struct {
 
 // Complete adds the submodules and the Git LFS files to a staged folder. It says what it could not get, which the tests may not need.
 func (f *Folder) Complete(ctx context.Context) (lacking []string, err error) {
-	pr := f.clone.pr
-	return f.complete(ctx, part{clone: f.clone, commit: f.at, dir: ".", address: pr.BaseURL, vouched: pr.Base, trusted: true}), ctx.Err()
+	return f.complete(ctx, f.whole(), true), ctx.Err()
 }
 
-func (f *Folder) complete(ctx context.Context, p part) (lacking []string) {
+func (f *Folder) whole() part {
+	pr := f.clone.pr
+	return part{clone: f.clone, commit: f.at, dir: ".", address: pr.BaseURL, vouched: pr.Base, trusted: true}
+}
+
+// LendSubmodules lets an agent's commands build. What it cannot get, the tests' folder reports.
+// LFS files stay pointers, since Diff would take them for edits.
+func (f *Folder) LendSubmodules(ctx context.Context) (takeBack func()) {
+	if _, err := os.Lstat(filepath.Join(f.Dir(), ".gitmodules")); err != nil {
+		return func() {}
+	}
+	items, _ := f.clone.list(ctx, f.at)
+	f.complete(ctx, f.whole(), false)
+	return func() {
+		root, err := os.OpenRoot(f.Dir())
+		if err != nil {
+			return
+		}
+		defer root.Close()
+		for _, link := range items {
+			if link.kind == "commit" {
+				_ = empty(root, link.path) // git reads nothing that stays there
+			}
+		}
+	}
+}
+
+func empty(root *os.Root, dir string) error {
+	if err := confined(root, dir); err != nil {
+		return err
+	}
+	if err := root.RemoveAll(dir); err != nil {
+		return err
+	}
+	return root.MkdirAll(dir, 0o755)
+}
+
+func (f *Folder) complete(ctx context.Context, p part, largeFiles bool) (lacking []string) {
 	const deepest = 40 // elements of a path, which ends a cycle
 	lack := func(what string, err error) {
 		if err != nil {
@@ -45,7 +81,9 @@ func (f *Folder) complete(ctx context.Context, p part) (lacking []string) {
 		lack("any submodules or Git LFS files", err)
 		return lacking
 	}
-	lack("some Git LFS files", f.addLargeFiles(ctx, p, items))
+	if largeFiles {
+		lack("some Git LFS files", f.addLargeFiles(ctx, p, items))
+	}
 	links := slices.DeleteFunc(items, func(i item) bool { return i.kind != "commit" })
 	if len(links) == 0 || strings.Count(p.dir, "/") > deepest {
 		return lacking
@@ -66,7 +104,7 @@ func (f *Folder) complete(ctx context.Context, p part) (lacking []string) {
 			err = f.addSubmodule(ctx, &sub)
 		}
 		if lack("the submodule "+sub.dir, err); err == nil {
-			lacking = append(lacking, f.complete(ctx, sub)...)
+			lacking = append(lacking, f.complete(ctx, sub, largeFiles)...)
 		}
 		if sub.clone != nil {
 			sub.clone.Close()
@@ -103,13 +141,7 @@ func (f *Folder) addSubmodule(ctx context.Context, sub *part) (err error) {
 		return err
 	}
 	defer root.Close()
-	if err = confined(root, sub.dir); err == nil {
-		err = root.RemoveAll(sub.dir)
-	}
-	if err == nil {
-		err = root.MkdirAll(sub.dir, 0o755)
-	}
-	if err != nil {
+	if err := empty(root, sub.dir); err != nil {
 		return err
 	}
 	return sub.clone.plant(ctx, filepath.Join(f.Dir(), sub.dir), sub.commit, "--reset", "-u")

@@ -43,7 +43,7 @@ func generated(name, content, attributes string) bool {
 			is = rule[2] == "" && rule[3] != "=false"
 		}
 	}
-	return is && !isLock(name)
+	return is && !IsLock(name)
 }
 
 var (
@@ -104,9 +104,9 @@ func (j *job) generate(ctx context.Context) error {
 		}
 		return due[c]
 	}
-	touched := slices.DeleteFunc(slices.Sorted(maps.Keys(j.Conflicts)), isLock)
+	touched := slices.DeleteFunc(slices.Sorted(maps.Keys(j.Conflicts)), IsLock)
 	for _, f := range j.Diff {
-		if _, conflicted := j.Conflicts[f.To]; conflicted || isLock(f.Path()) {
+		if _, conflicted := j.Conflicts[f.To]; conflicted || IsLock(f.Path()) {
 			continue
 		}
 		if f.To != "" && (generated(f.To, f.After, j.attributes) || generated(f.From, f.Before, j.attributes)) {
@@ -222,7 +222,7 @@ func (j *job) keepTouched(c command, name, content string, sources []string) {
 	case conflicted && info.ModTime().Equal(longAgo):
 		j.cannotMake(name, c.String()+" did not write it", true)
 	case len(j.Diff) == 1 && j.Diff[0].To == name && j.Diff[0].Before == content:
-		j.Problem = name + " is generated, and " + c.String() + " undoes the change to it: the change belongs in its source"
+		j.refuse(name, "is generated, and "+c.String()+" undoes the change to it: the change belongs in its source")
 	default:
 		j.keep(name, content, sources)
 	}

@@ -51,7 +51,8 @@ var lockers = []locker{
 	{lock: "flake.lock", manifests: "flake.nix", command: "nix flake lock"},
 }
 
-func isLock(name string) bool {
+// IsLock reports whether a file is a lock file.
+func IsLock(name string) bool {
 	return slices.ContainsFunc(lockers, func(l locker) bool { return l.lock == path.Base(name) })
 }
 
@@ -66,12 +67,12 @@ func matches(patterns, name string) bool {
 func (j *job) lock(ctx context.Context) error {
 	due, edited := map[string][]string{}, map[string]patch.File{}
 	for name := range j.Conflicts {
-		if isLock(name) {
+		if IsLock(name) {
 			due[name] = nil
 		}
 	}
 	for _, f := range j.Diff {
-		if isLock(f.To) {
+		if IsLock(f.To) {
 			due[f.To], edited[f.To] = slices.Clip(due[f.To]), f
 		}
 		for _, name := range j.locksOf(f) {
@@ -139,7 +140,7 @@ func (j *job) relock(ctx context.Context, name string, manifests []string, edit 
 	}
 	content, exists := j.made(name)
 	if conflicted && !l.sums && content == conflict.Base {
-		j.Problem = name + " conflicts, and to make it again would drop the pull request's change to it"
+		j.refuse(name, "conflicts, and to make it again would drop the pull request's change to it")
 	}
 	if exists {
 		j.keep(name, content, manifests)
@@ -154,7 +155,7 @@ func (j *job) relock(ctx context.Context, name string, manifests []string, edit 
 // cannotMake stops a change in which a model would otherwise have written the file.
 func (j *job) cannotMake(name, failure string, touched bool) {
 	if touched {
-		j.Problem = name + " is only ever written by its own tool, and " + failure
+		j.refuse(name, "is only ever written by its own tool, and "+failure)
 	} else {
 		j.Notes = append(j.Notes, name+" may be out of date: "+failure+".")
 	}

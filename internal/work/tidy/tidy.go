@@ -39,14 +39,14 @@ type Result struct {
 	Removed []string
 	// Sources gives, for each file that was made again, the changed files that called for it.
 	Sources map[string][]string
-	// Problem says why the change cannot be committed.
-	Problem string
-	Notes   []string
-	Took    time.Duration
+	// Problem says why the change cannot be committed, and About is the file at fault.
+	Problem, About string
+	Notes          []string
+	Took           time.Duration
 }
 
-// Bench is where the tools run.
-type Bench struct {
+// Tools says where and how the tools run.
+type Tools struct {
 	// Copy gives a folder with the changed files, which may be spoilt. It is not called if no tool applies.
 	Copy func(context.Context) (dir string, err error)
 	// Shell runs a project's command, confined.
@@ -54,14 +54,14 @@ type Bench struct {
 }
 
 // Finish runs the tools for a change that has been made in a folder, and puts their work there unless it has a Problem.
-func (b Bench) Finish(ctx context.Context, dir string, change Change) (Result, error) {
+func (t Tools) Finish(ctx context.Context, dir string, change Change) (Result, error) {
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return Result{}, err
 	}
 	defer root.Close()
 	change.Diff = slices.DeleteFunc(slices.Clone(change.Diff), func(f patch.File) bool { return project.Fixture(path.Dir(f.Path())) })
-	j := &job{Bench: b, Change: change, tree: project.Read(root.FS()), ready: map[string]bool{}}
+	j := &job{Tools: t, Change: change, tree: project.Read(root.FS()), ready: map[string]bool{}}
 	j.Files, j.Sources = map[string]string{}, map[string][]string{}
 	j.attributes = j.tree.Dir(".").Text(".gitattributes")
 	// An install needs the lock file, and a generator may copy its source.
@@ -86,7 +86,7 @@ func (b Bench) Finish(ctx context.Context, dir string, change Change) (Result, e
 }
 
 type job struct {
-	Bench
+	Tools
 	Change
 	Result
 	tree       *project.Tree
@@ -95,6 +95,8 @@ type job struct {
 	// ready holds the set-ups that have run.
 	ready map[string]bool
 }
+
+func (j *job) refuse(name, why string) { j.Problem, j.About = name+" "+why, name }
 
 // A command is shell text for a folder, after a set-up that starts at the root.
 type command struct{ setup, dir, line string }
@@ -182,5 +184,5 @@ func write(root *os.Root, name, content string) error {
 
 // Derived reports whether a file is a tool's to write: a lock file, or generated code. The attributes are the root's .gitattributes.
 func Derived(name, content, attributes string) bool {
-	return !project.Fixture(path.Dir(name)) && (isLock(name) || generated(name, content, attributes))
+	return !project.Fixture(path.Dir(name)) && (IsLock(name) || generated(name, content, attributes))
 }

@@ -23,7 +23,7 @@ func finish(t *testing.T, before, edits files, conflicts map[string]Conflict, li
 	gittest.Write(t, dir, after)
 	gittest.Write(t, spare, after)
 	var ran []string
-	result, err := Bench{
+	result, err := Tools{
 		Copy: func(context.Context) (string, error) { return spare, nil },
 		Shell: func(ctx context.Context, script, dir string) (proc.Result, error) {
 			if ran = append(ran, script); !live {
