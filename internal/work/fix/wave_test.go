@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -10,6 +11,7 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/agent"
 	"github.com/buddhi/buddhi/internal/work/patch"
+	"github.com/buddhi/buddhi/internal/work/testgate"
 )
 
 func TestDividing(t *testing.T) {
@@ -118,5 +120,20 @@ func TestLaunchesBesideTheFirstNeedASlot(t *testing.T) {
 	}
 	if report := r.run(t); r.testRuns != 2 || free != 1 || len(report.Results) != 30 {
 		t.Errorf("%d waves, %d free slots", r.testRuns, free)
+	}
+}
+
+func TestEachFixTellsOfItsOwnSuites(t *testing.T) {
+	r := newRig(2)
+	r.Tests.Choose = func(_ context.Context, from, to review.SHA) (choice testgate.Choice, _ error) {
+		if patch.Between(r.tree.Files(from), r.tree.Files(to)).Touches("f0.go") {
+			choice.Suites = []testgate.Suite{{Command: "go test"}}
+		}
+		return choice, nil
+	}
+	report := r.run(t)
+	covered, other := resultOf(report, "p0").Checked.How, resultOf(report, "p1").Checked.How
+	if covered != "Tested: go test passed." || other != "Not tested: no tests cover these files." || r.testRuns != 1 {
+		t.Errorf("%q and %q, after %d runs", covered, other, r.testRuns)
 	}
 }

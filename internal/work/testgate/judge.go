@@ -88,8 +88,13 @@ func (g *Gate) ForgetObstacles() {
 // Judge runs the suites for what a commit changes in the last of the commits before it.
 // Those commits are tested only where it does not pass. The verdict's time is good even beside an error.
 func (g *Gate) Judge(ctx context.Context, commit review.SHA, before ...review.SHA) (Verdict, error) {
+	return g.JudgePart(ctx, before[len(before)-1], commit, commit, before...)
+}
+
+// JudgePart is Judge with only the suites for what differs between from and to. After Judge, their results are at hand.
+func (g *Gate) JudgePart(ctx context.Context, from, to, commit review.SHA, before ...review.SHA) (Verdict, error) {
 	var v Verdict
-	choice, err := g.Choose(ctx, before[len(before)-1], commit)
+	choice, err := g.Choose(ctx, from, to)
 	if err != nil {
 		return v, err
 	}
