@@ -34,7 +34,9 @@ type View struct {
 	status review.Status
 	frame  int
 	// lines counts those shown since the last block.
-	lines    int
+	lines int
+	// buried is judged when a status comes, since later lines may tell of a question's end.
+	buried   bool
 	lastLine string
 	paused   bool
 	drawn    bool
@@ -90,7 +92,7 @@ func (v *View) Say(tone report.Tone, format string, args ...any) {
 func (v *View) Block(layout func(ui.Screen) string) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.lines = 0
+	v.lines, v.buried = 0, false
 	fmt.Fprint(v.log, layout(ui.Screen{Width: 80}))
 	v.draw(layout(ui.For(v.streams)))
 }
@@ -110,10 +112,9 @@ func (v *View) Prompt(ctx context.Context, q review.Question) (review.Answer, er
 
 // Buried reports whether the loop has come to wait for a person, with the last block pushed well up the screen.
 func (v *View) Buried() bool {
-	const inSight = 5
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	return v.lines > inSight && (v.status.Phase == review.PhaseWaiting || v.status.Phase == review.PhaseBlocked)
+	return v.buried
 }
 
 // Status takes the loop's present state. Where nothing is drawn live, each new wait gets a line.
@@ -128,7 +129,8 @@ func (v *View) Status(status review.Status) {
 			shown = line
 		}
 	}
-	v.status = status
+	const inSight = 5
+	v.status, v.buried = status, v.lines > inSight && (status.Phase == review.PhaseWaiting || status.Phase == review.PhaseBlocked)
 	v.draw(shown)
 }
 

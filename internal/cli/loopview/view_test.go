@@ -51,3 +51,23 @@ func TestOnlyATerminalIsDrawnOnAndTheLogIsAlwaysPlain(t *testing.T) {
 		}
 	}
 }
+
+func TestABlockIsBuriedOnlyOnceTheLoopWaitsAgain(t *testing.T) {
+	var out, log strings.Builder
+	v := Open(&cmdutil.Streams{Out: &out}, &log, clock.NewVirtual(noon))
+	defer v.Close()
+	waiting := review.Status{Phase: review.PhaseWaiting}
+	v.Status(waiting)
+	for range 6 {
+		v.Say(report.Info, "news of a push")
+	}
+	if v.Buried() {
+		t.Error("it is buried while the loop is still taking in the news")
+	}
+	if v.Status(waiting); !v.Buried() {
+		t.Error("it is not buried when the loop waits again")
+	}
+	if v.Block(func(ui.Screen) string { return "card\n" }); v.Buried() {
+		t.Error("it is buried though just shown")
+	}
+}
