@@ -75,6 +75,10 @@ never-heard-of-it --profile ci git push -f
 with-secrets --only test -- bash -c 'git rebase main'
 with-secrets --command 'git fetch && git rebase main'
 toolbox --with git -- git rebase main
+vault-exec exec test git push -f
+with-secrets --log-level info git rebase main
+with-secrets run --command="git push --force"
+become git git push -f
 outer inner sudo -u ci git commit --amend
 direnv exec . git merge x
 pnpm --dir web exec git merge x

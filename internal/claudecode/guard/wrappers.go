@@ -107,7 +107,8 @@ func (sh *shell) wrapped(name string, w wrapper, args []string, in string) strin
 // unknownProgram takes any program for a wrapper: the first of its words that names git, gh or a shell begins a command.
 // A longer word is only text, unless it stands where wrappers take a line of shell.
 func (sh *shell) unknownProgram(name string, args []string, in string) {
-	if takesOnlyText(name) {
+	// Among a wrapper's words, these are more often a profile or an option's value.
+	if takesOnlyText(name) || slices.Contains([]string{"info", "help", "type", "test", "[", ":", "true", "false"}, name) {
 		return
 	}
 	sh = sh.subshell()
@@ -119,12 +120,14 @@ func (sh *shell) unknownProgram(name string, args []string, in string) {
 		switch {
 		case takesOnlyText(word) && !slices.Contains(args[i:], "--"):
 			return
+		case strings.HasPrefix(word, "--command="):
+			sh.subshell().script(strings.TrimPrefix(word, "--command="), in)
 		case spaced && i > 0 && slices.Contains([]string{"-c", "--command", "--run", "--", "exec", "run"}, args[i-1]):
 			sh.subshell().script(word, in)
 		case isAssignment(word):
 			sh.noteEnvironment(word)
 		case program == "git", program == "gh", isShell(program):
-			if i+1 < len(args) && args[i+1] == "--" { // only the value of an option, as in "--with git -- git ..."
+			if i+1 < len(args) && (args[i+1] == "--" || args[i+1] == "git") { // only a package or a user, as in "--with git -- git ..."
 				continue
 			}
 			sh.run(args[i:], in)
@@ -136,8 +139,8 @@ func (sh *shell) unknownProgram(name string, args []string, in string) {
 // takesOnlyText reports whether a program's words are known to be no command. To leave one out costs a needless denial, and no more.
 func takesOnlyText(name string) bool {
 	switch name {
-	case "echo", "printf", "man", "info", "help", "tldr", "whatis", "apropos", "which", "whereis", "type", "grep", "egrep", "fgrep", "rg", "ag", "ack",
-		"ls", "cat", "touch", "mkdir", "rm", "cp", "mv", "test", "[", ":", "true", "false":
+	case "echo", "printf", "man", "tldr", "whatis", "apropos", "which", "whereis", "grep", "egrep", "fgrep", "rg", "ag", "ack",
+		"ls", "cat", "touch", "mkdir", "rm", "cp", "mv":
 		return true
 	}
 	return false
