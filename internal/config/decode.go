@@ -246,7 +246,7 @@ func (d *decoder) split(item *yaml.Node, alone bool, list reflect.Type, path str
 	case isNull(item) && isCommand && item.Value != "":
 		return nil, fmt.Errorf("YAML reads %s as nothing: put quotes around it", item.Value)
 	case isNull(item):
-		return nil, nil
+		return nil, cutAtHash(item, path)
 	case isCommand && alone:
 		if err = d.mistyped(item, path, true); err == nil {
 			words, err = parseCommand(yamltext.Tidy([]byte(item.Value)), d.env)

@@ -45,6 +45,8 @@ func markEaten(root *yaml.Node, text string) {
 		}
 		if at := slices.IndexFunc(typed, func(r rune) bool { return r != ' ' }); at >= 0 && typed[at] == '!' {
 			node.Tag = bareTag
+		} else if at >= 0 && typed[at] == '#' {
+			node.LineComment = string(typed[at:]) // the parser gives an empty item's comment to its neighbour
 		} else if node.Anchor != "" && !used[node] && node.Style == 0 && (node.Tag == "!!str" || isNull(node)) {
 			node.Tag = idleAnchor
 		}

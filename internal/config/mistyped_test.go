@@ -22,6 +22,8 @@ func TestWhatYAMLOrAnEditorWouldChangeIsRefused(t *testing.T) {
 		"test_command: grep -q 'a #b' x":                              "as a comment",
 		"hold_labels: wip, #blocked":                                  `drops "#blocked"`,
 		"hold_labels: #blocked\nci: none":                             `drops "#blocked"`,
+		"hold_labels:\n- #wip\n- hold":                                `drops "#wip"`,
+		"hold_labels:\n  - hold\n  - #wip":                            `drops "#wip"`,
 		"hold_labels:\n- see #12":                                     `drops "#12"`,
 		"reviewer_rules:\n codex:\n  summons:\n   comment: look #all": `drops "#all"`,
 		`test_command: ".\test.bat"`:                                  "single quotes",
