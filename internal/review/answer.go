@@ -28,8 +28,9 @@ var (
 	numberFirst = regexp.MustCompile(`(?is)^(?:option\s*)?[#(\[]?\s*([-+]?\d+)\s*[.):\]]?\s*(.*)$`)
 	moreNumbers = regexp.MustCompile(`(?i)^(?:[\s,/&+.)-]|and|or|\d)*\d[.)]?$`)
 	// courtesyBefore and courtesyAfter are what people say around a choice without changing it.
-	courtesyBefore = regexp.MustCompile(`(?i)^(?:` + courtesies + `|yes|yeah|yep|sure|just|let['’]?s|go (?:with|for)|i(?:['’]d| would)? (?:choose|pick|prefer|say))[\s,.:;!–—-]+`)
-	courtesyAfter  = regexp.MustCompile(`(?i)(?:[\s,.;!(–—-]+(?:` + courtesies + `|then|for now|it is|is fine|sounds good)\)?|\s*(?:[👍🙏🙂😊✅][🏻-🏿]?|:-?\)|:\+1:))[\s.!]*$`)
+	courtesyBefore = regexp.MustCompile(`(?i)^(?:` + courtesies + `|yes|yeah|yep|sure|just|let['’]?s|go (?:with|for)|i(?:['’]d| would)? (?:choose|pick|prefer|say))[\s,.:;!–—-]+` +
+		`|^(?:no|nope|nah)(?: thanks)?,\s*`)
+	courtesyAfter = regexp.MustCompile(`(?i)(?:[\s,.;!(–—-]+(?:` + courtesies + `|then|for now|alone|as (?:it )?is|it is|is fine|sounds good)\)?|\s*(?:[👍🙏🙂😊✅][🏻-🏿]?|:-?\)|:\+1:))[\s.!]*$`)
 )
 
 // ErrPartOfOption says that an answer holds nothing but words that begin an option's label.

@@ -96,7 +96,8 @@ func TestCourtesiesChangeNoChoice(t *testing.T) {
 	q := questionOf("Round up", "Leave it", "Just don't", "OK for now")
 	for want, spellings := range map[int][]string{
 		1: {"Please round up.", "1, thanks", "OK, let’s go with option 1", "1 please"},
-		2: {"Leave it, thanks", "leave it - thank you!", "Yes, leave it please. Thanks 🙏", "“Leave it”", "Leave\u00a0it,\u00a0thanks", "\x1b[32mLeave it\x1b[0m", "Just leave it :)", "Leave it\n\nThanks", "2. Leave it (thanks)"},
+		2: {"Leave it, thanks", "leave it - thank you!", "Yes, leave it please. Thanks 🙏", "“Leave it”", "Leave\u00a0it,\u00a0thanks", "\x1b[32mLeave it\x1b[0m", "Just leave it :)", "Leave it\n\nThanks", "2. Leave it (thanks)",
+			"No, leave it", "Leave it alone", "Leave it as is, thanks"},
 		3: {"Just don’t, thanks", "please just don't"},
 		4: {"ok for now, thanks"},
 	} {
