@@ -53,7 +53,8 @@ var (
 // CommitRules gives the base's rules for commits, and what the names of its checks add to them.
 func (s Snapshot) CommitRules() CommitRules {
 	names := slices.Clone(s.Rules.RequiredChecks)
-	for _, check := range s.Checks {
+	// A check may be slower to report on a new head than a fix is to be made.
+	for _, check := range slices.Concat(s.Checks, s.Past.Earlier, slices.Concat(s.Past.Merged...)) {
 		names = append(names, check.Name)
 	}
 	return s.Rules.Commits.And(CommitRules{
