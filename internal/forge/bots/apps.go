@@ -72,9 +72,18 @@ func visibleText(body string) string {
 	return render(parse(plain(text.Cut(body, MaxBody))).lines, anyLine)
 }
 
-// readAppComment leaves previews, coverage and welcomes unread: only a comment that claims a finding is worth a launch.
+var (
+	// defectSigns are how a comment points at a defect without counting it: by a line of code, in any language, or by its kind.
+	defectSigns = text.Pattern(`(?i)(?:^|[\s(\[*` + "`" + `])[\w./-]+\.[a-z]\w{0,5}` + "`?" + `(?::|#L|,? \(?lines? )\d|/(?:blob|src)/\S+#L\d|\b(?:CVE|CWE|GHSA)-\w` +
+		`|\b(?:vulnerable|insecure|unsafe|injection|xss|hard-?coded|race condition|deadlock|overflow|(?:null|nil) pointer|crash\w*|data loss|breaking change|regression|(?:must|should) be fixed)\b`)
+	// routineReport begins the reports that quote lines and changes as a matter of course.
+	routineReport = text.Pattern(`(?is)\A.{0,200}\b(?:coverage|codecov|preview|welcome|changeset)\b`)
+)
+
+// readAppComment leaves previews, coverage and welcomes unread: only a comment that may hold a finding is worth a launch.
 func (o *observer) readAppComment(c review.Comment) {
-	if _, buddhis := review.MarkerOf(c.Body); !buddhis && claims(visibleText(c.Body), false) > 0 {
+	_, buddhis := review.MarkerOf(c.Body)
+	if words := visibleText(c.Body); !buddhis && (claims(words, false) > 0 || defectSigns().MatchString(words) && !routineReport().MatchString(words)) {
 		o.readApp(c, review.Finding{Prose: true})
 	}
 }

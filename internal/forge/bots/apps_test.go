@@ -65,3 +65,25 @@ func TestAnAppsCheckIsAFindingIfItSaysThatItFoundSomething(t *testing.T) {
 		}
 	}
 }
+
+func TestAnAppsCommentIsReadIfItPointsAtADefect(t *testing.T) {
+	for want, comments := range map[bool][]string{
+		true: {
+			"`cart/total.go:41` divides by the count, which can be zero.", "src/warenkorb.py:7: Die Datei wird nie geschlossen.",
+			"In total.go, line 41, the lock is never released.", "See [here](https://example.test/o/r/blob/abc/a.go#L4): the sum is lost.",
+			"The query is open to SQL injection.", "left-pad 1.0 is affected by GHSA-aaaa-bbbb-cccc.",
+		},
+		false: {
+			"Deployed to https://pr-1.example.test:8443", "Coverage fell. Not covered: cart/total.go:41", "Bundle size: main.js 41 kB",
+			"Welcome! Tell us of any breaking change.", "All contributors have signed.",
+		},
+	} {
+		for _, comment := range comments {
+			s := newStory(t, "claude")
+			s.say(scanner, comment)
+			if got := len(s.observe().Findings) > 0; got != want {
+				t.Errorf("%q: read is %t", comment, got)
+			}
+		}
+	}
+}
