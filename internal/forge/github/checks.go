@@ -52,7 +52,7 @@ func (n runNode) series() string { return n.Workflow.ID + "\x00" + n.Event }
 // unrelated reports whether something other than the pull request's code set a run off: a person, a timer, a review.
 func (n runNode) unrelated() bool {
 	switch n.Event {
-	case "", "pull_request", "pull_request_target", "push", "merge_group":
+	case "", "pull_request", "pull_request_target", "push", "merge_group", "deployment_status": // the last runs tests against a preview
 		return false
 	case "dynamic": // GitHub's own workflows, of which only code scanning checks anything
 		return !strings.HasPrefix(n.Workflow.Name, "CodeQL") && !strings.HasPrefix(n.Workflow.Name, "Code Quality")
@@ -97,6 +97,15 @@ func checkResult(word string) review.CheckResult {
 	return review.CheckFailed
 }
 
+// glance is more than a job takes to look at a label or a title. Such a job is often skipped once its objection is met.
+const glance = 15 * time.Second
+
+// outlasts reports whether a job's verdict stands although another run skipped the job, as one does that a label or an edit set off.
+func (n *checkNode) outlasts(other *checkNode) bool {
+	return other.Conclusion == "SKIPPED" && other.CheckSuite.WorkflowRun.DatabaseID != n.CheckSuite.WorkflowRun.DatabaseID &&
+		(n.Status != completed || n.CompletedAt.Sub(n.StartedAt) > glance)
+}
+
 // newestChecks keeps the last run of each check. Jobs of one name in two workflows are two checks.
 func newestChecks(nodes []*checkNode) (checks []review.Check) {
 	type identity struct{ app, series, name, context string }
@@ -109,8 +118,9 @@ func newestChecks(nodes []*checkNode) (checks []review.Check) {
 		case !seen:
 			places[id] = len(newest)
 			newest = append(newest, n)
+		case newest[place].outlasts(n):
 		// A re-run that is still queued has no time yet, but it has a higher id.
-		case cmp.Or(cmp.Compare(n.DatabaseID, newest[place].DatabaseID), n.CreatedAt.Compare(newest[place].CreatedAt)) >= 0:
+		case n.outlasts(newest[place]), cmp.Or(cmp.Compare(n.DatabaseID, newest[place].DatabaseID), n.CreatedAt.Compare(newest[place].CreatedAt)) >= 0:
 			newest[place] = n
 		}
 	}

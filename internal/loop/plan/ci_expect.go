@@ -34,9 +34,16 @@ func foretells(c review.Check) bool {
 	return c.Result != review.CheckNeutral && !c.Jobless && !c.Unrelated && !isFormality(c)
 }
 
-// tested reports whether the head has a check that is more than a formality.
+// tested reports whether the head has a check that may be the repository's CI. A formality is not, nor is an app that only scans or comments.
 func (p *planner) tested() bool {
-	return slices.ContainsFunc(p.reported, func(c review.Check) bool { return !isFormality(c) })
+	return slices.ContainsFunc(p.reported, func(c review.Check) bool {
+		return !isFormality(c) && (c.RunID != 0 || suiteWords().MatchString(jobOf(c)) || c.Result != review.CheckNeutral && runsCode(c))
+	})
+}
+
+// runsCode is false for a check whose name says that it only reads the code.
+func runsCode(c review.Check) bool {
+	return suiteWords().MatchString(jobOf(c)) || !inspectionWords().MatchString(c.Name)
 }
 
 func (p *planner) seeChecks() *step {

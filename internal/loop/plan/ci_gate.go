@@ -163,8 +163,14 @@ func (p *planner) ciMissing() *blocker {
 
 // noCI applies when nothing has tested the head, nothing is known to, and nobody has said that nothing will. An empty list is no pass.
 func (p *planner) noCI() *blocker {
-	if p.Policy.NoCI || p.ruled(review.EffectNoCI, "") || p.tested() || len(p.expectations()) > 0 {
+	if p.Policy.NoCI || p.ruled(review.EffectNoCI, "") || p.tested() {
 		return nil
+	}
+	// The head's own checks are expected too, and are no sign of any other.
+	for name := range p.expectations() {
+		if !slices.ContainsFunc(p.reported, func(c review.Check) bool { return c.Name == name }) {
+			return nil
+		}
 	}
 	head := p.st.Branch.Head.Short()
 	switch {

@@ -66,6 +66,8 @@ func TestTheUsualChecksAreAwaited(t *testing.T) {
 			pushed(w, time.Hour, review.Check{Name: "test", Result: review.CheckNeutral, Unrelated: true})
 		}, asks},
 		{"a licence check is no CI", func(w *world) { w.ci(passed("license/cla")...) }, "waiting asks no-ci"},
+		{"nor is a scanner", func(w *world) { w.ci(passed("security/snyk")...) }, "waiting asks no-ci"},
+		{"nor an app's remark", func(w *world) { w.ci(review.Check{Name: "Pages changed", Result: review.CheckNeutral}) }, "waiting asks no-ci"},
 		{"unless it is all that there ever was", func(w *world) {
 			w.ci(passed("license/cla")...)
 			w.Observation.Past.Merged = [][]review.Check{passed("license/cla")}

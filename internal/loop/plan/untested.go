@@ -23,7 +23,7 @@ func (p *planner) ciWillJudge() bool {
 	}
 	return slices.ContainsFunc(names, func(name string) bool {
 		job := review.Check{Name: name}
-		return !isFormality(job) && (suiteWords().MatchString(jobOf(job)) || !inspectionWords().MatchString(name))
+		return !isFormality(job) && runsCode(job)
 	})
 }
 
