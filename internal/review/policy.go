@@ -29,5 +29,8 @@ type Policy struct {
 
 // UsualHolds is the default of Policy.HoldLabels.
 func UsualHolds() []string {
-	return []string{"hold", "on-hold", "do-not-merge", "dont-merge", "no-merge", "dnm", "wip", "work-in-progress", "blocked"}
+	return []string{
+		"hold", "on-hold", "do-not-merge", "dont-merge", "no-merge", "dnm", "wip", "work-in-progress", "blocked",
+		"not-ready", "not-for-merge", "do-not-land", "do-not-submit", "no-automerge", "do-not-automerge",
+	}
 }

@@ -8,15 +8,18 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-// longLivedName matches the usual names of branches that outlive a pull request: main lines, environments and versions.
+// longLivedName matches the usual names of branches that outlive a pull request: main lines, environments and versions,
+// alone or joined as in develop-2.0.
 var longLivedName = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		line    = `main|master|trunk|default|dev|devel|develop|development|next|canary|nightly|edge|alpha|beta|stable|unstable|latest|lts|release|gh-pages`
 		stage   = `test|testing|qa|uat|integration|preview|stage|staging|sandbox|demo|pre-?prod|prod|production|live`
-		version = `v?\d+([.-](\d+|x))+([.-](stable|dev|lts|maintenance))?|v\d+`
-		series  = `(releases?|stable|support|maint|maintenance|lts|env|deploy)/.+|(release|stable|branch|maint)[-_]v?\d.*`
+		version = `v?\d+([._-](\d+|x))+|v\d+`
+		series  = `(releases?|stable|support|maint|maintenance|lts|env|deploy)/.+|(release|rel|stable|branch|maint)[-_]?v?\d.*`
+		variant = `major|minor|branch|maintenance|eu|us|uk|asia|apac`
+		part    = `(` + line + `|` + stage + `|` + version + `)`
 	)
-	return regexp.MustCompile(`(?i)^(` + line + `|` + stage + `|` + version + `|` + series + `)$`)
+	return regexp.MustCompile(`(?i)^(` + part + `([./_-](` + part + `|` + variant + `))*|` + series + `)$`)
 })
 
 // deleteBranch keeps what it knows to be long-lived. The forge also keeps a branch that is protected, or has been a base.

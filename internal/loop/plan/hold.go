@@ -46,7 +46,7 @@ var (
 	// statusWords introduce a state in a label, as in S-blocked or "status blocked".
 	statusWords = []string{"s", "status", "state", "pr", "merge"}
 	// labelTails may follow a one-word hold, as in "blocked by upstream".
-	labelTails = []string{"by", "on", "for", "until", "pending"}
+	labelTails = []string{"by", "on", "for", "until", "pending", "off", "merge", "upstream", "external", "needs", "waiting"}
 )
 
 // labelSays reports whether a label spells a hold. A phrase counts anywhere in it. One word must be a whole part,
@@ -64,7 +64,7 @@ func labelSays(label, hold string) bool {
 		}
 		return false
 	}
-	for part := range strings.FieldsFuncSeq(label, func(r rune) bool { return strings.ContainsRune("/:,()[]", r) }) {
+	for part := range strings.FieldsFuncSeq(strings.ReplaceAll(label, " - ", "/"), func(r rune) bool { return strings.ContainsRune("/:,()[]|–—", r) }) {
 		all := words(part)
 		if len(all) > 1 && slices.Contains(statusWords, all[0]) {
 			all = all[1:]
@@ -86,9 +86,11 @@ var (
 
 	scope      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\w+)\([^)]*\)(!?:)`) })
 	titleBreak = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[][(){}:;,|!*—–]|[./](\s|$)|\s-+\s`) })
-	// shouted are the holds that need no bracket or colon to stand out.
+	// shouted are the holds that stand out whatever follows them: in capitals, or just inside a bracket.
 	shouted = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\bDO(N['’]?T|[ _-]?NOT)[ _-]?(MERGE|SUBMIT|LAND)\b|\bDNM\b|^\W*(?i:wip)\b|\bWIP\W*$|🚧`)
+		return regexp.MustCompile(`\bDO(N['’]?T|[ _-]?NOT)[ _-]?(MERGE|SUBMIT|LAND)\b|\bDNM\b|^\W*(?i:wip)\b|\bWIP\W*$|🚧` +
+			`|^\W*(HOLD|ON HOLD|DRAFT|BLOCKED|NOT READY|NOT FOR MERGE) ` +
+			`|(?i)[[(](do ?n[o'’]?t (merge|review)|blocked (by|on)|not (yet )?ready|not (for|to be) merg\w+|on hold|hold (for|off))\b[^])]*[])]`)
 	})
 )
 
