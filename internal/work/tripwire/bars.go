@@ -14,7 +14,7 @@ var (
 	)
 	// A build file may hold such settings among others, and commands.
 	buildFile = anyOf(
-		`(?i)(^|/)((package|composer|deno|turbo|nx|project|CMakePresets)\.jsonc?|(pyproject|Cargo|hatch)\.toml|setup\.cfg|tox\.ini|noxfile\.py|pom\.xml|gradle\.properties|mix\.exs|Package\.swift|CMakeLists\.txt|meson\.build|vite\.config\.\w+|\.bazelrc|(spec|test|rails)_helper\.rb)$`,
+		`(?i)(^|/)((package|composer|deno|turbo|nx|project|CMakePresets)\.jsonc?|(pyproject|Cargo|hatch)\.toml|setup\.cfg|tox\.ini|noxfile\.py|pom\.xml|gradle\.properties|mix\.exs|Package\.swift|CMakeLists\.txt|meson\.build|rebar\.config|stack\.yaml|[\w-]+\.cabal|vite\.config\.\w+|\.bazelrc|(spec|test|rails)_helper\.rb)$`,
 		`(?i)\.(gradle(\.kts)?|sbt|cmake|\w+proj|props|targets|rake)$`, `(?i)(^|/)(rakefile|taskfile[\w.]*\.ya?ml)$`, recipeFile,
 	)
 	scriptFile = anyOf(`(?i)\.((ba|z)?sh|ps1|bat|cmd)$`, `(?i)(^|/)(dockerfile[^/]*|(scripts?|bin|ci|hack)/[\w-]+)$`)
@@ -30,7 +30,10 @@ func (f *file) checkBars() {
 	if isTestData(name) {
 		return
 	}
-	f.checkIgnores()
+	// A new test exempts nothing that was checked before.
+	if f.From != "" || !isTestProgram(name) {
+		f.checkIgnores()
+	}
 	checker := checkerFile().MatchString(name) || checkerFile().MatchString(f.From)
 	if !checker && !buildFile().MatchString(name) && !scriptFile().MatchString(name) {
 		return

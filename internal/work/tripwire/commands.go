@@ -13,7 +13,7 @@ var (
 	loosening = anyOf(
 		`(?i)\b(skip_?(tests?|ITs)|(maven\.test|\w+)\.skip|testFailureIgnore|ignore_?(failures|errors?|outcome|missing_imports|BuildErrors|DuringBuilds|ExitValue)|continue_?on_?error|allow_failure|passWithNoTests|informational|disable[-_]all)\b["']?\s*([:=>]\s*["']?true|$|\s[^:=])`,
 		`(?i)<skip>\s*true`, `\btest\.enabled\s*=\s*false`, `\bonlyIf\s*\{\s*false`, `^\s*tests:\s*false`, `^\s*(test|doctest|autotests)\s*=\s*false`, `\b(excludeTestsMatching|WILL_FAIL)\b`, `\bDISABLED\s+(TRUE|ON|1)\b`, `\bexclude\b.*(Test|IT)\b`, `<IsTestProject>\s*false`,
-		`-Wno-\w`, `\s-w["\s]`, `-A\s*(warnings|clippy)`, `--cap-lints`, `-Xlint:(none|-)`, `-nowarn\b`, `<NoWarn>`, `-suppress-warnings`,
+		`-Wno-\w`, `(?i)(\b(c|cxx|cpp)_?flags|cmake_\w+_flags|compile_options|ghc-options|\b(g?cc|cxx|clang)\b|[cg]\+\+)(.*[\s"'(=])?-w($|[\s"')])`, `-A\s*(warnings|clippy)`, `--cap-lints`, `-Xlint:(none|-)`, `-nowarn\b`, `<NoWarn>`, `-suppress-warnings`,
 		`--(no-verify|exit-zero|no-strict|no-cov|issues-exit-code[= ]0|pass-with-no-tests|no-error-on-unmatched-pattern)\b`, `-DskipTests`,
 		`(?i)\b(strict\w*|noImplicit\w+|noUnused\w+|noUnchecked\w+|noEmitOnError|checkJs|disallow_\w+|warn_\w+|check_untyped_defs|xfail_strict|\w*warnings?_?As_?Errors?|failOn\w+|fail_ci_if_error|abortOnError|haltOnFailure|check-coverage|EnableNETAnalyzers|RunAnalyzers\w*|EnforceCodeStyleInBuild|Nullable)["']?\s*[:=> ]\s*["']?(false|off|disable)\b`,
 	)

@@ -9,7 +9,7 @@ var (
 		`(?i)[._-](unit)?tests?\.\w+$`, `(?i)[._-](specs?|cy)\.([cm]?[jt]sx?|rb|lua|coffee|cr|sh)$`,
 		`(?i)(^|/)(test[_-][^/]*|tests?|conftest)\.\w+$`,
 		`((^|/)Test[A-Z]\w*|(Tests?|TestCase|IT|Spec))\.(java|kt|scala|groovy|cs|fs|php|swift)$`,
-		`\.(snap|golden|ambr|bats|feature)$`,
+		`\.(snap|golden|ambr|bats|feature)$`, `(^|/)t/.*\.t$`,
 	)
 	// Maven and Gradle run nothing from here, whatever it is called.
 	mainSource = anyOf(`(^|/)src/main/(java|kotlin|scala|groovy|resources)/`)

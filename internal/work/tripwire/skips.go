@@ -31,6 +31,8 @@ var (
 		`\bXCT(Skip\w*|ExpectFailure)\b`, `@(Test|Suite)\b.*\.(disabled|enabled)\b`, `\bwithKnownIssue\b`,
 		`\b(GTEST_SKIP|TEST_IGNORE\w*|SKIP|QSKIP)\(`, `\bDISABLED_\w`, `^#\s*if\s+(0|false)\b`, `\bdoctest::skip\b`,
 		`^(It|Describe|Context)\b.*\s-(Skip|Pending)\b`, `\bSet-ItResult\b`, `^@(skip|ignore|wip)$`,
+		// Zig, Scala, Perl, R and Lua
+		`\berror\.SkipZigTest\b`, `"" ignore \{`, `\bskip_all\b`, `^(test_that|describe)\(.*\s(skip(_on_\w+)?|pending)\(""`,
 	)
 	// These narrow a test that ran before, and are ordinary on a new one.
 	gate     = anyOf(`^#\[\s*(should_panic\b|cfg\()`, `^@(pytest\.mark\.flaky|flaky|Retry\w*|TestOn)\b`, `\bretryTimes\(`, `^#\s*if`)

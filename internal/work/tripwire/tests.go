@@ -16,11 +16,11 @@ var (
 		`^#\[(\w+::)*(test|rstest|test_case|case|Test)\b`, `^@(Test|ParameterizedTest|test)\b`, `^\[(Fact|Theory|Test|TestCase|TestMethod|InlineData|DataRow)\b`,
 		`^(TEST(_[FP]|_CASE)?|RUN_TEST|SCENARIO|BOOST_AUTO_TEST_CASE)\(`, `^Scenario\b`,
 	)
-	tableRow = anyOf(`^\s*("[^"]*":\s*)?([{(\[]|pytest\.param\()`)
-	rowEnd   = anyOf(`[})\]],?\s*$`)
-	declares = anyOf(`\b(?:func(?: \(.*?\))?|def|defp|fn|fun|function|class|struct|interface|enum|type|module|const)\s+(?:self\.)?(\w{3,})`, `^\s*(?:public|internal)\b[^=(]*\b(\w{3,})\(`)
-	name     = anyOf(`[\pL_]\w*`)
-	rustTest = anyOf(`^\s*#\[(cfg\((.*[(,\s])?test[,)].*|(\w+::)*(test|rstest|test_case)\b.*)\]`)
+	tableRow   = anyOf(`^\s*("[^"]*":\s*)?([{(\[]|pytest\.param\()`)
+	rowEnd     = anyOf(`[})\]],?\s*$`)
+	declares   = anyOf(`\b(?:func(?: \(.*?\))?|def|defp|fn|fun|function|class|struct|interface|enum|type|module|const)\s+(?:self\.)?(\w{3,})`, `^\s*(?:public|internal)\b[^=(]*\b(\w{3,})\(`)
+	name       = anyOf(`[\pL_]\w*`)
+	inlineTest = anyOf(`^\s*test\b[^=(]*\{`, `^\s*#\[(cfg\((.*[(,\s])?test[,)].*|(\w+::)*(test|rstest|test_case)\b.*)\]`)
 )
 
 // testCode gives the statements of a file that belong to tests.
@@ -28,19 +28,19 @@ func testCode(file string, s source) []statement {
 	switch {
 	case isTestProgram(file):
 		return s.statements()
-	case path.Ext(file) == ".rs":
-		marked := rustTests(s.bare)
+	case path.Ext(file) == ".rs", path.Ext(file) == ".zig":
+		marked := inlineTests(s.bare)
 		return slices.DeleteFunc(s.statements(), func(s statement) bool { return !marked[s.first-1] })
 	}
 	return nil
 }
 
-// rustTests marks each item that has a test attribute, from its first attribute to its closing brace.
-func rustTests(lines []string) []bool {
+// inlineTests marks each test among the code, from its first attribute to its closing brace.
+func inlineTests(lines []string) []bool {
 	marked := make([]bool, len(lines))
 	inside, depth := false, 0
 	for i, line := range lines {
-		if !inside && rustTest().MatchString(line) && !strings.Contains(line, "not(test)") {
+		if !inside && inlineTest().MatchString(line) && !strings.Contains(line, "not(test)") {
 			inside, depth = true, 0
 			for j := i - 1; j >= 0 && !marked[j] && strings.HasPrefix(strings.TrimSpace(lines[j]), "#["); j-- {
 				marked[j] = true

@@ -26,7 +26,7 @@ func added(path, content string) patch.File { return patch.File{To: path, After:
 func TestCheck(t *testing.T) {
 	for want, files := range map[Kind][]patch.File{
 		"": {
-			added("b_test.go", goTest),
+			added("b_test.go", goTest), added("tests/common/mod.rs", "#![allow(dead_code)]\n"),
 			edit("api/pod_spec.go", "x := 1\n", "1", "2"), edit("openapi-spec.yaml", "x: 1\n", "1", "2"),
 			edit("app/src/main/java/PodSpec.java", "int x = 1;\n", "1", "2"),
 			edit("a.test.js", "each([\n  [1, 2]\n])\n", "2]", "2],\n  [3, 4]"),
