@@ -30,7 +30,11 @@ func (t *teller) tell(a account) {
 		t.finding(finding)
 	}
 	for _, q := range a.saved {
-		if _, untold := t.questions[q.ID]; untold {
+		if _, untold := t.questions[q.ID]; untold && q.Unasked {
+			t.heading(ui.Warn, "?", q.Title)
+			t.field("about", "a verdict that went ahead on "+q.Reason)
+			t.question(q)
+		} else if untold {
 			t.heading(ui.Warn, "?", q.Title)
 			t.field("about", "the pull request as a whole")
 			t.field("kernel", kernelOn(q))

@@ -1,6 +1,7 @@
 files: {cart.txt: "_ = err\n"}
 model:
   labels: [{when: dropped, label: INVALID, severity: low, confidence: 0.2}]
+not_on_server: a server's digest is each author's own, on the web
 story: |
   buddhi review-pr --auto-merge
   merged

@@ -13,3 +13,5 @@ story: |
   prompted fix 'Return the error'
   thread dropped 'Not changed' 'Fixed in'
   pings 0
+  buddhi explain 1
+  says 'a verdict that went ahead on confidence 0.70' 'Return the error'
