@@ -19,6 +19,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/installskills"
 	"github.com/buddhi/buddhi/internal/cli/logs"
 	"github.com/buddhi/buddhi/internal/cli/mcp"
+	"github.com/buddhi/buddhi/internal/cli/revert"
 	"github.com/buddhi/buddhi/internal/cli/reviewers"
 	"github.com/buddhi/buddhi/internal/cli/reviewpr"
 	"github.com/buddhi/buddhi/internal/cli/rulings"
@@ -47,7 +48,10 @@ func groups(streams *cmdutil.Streams, a *app.App) []group {
 	}
 	return []group{
 		{"Review", []*cobra.Command{check.New(streams, a), createpr.New(streams, a), demo.New(streams), reviewpr.New(streams, a)}},
-		{"Answer", []*cobra.Command{inbox.NewAnswer(streams, a), inbox.New(streams, a), digest.NewOverrule(streams, a), rulings.New(streams, a), inbox.NewUndo(streams, a)}},
+		{"Answer", []*cobra.Command{
+			inbox.NewAnswer(streams, a), inbox.New(streams, a), digest.NewOverrule(streams, a),
+			revert.New(streams, a), rulings.New(streams, a), inbox.NewUndo(streams, a),
+		}},
 		{"Follow", []*cobra.Command{digest.New(streams, a), explain.New(streams, a), logs.New(streams, a), stats.New(streams, a), status.New(streams, a), stop.New(streams, a)}},
 		{setUp, []*cobra.Command{
 			doctor.New(streams, a), installskills.New(streams, a.Env), reviewers.New(streams, reviewerRules),

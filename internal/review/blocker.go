@@ -24,6 +24,7 @@ const (
 	Postponed        BlockerKind = "postponed"
 	OpenFindings     BlockerKind = "findings"
 	FixesUnaudited   BlockerKind = "unaudited"
+	RevertPending    BlockerKind = "revert"
 	ReviewersAway    BlockerKind = "away"
 	Unreviewed       BlockerKind = "unreviewed"
 	Conflict         BlockerKind = "conflict"

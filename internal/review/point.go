@@ -67,6 +67,9 @@ type Point struct {
 	Trouble *FixResult
 	// Reverted is true when someone took its fix out again.
 	Reverted bool
+	// RevertFor names who wants its fix reverted, until that is done. Undone is then the fix, and UndoneIn the revert.
+	RevertFor        string
+	Undone, UndoneIn SHA
 	// Reactivated is true once a person has asked for its fix, or a fix of it has been lost.
 	// The resolution of its threads then no longer settles it.
 	Reactivated bool

@@ -21,13 +21,14 @@ type State struct {
 	Merge  MergeProgress
 	Limits Limits
 	Tries  Tries
+	Orders Orders
 }
 
 // Fold gives the state after a journal.
 func Fold(entries []Entry) *State {
 	st := &State{
 		PR:        PRFacts{State: PROpen},
-		Branch:    Branch{Round: 1, landed: map[SHA]int{}, undone: map[SHA]string{}},
+		Branch:    Branch{Round: 1, landed: map[SHA]int{}, undone: map[SHA]string{}, Diffs: map[SHA]string{}},
 		Panel:     Panel{Members: map[string]*Member{}, Signals: map[string]bool{}, Calls: map[string]SHA{}},
 		Findings:  Findings{ByID: map[FindingID]*Tracked{}, points: map[PointID]*Point{}},
 		Questions: Questions{ByID: map[QuestionID]*AskedQuestion{}, OnBlockers: map[BlockerKey]*AskedQuestion{}, Accepted: map[BlockerKey]bool{}, Waived: map[BlockerKey]bool{}},

@@ -111,6 +111,11 @@ func (st *State) goOn(key BlockerKey, chosen Option) {
 				point.Rethink = slices.Clone(st.Branch.Commits)
 			}
 		}
+	case key == ActFailing.Key(string(ActRevert)) && chosen.Effect == EffectSkip:
+		delete(st.Tries, ActRevert)
+		if point := st.ToRevert(); point != nil {
+			point.RevertFor = ""
+		}
 	case key.Is(ActFailing):
 		st.Tries.forgive()
 	case key.Is(Untested):
@@ -136,7 +141,7 @@ type Resumed struct {
 
 func (Resumed) kind() string { return "resumed" }
 func (e Resumed) apply(st *State, _ time.Time) {
-	st.Questions.Stopped = false
+	st.Questions.Stopped, st.Orders.Stopped = false, false
 	st.Tries.forgive()
 	if e.Resummon {
 		st.Panel.reinstate(st.Branch.Head)

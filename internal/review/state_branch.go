@@ -20,6 +20,8 @@ type Branch struct {
 	History []bool
 	// Commits are the loop's own fixes on the branch, oldest first.
 	Commits []SHA
+	// Diffs holds the change of each fix, for people to read.
+	Diffs map[SHA]string
 	// AuditFrom is a head whose fixes have not yet been looked for in Head.
 	AuditFrom SHA
 	// Warmed is the last head that was made ready for fixes ahead of need.
@@ -43,6 +45,8 @@ type Branch struct {
 type Unpushed struct {
 	From, Tip SHA
 	Update    bool // a merge of the base, not a round of fixes
+	// Revert is set for a revert, which is no round of fixes either.
+	Revert *Reverted
 	// Unjudged says why the tests gave no verdict on some of it.
 	Unjudged string
 }
@@ -157,6 +161,10 @@ func (e Pushed) apply(st *State, at time.Time) {
 	st.moveHead(work.Tip, true, at)
 	if work.Update {
 		st.Branch.Update.Count++
+		return
+	}
+	if work.Revert != nil {
+		work.Revert.land(st)
 		return
 	}
 	cosmetic := true

@@ -29,6 +29,9 @@ func (e Fixed) apply(st *State, _ time.Time) {
 			result.Outcome, result.Commit = FixDeclined, ""
 		}
 		point.Checked = result.Checked.How
+		if result.Diff != "" {
+			st.Branch.Diffs[result.Commit] = result.Diff
+		}
 		switch {
 		case result.Outcome == FixAlready && slices.Contains(st.Branch.Commits, result.Commit):
 			point.Stage, point.Commit, point.Outcome = StageFixed, result.Commit, result.Detail
@@ -102,6 +105,10 @@ func (e Audited) apply(st *State, _ time.Time) {
 		}
 		if !gone.Reverted {
 			st.Branch.Commits = slices.DeleteFunc(st.Branch.Commits, func(c SHA) bool { return c == point.Commit })
+		}
+		if point.RevertFor != "" {
+			point.leaveUnfixed("")
+			continue
 		}
 		by, undone := st.Branch.undone[point.Commit]
 		point.Stage, point.Commit, point.Outcome, point.Reactivated = StageToFix, "", "", true

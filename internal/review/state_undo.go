@@ -84,7 +84,7 @@ func (st *State) reblock(asking *AskedQuestion, chosen Option) {
 	key, before := asking.Blocker, asking.before
 	switch {
 	case chosen.Effect == EffectStop:
-		st.Questions.Stopped = false
+		st.Questions.Stopped = st.Orders.Stopped
 	case chosen.Effect == EffectRunTests, chosen.Effect == EffectSkipTests:
 		st.Questions.Tests, st.Questions.TestsAsked = before.tests, before.testsAsked
 	case chosen.Effect == EffectWait:
@@ -187,6 +187,8 @@ func (st *State) TooLate(id QuestionID) string {
 		return "its effect is being pushed"
 	case st.Merge.Tried == st.Branch.Head && (begun(ActMerge) || !st.Merge.At.IsZero()):
 		return "the pull request is being merged"
+	case key == ActFailing.Key(string(ActRevert)) && effect == EffectSkip:
+		return "the revert is called off, and `buddhi revert` asks for it again"
 	case effect == EffectResummon, effect == EffectRetry && (key.Is(ActFailing) || key.Is(Untested) || key.Is(MergeDropped)):
 		return "Buddhi has tried again already"
 	}

@@ -23,6 +23,10 @@ type Status struct {
 	Questions int `json:"open_questions"`
 	// Since is when the last thing happened.
 	Since time.Time `json:"since,omitzero"`
+	// Stopped is true while a person's stop holds.
+	Stopped bool `json:"stopped,omitempty"`
+	// Merges says whether the loop will merge once it is ready. The first release did not save it.
+	Merges *bool `json:"merges,omitempty"`
 	// Stale is true when the forge cannot be read, so that the rest may be out of date.
 	Stale bool `json:"stale,omitempty"`
 }

@@ -1,7 +1,12 @@
 package review
 
+import "strings"
+
 // PointID identifies a point within its pull request.
 type PointID string
+
+// Number is what people call the point.
+func (id PointID) Number() string { return strings.TrimPrefix(string(id), "p") }
 
 // Effort is the kernel's choice of how hard to think: low, medium or high.
 type Effort string
@@ -96,6 +101,8 @@ type FixResult struct {
 	Reverses SHA `json:"reverses,omitempty"`
 	// Checked is for FixApplied.
 	Checked Checked `json:"checked,omitzero"`
+	// Diff is the change of FixApplied, for people: cut to a limit, secrets masked.
+	Diff string `json:"diff,omitempty"`
 }
 
 // Checked says how a change was tested, or that it was not.
@@ -139,6 +146,14 @@ type UpdateRequest struct {
 	Approved *PendingFix
 	// Instruction is the user's word on how to resolve a conflict.
 	Instruction string
+}
+
+// RevertRequest asks for a commit on the head that takes a fix back.
+type RevertRequest struct {
+	PR  PullRequest
+	Fix Landed
+	// Sharing lists the other fixes in the same commit.
+	Sharing []Landed
 }
 
 // PushResult is what became of a push. Pushing again after a crash gives the same result.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store/internal/dbsql"
 )
 
@@ -83,4 +84,21 @@ func (s *Store) mark(ctx context.Context, claim Claim, each func(q *dbsql.Querie
 		}
 		return nil
 	}))
+}
+
+// Delivery is what one channel has made of a ping. It is on its way until it is Delivered or has Failed.
+type Delivery struct {
+	Channel           string
+	Delivered, Failed bool
+}
+
+// Deliveries gives the deliveries of a person's questions that were admitted since a time.
+func (s *Store) Deliveries(ctx context.Context, person string, since time.Time) (map[review.QuestionID][]Delivery, error) {
+	rows, err := s.q.ListDeliveries(ctx, dbsql.ListDeliveriesParams{Person: person, Since: nanos(since)})
+	all := map[review.QuestionID][]Delivery{}
+	for _, row := range rows {
+		id := review.QuestionID(row.Question)
+		all[id] = append(all[id], Delivery{row.Channel, row.Delivered, row.Failed && !row.Delivered})
+	}
+	return all, about("listing deliveries", err)
 }

@@ -237,3 +237,8 @@ func (t *tree) Pick(ctx context.Context, onto, draft review.SHA, paths []string,
 func (*workspace) Warm(context.Context, review.PullRequest) error { return nil }
 
 func (*workspace) Cool(context.Context) {}
+
+// Revert is never reached: nobody in the simulation orders one.
+func (s *workspace) Revert(context.Context, review.RevertRequest) (review.Reverted, error) {
+	return review.Reverted{}, errors.ErrUnsupported
+}

@@ -23,7 +23,7 @@ type Progress struct {
 	Problem string `json:"problem,omitempty"`
 }
 
-// Move has a pull request's answers acted on. If its loop has exited, one is started with the same options.
+// Move has a pull request's answers and orders acted on. If its loop has exited, one is started with the same options.
 func (b *Inbox) Move(ctx context.Context, ref review.Ref) Progress {
 	loop, next, err := b.move(ctx, ref)
 	progress := Progress{PR: ref.String(), Loop: loop, Next: next}
@@ -39,7 +39,11 @@ func (b *Inbox) move(ctx context.Context, ref review.Ref) (loop background.Loop,
 	if err != nil {
 		return loop, "", err
 	}
-	questions, state, err := b.history(ctx, ref)
+	questions, err := b.db.Questions(ctx, store.QuestionFilter{Ref: ref})
+	if err != nil {
+		return loop, "", err
+	}
+	state, orders, err := reconcile.Expect(ctx, b.db, ref)
 	switch {
 	case err != nil:
 		return loop, "", err
@@ -48,7 +52,7 @@ func (b *Inbox) move(ctx context.Context, ref review.Ref) (loop background.Loop,
 	case staysStopped(questions, state):
 		// Starting a loop would lift the stop, and could merge what the user has taken over.
 		return loop, fmt.Sprintf("%s is stopped at your word. `buddhi review-pr %[1]s` goes on.", ref), nil
-	case allTaken(questions, state):
+	case allTaken(questions, state) && !needLoop(orders, pr):
 		return loop, fmt.Sprintf("The loop on %s has the answer.", ref), nil
 	}
 	switch loop, err = background.Resume(ctx, b.app, ref); {
@@ -66,8 +70,15 @@ func (b *Inbox) history(ctx context.Context, ref review.Ref) ([]store.Question, 
 	if err != nil || len(questions) == 0 {
 		return nil, review.Fold(nil), err
 	}
-	state, err := reconcile.Load(ctx, b.db, ref)
+	state, _, err := reconcile.Expect(ctx, b.db, ref)
 	return questions, state, err
+}
+
+// needLoop reports whether orders are worth starting a loop for. Merging needs none to be off, unless a merge is under way.
+func needLoop(orders []review.Order, pr store.PR) bool {
+	return slices.ContainsFunc(orders, func(o review.Order) bool {
+		return o.Kind != review.OrderMergeOff || pr.Status.Phase == review.PhaseMerging
+	})
 }
 
 func allTaken(questions []store.Question, state *review.State) bool {
@@ -78,7 +89,7 @@ func allTaken(questions []store.Question, state *review.State) bool {
 
 // staysStopped is false once the answer that stopped the loop has been taken back.
 func staysStopped(questions []store.Question, state *review.State) bool {
-	return state.Questions.Stopped && !slices.ContainsFunc(questions, func(q store.Question) bool {
+	return state.Orders.Stopped || state.Questions.Stopped && !slices.ContainsFunc(questions, func(q store.Question) bool {
 		return q.UndoneSince(state) && q.Chosen(*state.Questions.ByID[q.ID].Answer).Effect == review.EffectStop
 	})
 }

@@ -19,11 +19,11 @@ import (
 )
 
 type options struct {
-	streams *cmdutil.Streams
-	app     *app.App
-	where   target.Flags
-	pr      string
-	json    bool
+	streams    *cmdutil.Streams
+	app        *app.App
+	where      target.Flags
+	pr         string
+	json, diff bool
 }
 
 // New builds `buddhi explain`.
@@ -32,12 +32,12 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "explain [PR]",
 		Short: "Tell why each finding was fixed, skipped or asked about",
-		Long: `For each finding of a pull request, show the classifier's label, the kernel's
-decision with its bar and reason, your answer, and how it ended. It reads only
-the journal on this machine.
+		Long: `For each finding of a pull request, show the classifier's label, what was
+decided and why, your answer, and how it ended. It reads only the journal on
+this machine. --json adds the kernel's own terms and figures.
 
 ` + target.TrackedHelp,
-		Example: "  buddhi explain\n  buddhi explain acme/shop#12 --json",
+		Example: "  buddhi explain\n  buddhi explain 12 --diff\n  buddhi explain acme/shop#12 --json",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			o.pr = target.Arg(args)
@@ -46,6 +46,7 @@ the journal on this machine.
 	}
 	o.where.Register(cmd.Flags())
 	cmd.Flags().BoolVar(&o.json, "json", false, "print the account as JSON")
+	cmd.Flags().BoolVar(&o.diff, "diff", false, "add each reviewer's words, and each fix's diff")
 	return cmd
 }
 
@@ -76,6 +77,9 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	a := account{report.Of(pr.Ref, state, pr.Status), shape.Questions(questions), questions}
+	if o.diff {
+		a.AddEvidence(state)
+	}
 	if o.json {
 		return cmdutil.PrintJSON(o.streams.Out, a)
 	}

@@ -1,6 +1,7 @@
 package explain_test
 
 import (
+	"regexp"
 	"testing"
 
 	"github.com/buddhi/buddhi/internal/cli/clitest"
@@ -18,9 +19,13 @@ func TestEachFindingHasItsReason(t *testing.T) {
 
 	w.Env["GH_TOKEN"] = ""
 	w.Run("explain").Want(cmdutil.ExitOK,
-		"✓ cart.txt:1 The error is dropped raised by copilot, in round 1", "MODEL_HANDLED, so fix it on", "fixed in",
-		"⊘ cart.txt:2 The total is unused", "DISCARDED, so skip it", "the next line uses it",
-		"ESCALATED, so ask: only a person can settle it; as an ask, confidence 0.75 >= bar 0.50", "question 1 is open")
+		"✓ cart.txt:1 The error is dropped raised by copilot, in round 1", "fix it unasked, on", "fixed in",
+		"⊘ cart.txt:2 The total is unused", "skip it", "the next line uses it",
+		"ask: it needs a person", "question 1 is open")
+	told := w.Run("explain", "--diff").Want(cmdutil.ExitOK, "copilot: This error is dropped.", "/acme/shop/commit/", "-_ = err +return err").Stdout
+	if jargon := regexp.MustCompile(`[A-Z]{6}|predicate\[|__global__|>=`).FindString(told); jargon != "" {
+		t.Errorf("%q is in\n%s", jargon, told)
+	}
 	r := clitest.JSON[struct{ Findings []report.Finding }](w.Run("explain", "acme/shop#1", "--json").Want(cmdutil.ExitOK))
 	if len(r.Findings) != 3 || r.Findings[2].Decisions[0].Bar != 0.5 {
 		t.Errorf("%+v", r)
@@ -36,7 +41,7 @@ func TestADeferralAnAnswerAndARulingAreTold(t *testing.T) {
 		w.Run("review-pr").Want(cmdutil.ExitWaiting)
 	}
 	w.Run("answer", "2", "2").Want(cmdutil.ExitOK)
-	w.Run("explain", "2").Want(cmdutil.ExitOK, "DENIED, so list it with no ping: only a person can settle it; as an ask, confidence 0.75 < bar 0.95", "Leave it at 30 days (question 2, by you)")
+	w.Run("explain", "2").Want(cmdutil.ExitOK, "list it with no ping", "Leave it at 30 days (question 2, by you)")
 
 	w.OpenPR(hub.Files{"keep.txt": clitest.Doubt})
 	w.Run("review-pr").Want(cmdutil.ExitOK)
@@ -50,5 +55,5 @@ func TestAQuestionAboutTheWholePullRequestIsTold(t *testing.T) {
 	w := clitest.New(t, clitest.Options{Repo: repo})
 	w.OpenPR(hub.Files{"cart.txt": clitest.Fixed})
 	w.Run("review-pr")
-	w.Run("explain").Want(cmdutil.ExitOK, "the pull request as a whole", "ESCALATED, so ask", "bar 0.50", "question 1 is open")
+	w.Run("explain").Want(cmdutil.ExitOK, "the pull request as a whole", "ask: it needs a person", "question 1 is open")
 }

@@ -37,7 +37,7 @@ func (t *teller) tell(a account) {
 		} else if untold {
 			t.heading(ui.Warn, "?", q.Title)
 			t.field("about", "the pull request as a whole")
-			t.field("kernel", kernelOn(q))
+			t.field("decision", decisionOn(q))
 			t.question(q)
 		}
 	}
@@ -68,15 +68,18 @@ func (t *teller) finding(f report.Finding) {
 		raised += fmt.Sprint(", in round ", f.Round)
 	}
 	t.field("raised by", raised)
+	for _, comment := range f.Evidence.Comments {
+		t.field("wrote", comment.Author+": "+text.Clean(comment.Text))
+	}
 	if f.Label != "" {
-		t.field("label", sentence(": ", fmt.Sprintf("%s, %s, confidence %.2f", f.Label, cmp.Or(f.Severity, "no severity"), f.Confidence), f.Reason))
+		t.field("label", sentence(": ", fmt.Sprintf("%s, %s, confidence %.2f", report.LabelWords(f.Label), cmp.Or(f.Severity, "no severity"), f.Confidence), f.Reason))
 	}
 	answered := false
 	for _, d := range f.Decisions {
-		t.field("kernel", kernelSaid(d))
+		t.field("decision", d.Words())
 		if q, ok := t.questions[d.Question]; ok {
 			if d.Disposition == buddhi.Denied.String() && !q.AskedAt.IsZero() {
-				t.field("later", kernelOn(q))
+				t.field("later", decisionOn(q))
 			}
 			t.question(q)
 			answered = answered || q.State == store.Answered
@@ -86,6 +89,17 @@ func (t *teller) finding(f report.Finding) {
 		t.field("ruling", f.Answer+" (by "+f.AnsweredBy+")")
 	}
 	t.field("outcome", outcome(f))
+	t.field("number", f.Number)
+	t.field("commit", f.Evidence.CommitURL)
+	t.diff(f.Evidence.Diff)
+}
+
+// diff is never wrapped, so that it can be copied.
+func (t *teller) diff(diff string) {
+	styles := map[byte]ui.Style{'+': ui.Good, '-': ui.Bad, '@': ui.Faint}
+	for line := range strings.Lines(text.Clean(diff)) {
+		t.out.WriteString("    " + t.screen.Paint(cmp.Or(styles[line[0]], ui.Plain), strings.TrimSuffix(line, "\n")) + "\n")
+	}
 }
 
 func (t *teller) question(q store.Question) {
@@ -100,36 +114,12 @@ func (t *teller) question(q store.Question) {
 	}
 }
 
-func kernelSaid(d report.Decision) string {
-	switch d.Disposition {
-	case buddhi.ModelHandled.String():
-		return fmt.Sprintf("%s, so fix it on %s, at %s effort: %s", d.Disposition, d.Model, d.Effort, d.Reason)
-	case buddhi.Discarded.String():
-		// In older journals the reason is a predicate's index, which tells a person nothing.
-		return d.Disposition + ", so skip it: " + strings.Replace(d.Reason, "discarded by predicate[0]", "out of scope", 1)
-	case buddhi.Escalated.String():
-		return d.Disposition + ", so ask: " + withBar(d.Reason, d.Bar)
-	case buddhi.Denied.String():
-		return d.Disposition + ", so list it with no ping: " + withBar(d.Reason, d.Bar)
-	default:
-		return d.Disposition + ": " + d.Reason
-	}
-}
-
-func kernelOn(q store.Question) string {
+func decisionOn(q store.Question) string {
 	disposition := buddhi.Denied
 	if !q.AskedAt.IsZero() {
 		disposition = buddhi.Escalated
 	}
-	return kernelSaid(report.Decision{Disposition: disposition.String(), Reason: q.Reason, Bar: q.Bar})
-}
-
-// withBar adds the bar to a reason that does not name it, as that of a high-stakes bypass does not.
-func withBar(reason string, bar float64) string {
-	if strings.Contains(reason, "bar ") {
-		return reason
-	}
-	return fmt.Sprintf("%s; the bar was %.2f", reason, bar)
+	return report.Decision{Disposition: disposition.String()}.Words()
 }
 
 func outcome(f report.Finding) string {

@@ -49,7 +49,7 @@ func (c command) dryRun(ctx context.Context) error {
 		return err
 	}
 	r := Rehearsal{
-		PR: c.pr.Ref.String(), DryRun: true, AutoMerge: job.Settings.AutoMerge, Readiness: plan.Check(in),
+		PR: c.pr.Ref.String(), DryRun: true, AutoMerge: in.State.Orders.Merges(job.Settings.AutoMerge), Readiness: plan.Check(in),
 		Findings: report.Of(c.pr.Ref, in.State, review.Status{}).Findings,
 		Summon:   []string{}, Launches: spent.Launches, CostUSD: spent.USD,
 	}

@@ -109,10 +109,10 @@ func (r *run) drive(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	r.greet()
+	r.greet(ctx)
 	result, err := r.runSession(ctx, session, asker, true)
-	// An answer given in the last moments found the loop still running, and so started no other.
-	for err == nil && !result.Stopped && r.missedAnswer(ctx) {
+	// An answer or an order given in the last moments found the loop still running, and so started no other.
+	for err == nil && !result.Stopped && r.missedWord(ctx, session.State().Orders.Taken) {
 		if session, err = r.loop.Begin(ctx, r.pr.Ref, r.owner); err == nil {
 			result, err = r.runSession(ctx, session, asker, false)
 		}
@@ -175,7 +175,7 @@ func (r *run) begin(ctx context.Context, asker *asker) (*reconcile.Session, erro
 	return session, err
 }
 
-func (r *run) greet() {
+func (r *run) greet(ctx context.Context) {
 	pr := r.snapshot.PR
 	var names []string
 	for _, reviewer := range r.Panel {
@@ -186,7 +186,7 @@ func (r *run) greet() {
 	if len(r.Detected) > 0 {
 		who += " (detected)"
 	}
-	if r.Settings.AutoMerge {
+	if state, _, err := reconcile.Expect(ctx, r.db, r.pr.Ref); err == nil && state.Orders.Merges(r.Settings.AutoMerge) {
 		then = "merges when ready"
 	}
 	r.view.Block(func(s ui.Screen) string {
@@ -223,9 +223,13 @@ func (r *run) launch() store.Launch {
 	return background.Launch(r.pr.Ref, r.pr.Checkout, flags...)
 }
 
-func (r *run) missedAnswer(ctx context.Context) bool {
+func (r *run) missedWord(ctx context.Context, taken int) bool {
+	orders, err := r.db.Orders(ctx, r.pr.Ref, taken)
+	if err != nil {
+		return false
+	}
 	open, err := r.db.Questions(ctx, store.QuestionFilter{Ref: r.pr.Ref, Open: true})
-	return err == nil && !r.status.Phase.Final() && len(open) < r.status.Questions
+	return err == nil && !r.status.Phase.Final() && (len(open) < r.status.Questions || len(orders) > 0)
 }
 
 // tidy frees the disk that a finished pull request used.

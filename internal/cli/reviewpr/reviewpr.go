@@ -12,6 +12,8 @@ import (
 	"github.com/buddhi/buddhi/internal/app/background"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/target"
+	"github.com/buddhi/buddhi/internal/loop/reconcile"
+	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )
 
@@ -79,6 +81,9 @@ func Run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o Options) e
 		return err
 	}
 	c := command{Options: o, streams: streams, app: a, pr: pr, layer: layer}
+	if err := c.overrideMerging(ctx); err != nil {
+		return err
+	}
 	switch {
 	case o.Loop.Detach:
 		err = c.detach(ctx)
@@ -94,6 +99,27 @@ func Run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o Options) e
 		return context.Cause(ctx)
 	}
 	return err
+}
+
+// overrideMerging lets a flag that was just typed replace an earlier order on merging. A restart's flags are older than the order.
+func (c command) overrideMerging(ctx context.Context) error {
+	merge := c.layer.AutoMerge
+	if merge == nil || c.inBackground || c.DryRun {
+		return nil
+	}
+	db, err := c.app.Store(ctx)
+	if err != nil {
+		return err
+	}
+	state, _, err := reconcile.Expect(ctx, db, c.pr.Ref)
+	if err != nil || state.Orders.Merges(*merge) == *merge {
+		return err
+	}
+	order := review.Order{Kind: review.OrderMergeOff, At: c.app.Clock.Now()}
+	if *merge {
+		order.Kind = review.OrderMergeOn
+	}
+	return db.Order(ctx, c.pr.Ref, order)
 }
 
 func (c command) detach(ctx context.Context) error {

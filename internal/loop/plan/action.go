@@ -46,6 +46,9 @@ type Fix struct{ review.FixRequest }
 // Update merges the base into the head, in Buddhi's clone.
 type Update struct{ review.UpdateRequest }
 
+// Revert takes a fix back, in Buddhi's clone. After a crash the work is done again.
+type Revert struct{ review.RevertRequest }
+
 // Push moves the branch from one commit to another. Doing it again tells whether it landed.
 type Push struct{ From, To review.SHA }
 
@@ -134,6 +137,7 @@ func (Look) kind() review.ActionKind         { return review.ActLook }
 func (Warm) kind() review.ActionKind         { return review.ActWarm }
 func (Fix) kind() review.ActionKind          { return review.ActFix }
 func (Update) kind() review.ActionKind       { return review.ActUpdate }
+func (Revert) kind() review.ActionKind       { return review.ActRevert }
 func (Push) kind() review.ActionKind         { return review.ActPush }
 func (Audit) kind() review.ActionKind        { return review.ActAudit }
 func (Describe) kind() review.ActionKind     { return review.ActDescribe }

@@ -45,6 +45,7 @@ var blockerRules = []blockerRule{
 	{review.OpenFindings, ownWork, (*planner).openFindings, (*planner).awaitAnswers, ""},
 	{review.Unsubmitted, ownWork, (*planner).unsubmitted, waitForOthers, "You can submit or discard it."},
 	{review.FixesUnaudited, ownWork, (*planner).unaudited, waitIn(review.PhaseWorking), ""},
+	{review.RevertPending, ownWork, (*planner).revertPending, waitIn(review.PhaseWorking), ""},
 	{review.ReviewersAway, ownWork, (*planner).reviewersAway, waitForOthers, "You can name other reviewers, or a local one, in the settings."},
 	{review.Unreviewed, ownWork, (*planner).unreviewed, (*planner).askToResummon,
 		"You can mend the cause, name other reviewers or a local one in the settings, or review and merge it yourself."},

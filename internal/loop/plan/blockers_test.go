@@ -47,6 +47,19 @@ var blockerCases = []struct {
 	{"a new head", func(w *world) { w.theyPush(headB); w.journal(review.Summoned{Reviewer: "bot"}) }, kinds{review.ReviewPending}, "reviewing"},
 	{"an unread finding", func(w *world) { w.finding() }, kinds{review.OpenFindings}, "classify"},
 	{"a push after our fix", func(w *world) { w.round(); w.theyPush(headB); w.hear(review.KindClean) }, kinds{review.FixesUnaudited}, "audit"},
+	{"a fix to revert", func(w *world) {
+		w.round()
+		w.hear(review.KindClean)
+		w.journal(review.Ordered{Order: review.Order{Kind: review.OrderRevert, Point: "p1"}})
+	}, kinds{review.RevertPending}, "revert"},
+	{"merging turned off", func(w *world) { w.journal(review.Ordered{Order: review.Order{Kind: review.OrderMergeOff}}) }, nil, "ready"},
+	{"and on by an older comment", func(w *world) {
+		w.journal(review.Taking([]review.Order{{Kind: review.OrderMergeOff, At: w.Now}, {Kind: review.OrderMergeOn, At: w.Now.Add(-time.Minute)}})...)
+	}, nil, "ready"},
+	{"turned off in the queue", func(w *world) {
+		w.journal(review.Began{Action: review.ActMerge}, review.MergeAsked{}, review.Ordered{Order: review.Order{Kind: review.OrderMergeOff}})
+		w.pr.InQueue = true
+	}, nil, "disarm"},
 	{"a short quota", func(w *world) { outOfQuota(w, time.Hour) }, kinds{review.ReviewersAway}, "paused"},
 	{"a long quota", func(w *world) { outOfQuota(w, 48*time.Hour) }, kinds{review.ReviewersAway}, "blocked asks away"},
 	{"no reviewer", func(w *world) { w.Policy.Panel = nil }, kinds{review.Unreviewed}, "not_ready asks unreviewed"},

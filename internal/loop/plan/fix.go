@@ -67,6 +67,8 @@ func (p *planner) push() *step {
 	why := text.Count(len(p.st.At(review.StageUnpushed)), "fix") + " passed the safety floor"
 	if work.Update {
 		why = "the base is merged in"
+	} else if work.Revert != nil {
+		why = "it reverts a fix"
 	}
 	return p.act(Push{work.From, work.Tip}, "push "+work.Tip.Short()+" to "+text.Line(p.pr.HeadBranch, titleLimit), why)
 }

@@ -22,6 +22,8 @@ type Inputs struct {
 	Answers map[review.QuestionID]review.Answer
 	// Inbox holds the open ones: true for those that were admitted.
 	Inbox map[review.QuestionID]bool
+	// Orders are those that the journal lacks, oldest first.
+	Orders []review.Order
 	// Rulings are the repository's, oldest first.
 	Rulings      []review.Ruling
 	Reservations map[string]review.Reservation
@@ -75,6 +77,7 @@ type planner struct {
 
 func newPlanner(in Inputs) *planner {
 	p := &planner{Inputs: in, st: in.State, pr: in.Snapshot.PR, threads: map[string]*review.Thread{}}
+	p.Policy.AutoMerge = p.st.Orders.Merges(p.Policy.AutoMerge)
 	for i := range in.Snapshot.Threads {
 		p.threads[in.Snapshot.Threads[i].ID] = &in.Snapshot.Threads[i]
 	}
@@ -106,13 +109,13 @@ type step struct {
 func Next(in Inputs) Plan {
 	p := newPlanner(in)
 	next := first(
-		p.incomplete,
+		p.takeOrders, p.incomplete,
 		p.journalUndos, p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.placeFindings, p.seeMessages, p.seeTarget, p.seeChecks,
 		p.journalAnswers, p.dismissSettled, p.readThreadAnswers, p.closeQuestions, p.shareQuota,
 	)
 	if next == nil {
 		next = p.prepare(first(
-			p.awaitUndo, p.finished, p.stopped, p.disarm, p.awaitHead, p.audit,
+			p.awaitUndo, p.finished, p.recall, p.stopped, p.disarm, p.awaitHead, p.audit, p.revert,
 			p.followPanel, p.postReview, p.readCI, p.classify, p.look, p.decide, p.describe, p.fix, p.push,
 			p.summonAtOnce, p.reply, p.summon, p.warm, p.reviewLocally, p.gate,
 		))
@@ -175,6 +178,7 @@ func (p *planner) status(s *step) review.Status {
 	status := review.Status{
 		Phase: s.phase, Why: s.why, Title: p.title(), URL: p.pr.URL, Head: p.st.Branch.Head, Round: p.st.Branch.Round,
 		Open: p.st.OpenFindings(), Questions: len(p.Inbox), Since: p.st.LastAt, Stale: len(p.Snapshot.Gaps) > 0,
+		Stopped: p.st.Questions.Stopped && !s.phase.Final(), Merges: new(p.Policy.AutoMerge),
 	}
 	status.Reviewers = p.reviewers()
 	if s.blocker != nil && s.blocker.rule == nil {

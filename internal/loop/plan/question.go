@@ -66,7 +66,7 @@ func (p *planner) askAboutTrouble(q *review.Question, trouble review.FixResult, 
 		q.Kind, q.Title, q.Remember = review.AskReversal, "This would undo an earlier fix: "+q.Title, true
 		var earlier []review.Finding
 		for _, other := range p.st.Findings.Points {
-			if other.Commit == trouble.Reverses && (other.Path == q.Path || q.Path == "") {
+			if (other.Commit == trouble.Reverses || other.UndoneIn == trouble.Reverses) && (other.Path == q.Path || q.Path == "") {
 				earlier = append(earlier, p.findingsOf(other)...)
 			}
 		}

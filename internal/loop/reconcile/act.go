@@ -55,7 +55,7 @@ func runsAgent(kind review.ActionKind) bool {
 }
 
 func writesToForge(kind review.ActionKind) bool {
-	return !runsAgent(kind) && kind != review.ActAudit && kind != review.ActWarm && kind != review.ActReadLogs
+	return !runsAgent(kind) && kind != review.ActAudit && kind != review.ActWarm && kind != review.ActRevert && kind != review.ActReadLogs
 }
 
 func failure(kind review.ActionKind, err error) review.Failed {
@@ -96,6 +96,9 @@ func (s *Session) work(ctx context.Context, work plan.Work) error {
 		return s.fix(ctx, work.FixRequest)
 	case plan.Update:
 		return s.update(ctx, work.UpdateRequest)
+	case plan.Revert:
+		reverted, err := s.loop.Workspace.Revert(ctx, work.RevertRequest)
+		return s.then(ctx, err, reverted)
 	case plan.Push:
 		result, err := s.loop.Workspace.Push(ctx, pr, work.From, work.To)
 		return s.then(ctx, err, review.Pushed{Result: result})

@@ -24,6 +24,7 @@ type Workspace interface {
 	Cool(ctx context.Context)
 	Fix(ctx context.Context, req review.FixRequest) (review.FixReport, error)
 	Update(ctx context.Context, req review.UpdateRequest) (review.FixReport, error)
+	Revert(ctx context.Context, req review.RevertRequest) (review.Reverted, error)
 	Push(ctx context.Context, pr review.PullRequest, from, to review.SHA) (review.PushResult, error)
 	Vanished(ctx context.Context, pr review.PullRequest, before review.SHA, fixes []review.Landed) ([]review.Vanished, error)
 	Review(ctx context.Context, pr review.PullRequest, agent string, spend review.Spend) ([]review.Remark, review.Usage, error)
@@ -103,4 +104,17 @@ func Load(ctx context.Context, db *store.Store, ref review.Ref) (*review.State, 
 		return nil, err
 	}
 	return review.Fold(entries), nil
+}
+
+// Expect is Load, with the orders folded in that the loop has yet to take. It gives those too.
+func Expect(ctx context.Context, db *store.Store, ref review.Ref) (*review.State, []review.Order, error) {
+	state, err := Load(ctx, db, ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	orders, err := db.Orders(ctx, ref, state.Orders.Taken)
+	for _, event := range review.Taking(orders) {
+		state.Apply(review.Entry{At: state.LastAt, Event: event})
+	}
+	return state, orders, err
 }

@@ -43,6 +43,14 @@ func (s *Session) End(ctx context.Context) {
 // Resume says that the user has started the loop by hand. It lifts a stop and forgives failures;
 // resummon also brings back reviewers that are excluded or timed out.
 func (s *Session) Resume(ctx context.Context, resummon bool) error {
+	// A stop that ended the last loop before it was journalled must not end this one.
+	orders, err := s.db.Orders(ctx, s.lease.Ref, s.state.Orders.Taken)
+	if err == nil {
+		err = s.append(ctx, review.Taking(orders)...)
+	}
+	if err != nil {
+		return err
+	}
 	failed := false
 	for _, try := range s.state.Tries {
 		failed = failed || try.Failure != nil

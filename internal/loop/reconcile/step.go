@@ -124,6 +124,10 @@ func (l Loop) Inputs(ctx context.Context, ref review.Ref, st *review.State) (pla
 	if in.Spending, err = l.Decider.Spending(ctx); err != nil {
 		return in, err
 	}
+	// Orders are read last, so that an answer is never acted on without those that came before it.
+	if in.Orders, err = db.Orders(ctx, ref, st.Orders.Taken); err != nil {
+		return in, err
+	}
 	in.Reservations, err = db.Reservations(ctx, l.Decider.Person)
 	return in, err
 }

@@ -92,6 +92,14 @@ func (t *teller) tellRun(event review.Event) {
 		t.say(Warning, "%s failed: %s", e.Action, e.Error)
 	case review.Noted:
 		t.say(Warning, "%s", e.Text)
+	case review.Ordered:
+		t.tellOrder(e.Order)
+	case review.Reverted:
+		if e.Tip == "" {
+			t.say(Done, "the fix of %s is no longer on the branch", t.name(e.Point))
+		} else {
+			t.say(Done, "committed %s to revert the fix of %s", e.Tip.Short(), t.name(e.Point))
+		}
 	case review.Unreadable:
 		if e.Why != "" {
 			t.say(Warning, "%s", e.Why)
@@ -121,6 +129,18 @@ func (t *teller) tellRun(event review.Event) {
 			t.say(Info, "kept the branch: %s", e.Kept)
 		}
 	}
+}
+
+var orderWords = map[review.OrderKind]string{
+	review.OrderStop:     "stopped the loop",
+	review.OrderResume:   "resumed the loop",
+	review.OrderMergeOn:  "turned merging on",
+	review.OrderMergeOff: "turned merging off",
+	review.OrderRevert:   "asked to revert the fix of",
+}
+
+func (t *teller) tellOrder(o review.Order) {
+	t.say(Info, "%s %s %s", o.Who(), orderWords[o.Kind], t.name(o.Point))
 }
 
 var signalWords = map[review.Kind]string{
@@ -177,7 +197,7 @@ func (t *teller) tellPoints(event review.Event) {
 	case review.Looked:
 		for _, sight := range e.Sights {
 			if sight.Label != "" && sight.Doubt != review.DoubtPushed {
-				t.say(Info, "%s is %s: %s", t.name(sight.Point), sight.Label, sight.Reason)
+				t.say(Info, "%s is %s: %s", t.name(sight.Point), LabelWords(sight.Label), sight.Reason)
 			}
 		}
 	case review.Decided:
@@ -233,12 +253,12 @@ func (t *teller) name(id review.PointID) string {
 func (t *teller) tellDecision(d review.Decision) {
 	switch point := t.st.Point(d.Point); {
 	case d.Action == review.ActionEscalate:
-		t.say(Ask, "ask: %s [%s]", d.Question.Title, d.Reason)
+		t.say(Ask, "ask: %s", d.Question.Title)
 	case d.Action == review.ActionDefer:
-		t.say(Ask, "defer, with no ping: %s [%s]", d.Question.Title, d.Reason)
+		t.say(Ask, "defer, with no ping: %s", d.Question.Title)
 	case point == nil:
 	case d.Action == review.ActionFix:
-		t.say(Info, "fix %s (%s, on %s)", t.name(d.Point), point.Label, d.Spend.Model)
+		t.say(Info, "fix %s (%s, on %s)", t.name(d.Point), LabelWords(point.Label), d.Spend.Model)
 	default:
 		t.say(Skip, "skip %s: %s", t.name(d.Point), point.Outcome)
 	}

@@ -31,6 +31,8 @@ type Report struct {
 
 // Finding is one point, with all who raised it; or one comment that the classifier has not read, or need not.
 type Finding struct {
+	// Number is what `buddhi revert` takes. A comment that is no point has none.
+	Number     string          `json:"number,omitempty"`
 	Title      string          `json:"title"`
 	Path       string          `json:"path,omitempty"`
 	Line       int             `json:"line,omitempty"`
@@ -52,6 +54,11 @@ type Finding struct {
 	Commit     review.SHA `json:"commit,omitempty"`
 	// Outcome says what changed, or why nothing did.
 	Outcome string `json:"outcome,omitempty"`
+	// RevertedFix is a fix that a person had taken back, and RevertedIn the commit that did so.
+	RevertedFix review.SHA `json:"reverted_fix,omitempty"`
+	RevertedIn  review.SHA `json:"reverted_in,omitempty"`
+	// Evidence is set by [Report.AddEvidence] alone, since it is long.
+	Evidence Evidence `json:"evidence,omitzero"`
 }
 
 // Decision is one call of the kernel.
@@ -91,19 +98,24 @@ func Of(ref review.Ref, st *review.State, status review.Status) Report {
 	for _, point := range st.Findings.Points {
 		r.Findings = append(r.Findings, ofPoint(point, st))
 	}
-	for _, tracked := range st.Findings.All {
+	for _, tracked := range pointless(st) {
 		row := Finding{
 			Title: text.Line(tracked.Text, titleLimit), Path: tracked.Path, Line: tracked.Line, URL: tracked.URL,
 			Authors: []string{tracked.Author}, Severity: tracked.Severity, State: Open,
 		}
-		if tracked.Reading == review.ReadDismissed && !tracked.Prose {
+		if tracked.Reading == review.ReadDismissed {
 			row.State, row.Action, row.Outcome = Skipped, review.ActionSkip, tracked.Note
-		} else if tracked.Reading != review.Unread {
-			continue
 		}
 		r.Findings = append(r.Findings, row)
 	}
 	return r
+}
+
+// pointless lists the comments that have a row though they made no point.
+func pointless(st *review.State) []*review.Tracked {
+	return slices.DeleteFunc(slices.Clone(st.Findings.All), func(f *review.Tracked) bool {
+		return f.Reading != review.Unread && (f.Reading != review.ReadDismissed || f.Prose)
+	})
 }
 
 const titleLimit = 120
@@ -113,6 +125,7 @@ func ofPoint(point *review.Point, st *review.State) Finding {
 		Title: point.Title, Path: point.Path, Line: point.Line, Round: point.Round,
 		Label: point.Label, Severity: point.Severity, Confidence: point.Confidence, Reason: point.Reason,
 		Action: point.Decision().Action, State: Open,
+		Number: point.ID.Number(), RevertedFix: point.Undone, RevertedIn: point.UndoneIn,
 	}
 	for _, id := range point.Findings {
 		if finding := st.Findings.ByID[id]; finding != nil && !slices.Contains(row.Authors, finding.Author) {

@@ -89,10 +89,10 @@ func told(events ...review.Event) string {
 func TestTimeline(t *testing.T) {
 	want := `· copilot has findings in 1111111
 · codex has findings in 1111111
-· fix cart.go:7 Dropped error (SUBSTANTIVE, on sonnet)
-· fix cart.go:7 Race (SUBSTANTIVE, on sonnet)
+· fix cart.go:7 Dropped error (substantive, on sonnet)
+· fix cart.go:7 Race (substantive, on sonnet)
 ⊘ skip cart.go:7 Unused total: Because.
-? defer, with no ping: Keep carts longer? [under the bar]
+? defer, with no ping: Keep carts longer?
 ⚙ [auto] fix 2 findings (the kernel said so)
 ✓ committed 2222222 for cart.go:7 Dropped error
 ✓ committed 2222222 for cart.go:7 Race
@@ -142,7 +142,7 @@ func TestReport(t *testing.T) {
 		t.Errorf("the shared defect: %+v", f)
 	}
 	want := report.Finding{
-		Title: "Cart lifetime", Path: "cart.go", Line: 7, URL: "https://github.com/e", Authors: []string{"copilot"}, Round: 1,
+		Number: "4", Title: "Cart lifetime", Path: "cart.go", Line: 7, URL: "https://github.com/e", Authors: []string{"copilot"}, Round: 1,
 		Label: review.BusinessQuestion, Severity: review.Medium, Confidence: 0.9, Reason: "Because.", Action: review.ActionDefer,
 		Decisions: []report.Decision{{Disposition: "DENIED", Bar: 0.8, Reason: "under the bar", Question: "q1"}},
 		Answer:    "No", AnsweredBy: "ada", State: report.Skipped, Outcome: "Decided by ada: No",

@@ -56,28 +56,39 @@ func (c *Scorecard) Add(st *review.State) {
 		}
 	}
 	for _, point := range st.Findings.Points {
-		c.addPoint(point, st)
+		c.addPoint(CreditFor(point, st))
 	}
 }
 
-func (c *Scorecard) addPoint(point *review.Point, st *review.State) {
-	raisers := map[string]bool{}
+// Credit is what one point counts for, with each reviewer that raised it.
+type Credit struct {
+	Reviewers            []string
+	Judged, Valid, Alone bool
+}
+
+// CreditFor judges a point.
+func CreditFor(point *review.Point, st *review.State) (c Credit) {
 	for _, id := range point.Findings {
-		if finding := st.Findings.ByID[id]; finding != nil && finding.Origin == review.FromReviewer {
-			raisers[finding.Author] = true
+		if finding := st.Findings.ByID[id]; finding != nil && finding.Origin == review.FromReviewer && !slices.Contains(c.Reviewers, finding.Author) {
+			c.Reviewers = append(c.Reviewers, finding.Author)
 		}
 	}
-	valid, judged := worth(point, st)
-	for name := range raisers {
+	c.Valid, c.Judged = worth(point, st)
+	c.Alone = c.Valid && len(c.Reviewers) == 1
+	return c
+}
+
+func (c *Scorecard) addPoint(credit Credit) {
+	for _, name := range credit.Reviewers {
 		score := c.score(name)
 		score.Findings++
-		if judged {
+		if credit.Judged {
 			score.Judged++
 		}
-		if valid {
+		if credit.Valid {
 			score.Valid++
 		}
-		if valid && len(raisers) == 1 {
+		if credit.Alone {
 			score.Alone++
 		}
 	}

@@ -96,9 +96,10 @@ func lastCommand(comments []review.Comment) (review.Comment, bool) {
 	return review.Comment{}, false
 }
 
-// isCommand takes nothing but the word itself, so that "/buddhi stop" starts nothing.
+// isCommand takes only those that ask for a review, so that "/buddhi stop" starts nothing.
 func isCommand(c review.Comment) bool {
-	return !c.Author.Bot && strings.EqualFold(strings.TrimSpace(c.Body), "/buddhi")
+	cmd, _ := parseCommand(c.Body)
+	return !c.Author.Bot && (cmd.verb == start || cmd.verb == verb(review.OrderResume))
 }
 
 // hopeful is the candidate as it would be if everyone had write access. If that is not adopted, nobody's access need be read.

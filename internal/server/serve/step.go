@@ -67,7 +67,7 @@ func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.
 	if why := forbidden(f.settings.Serve, pr.Ref.Repo, first.PR.Fork); why != "" && first.PR.State == review.PROpen {
 		return plan.Plan{}, errors.New(why)
 	}
-	client := &primed{Forge: f.github, first: &first}
+	client := &listening{Forge: &primed{Forge: f.github, first: &first}, fleet: f, replied: map[string]bool{}}
 	loopFor := func(ctx context.Context, base string) (reconcile.Loop, error) {
 		policy, err := f.policies.get(ctx, pr.Ref.Repo, base)
 		if err != nil {
@@ -90,12 +90,7 @@ func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	// On a server, /buddhi does what starting review-pr again does.
-	if command, ok := lastCommand(first.Comments); ok && command.CreatedAt.After(session.State().LastAt) {
-		if err := session.Resume(ctx, false); err != nil {
-			return plan.Plan{}, err
-		}
-	}
+	client.since = session.State().LastAt
 	return session.Step(ctx)
 }
 

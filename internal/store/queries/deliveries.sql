@@ -14,7 +14,12 @@ RETURNING tries;
 UPDATE deliveries SET delivered = TRUE WHERE question = @question AND channel = @channel;
 
 -- name: MarkFailed :exec
-UPDATE deliveries SET next_at = @next_at WHERE question = @question AND channel = @channel AND tries = @tries;
+UPDATE deliveries SET next_at = @next_at, failed = TRUE WHERE question = @question AND channel = @channel AND tries = @tries;
 
 -- name: PruneDeliveries :exec
 DELETE FROM deliveries WHERE question IN (SELECT id FROM questions WHERE NOT open AND ended_at < @before);
+
+-- name: ListDeliveries :many
+SELECT question, channel, delivered, failed FROM deliveries JOIN questions ON questions.id = deliveries.question
+WHERE questions.person = @person AND questions.asked_at >= @since
+ORDER BY channel;

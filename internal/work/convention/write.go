@@ -23,6 +23,15 @@ func (s Style) Fix(title string, items []string) string {
 	return s.write("fix", subjects, strings.Join(body, "\n"))
 }
 
+// Revert gives the message of a commit that takes a fix back, or a part of it.
+func (s Style) Revert(fix review.SHA, partly bool) string {
+	body := "This reverts commit " + string(fix) + "."
+	if partly {
+		body = "This reverts a part of commit\n" + string(fix) + "."
+	}
+	return s.write("revert", []string{"revert review fix " + fix.Short(), "revert a fix"}, body)
+}
+
 // Merge gives the message of a merge of the base. The names must be safe to publish.
 func (s Style) Merge(base, head string) string {
 	return s.write("chore", []string{"merge branch '" + base + "' into " + head, "merge " + base, "merge the base"}, "")

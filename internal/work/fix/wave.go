@@ -57,7 +57,7 @@ func (r *round) settle(ctx context.Context, launches []*launch) (stop error) {
 	for _, c := range passed {
 		c.landed, r.ours = true, append(r.ours, ownCommit{c.commit, c.diff})
 		r.noteStray(c.stray)
-		checked := r.checked[top.tip]
+		checked, shown := r.checked[top.tip], shownDiff(c.diff)
 		if r.Tests != nil && len(passed) > 1 {
 			// Another fix's suites say nothing of this one.
 			if own, err := r.Tests.JudgePart(ctx, c.onto, c.commit, top.tip, r.report.Tip); err == nil && own.Problem == "" {
@@ -67,6 +67,7 @@ func (r *round) settle(ctx context.Context, launches []*launch) (stop error) {
 		for _, task := range c.fixed {
 			r.report.Results = append(r.report.Results, review.FixResult{
 				Point: task.Point, Outcome: review.FixApplied, Commit: c.commit, Checked: checked, Detail: detail(c.claims[task.Point].Summary),
+				Diff: shown,
 			})
 		}
 	}

@@ -28,6 +28,52 @@ func (q *Queries) ClaimDelivery(ctx context.Context, arg ClaimDeliveryParams) (i
 	return tries, err
 }
 
+const listDeliveries = `-- name: ListDeliveries :many
+SELECT question, channel, delivered, failed FROM deliveries JOIN questions ON questions.id = deliveries.question
+WHERE questions.person = $1 AND questions.asked_at >= $2
+ORDER BY channel
+`
+
+type ListDeliveriesParams struct {
+	Person string
+	Since  int64
+}
+
+type ListDeliveriesRow struct {
+	Question  string
+	Channel   string
+	Delivered bool
+	Failed    bool
+}
+
+func (q *Queries) ListDeliveries(ctx context.Context, arg ListDeliveriesParams) ([]ListDeliveriesRow, error) {
+	rows, err := q.db.QueryContext(ctx, listDeliveries, arg.Person, arg.Since)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []ListDeliveriesRow
+	for rows.Next() {
+		var i ListDeliveriesRow
+		if err := rows.Scan(
+			&i.Question,
+			&i.Channel,
+			&i.Delivered,
+			&i.Failed,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
 const listUndelivered = `-- name: ListUndelivered :many
 SELECT id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer, closed_why, subject, unasked, retired FROM questions
 WHERE open AND person = $1 AND state = 'asked' AND NOT EXISTS (
@@ -99,7 +145,7 @@ func (q *Queries) MarkDelivered(ctx context.Context, arg MarkDeliveredParams) er
 }
 
 const markFailed = `-- name: MarkFailed :exec
-UPDATE deliveries SET next_at = $1 WHERE question = $2 AND channel = $3 AND tries = $4
+UPDATE deliveries SET next_at = $1, failed = TRUE WHERE question = $2 AND channel = $3 AND tries = $4
 `
 
 type MarkFailedParams struct {
