@@ -210,7 +210,13 @@ type Layer struct {
 	Agent              *agent.Kind         `yaml:"agent,omitempty"`
 	Plan               *Plan               `yaml:"plan,omitempty"`
 	Budget             *int                `yaml:"budget,omitempty"`
+	Notify             NotifyLayer         `yaml:"notify,omitempty"`
 	Serve              ServeLayer          `yaml:"serve,omitempty"`
+}
+
+// NotifyLayer is the part of a Layer that fills Notify.
+type NotifyLayer struct {
+	Desktop *bool `yaml:"desktop,omitempty"`
 }
 
 // ServeLayer is the part of a Layer that fills Serve.

@@ -119,7 +119,7 @@ func (st *State) FindFix(typed string) (*Point, error) {
 
 // ToRevert gives the first point whose fix is still to be reverted, or nil.
 func (st *State) ToRevert() *Point {
-	if i := slices.IndexFunc(st.Findings.Points, func(p *Point) bool { return p.RevertFor != "" }); i >= 0 {
+	if i := slices.IndexFunc(st.Findings.Points, func(p *Point) bool { return p.RevertFor != "" && p.Revertible() }); i >= 0 {
 		return st.Findings.Points[i]
 	}
 	return nil

@@ -6,7 +6,6 @@ import (
 	"net/url"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
@@ -15,6 +14,8 @@ import (
 const (
 	tilesPerLane = 6
 	tilesPerPage = 60
+	// yourLane gathers, from the other lanes, what waits for the person who looks.
+	yourLane = "you"
 )
 
 // lane holds the pull requests that wait for one thing.
@@ -33,43 +34,16 @@ type lane struct {
 func newLanes() []lane {
 	return []lane{
 		{Key: "answer", Name: "Waiting for an answer", phases: []review.Phase{review.PhaseWaiting}, oldestFirst: true},
-		{Key: "person", Name: "Needs a hand", phases: []review.Phase{review.PhaseBlocked, review.PhaseNotReady}, oldestFirst: true},
+		{Key: "person", Name: "Needs a hand", phases: []review.Phase{review.PhaseBlocked, review.PhaseNotReady, notRunning}, oldestFirst: true},
 		{Key: "ready", Name: "Ready to merge", phases: []review.Phase{review.PhaseReady}, oldestFirst: true},
 		{Key: "reviewers", Name: "With the reviewers", phases: []review.Phase{review.PhaseReviewing}},
 		{Key: "working", Name: "Being worked on", phases: []review.Phase{review.PhaseWorking, ""}},
 		{Key: "checks", Name: "Checks and merge", phases: []review.Phase{review.PhaseChecking, review.PhaseMerging}},
 		{Key: "paused", Name: "Paused", phases: []review.Phase{review.PhasePaused}},
+		{Key: "stopped", Name: "Stopped", phases: []review.Phase{stopped}},
 		{Key: "done", Name: "Done", phases: []review.Phase{review.PhaseMerged, review.PhaseClosed}},
 	}
 }
-
-// tile is a pull request as it is shown.
-type tile struct {
-	*store.PR
-	// Owner is empty for the person's own.
-	Owner string
-	// Unattended is true when it has work left and nothing has come to do it.
-	Unattended bool
-}
-
-// overdue is how late a look at a pull request may be before it is said that nothing runs.
-const overdue = 5 * time.Minute
-
-func newTile(pr *store.PR, person string, now time.Time) tile {
-	t := tile{PR: pr}
-	if pr.Person != person {
-		t.Owner = pr.Person
-	}
-	phase := pr.Status.Phase
-	t.Unattended = !phase.Ended() && phase != review.PhaseWaiting && !pr.Leased(now) && !pr.WakeAt.IsZero() && now.Sub(pr.WakeAt) > overdue
-	return t
-}
-
-// ID tells the script which element is which.
-func (t tile) ID() string { return "pr" + review.Digest(t.Ref.Key()) }
-
-// Since is when the last thing happened.
-func (t tile) Since() time.Time { return cmp.Or(t.Status.Since, t.UpdatedAt) }
 
 type boardPage struct {
 	Lanes []lane
@@ -93,60 +67,82 @@ func (h *Handler) board(v *visit) error {
 	if err != nil {
 		return err
 	}
-	page := layBoard(prs, v.person, v.r.URL, h.o.Clock.Now())
-	return h.show(v, http.StatusOK, view{Page: "board", Tab: "board", Title: "Board", Every: live, Body: page})
+	open, err := h.o.Store.Questions(v.ctx(), store.QuestionFilter{Open: true})
+	if err != nil {
+		return err
+	}
+	asking := map[string]int{}
+	for _, q := range open {
+		asking[q.Ref.Key()]++
+	}
+	tiles, now := make([]tile, len(prs)), h.o.Clock.Now()
+	for i, pr := range prs {
+		tiles[i] = newTile(pr, asking[pr.Ref.Key()], v.person, now)
+	}
+	return h.show(v, http.StatusOK, view{Page: "board", Tab: "board", Title: "Board", Every: live, Body: layBoard(tiles, v.person, v.r.URL)})
 }
 
-func layBoard(prs []*store.PR, person string, address *url.URL, now time.Time) boardPage {
+func layBoard(tiles []tile, person string, address *url.URL) boardPage {
 	query := address.Query()
-	page := boardPage{Lanes: newLanes(), Search: strings.TrimSpace(query.Get("q")), Mine: query.Get("mine") != "", Tracked: len(prs)}
-	words := strings.Fields(strings.ToLower(page.Search))
-	byPhase := map[review.Phase][]tile{}
-	for _, pr := range prs {
-		page.Others = page.Others || pr.Person != person
-		if (!page.Mine || pr.Person == person) && matches(pr, words) {
-			byPhase[pr.Status.Phase] = append(byPhase[pr.Status.Phase], newTile(pr, person, now))
-			page.Found++
-		}
+	page := boardPage{Lanes: newLanes(), Search: strings.TrimSpace(query.Get("q")), Mine: query.Get("mine") != "", Tracked: len(tiles)}
+	page.Others = slices.ContainsFunc(tiles, func(t tile) bool { return t.Owner != "" })
+	wanted := parseSearch(page.Search, person)
+	tiles = slices.DeleteFunc(tiles, func(t tile) bool { return page.Mine && t.Owner != "" || !wanted.finds(t.PR) })
+	page.Found = len(tiles)
+	if page.Others {
+		// Alone, a person's first lanes are that already.
+		page.Lanes = slices.Insert(page.Lanes, 0, lane{Key: yourLane, Name: "Needs you", oldestFirst: true})
 	}
 	if only := query.Get("lane"); slices.ContainsFunc(page.Lanes, func(l lane) bool { return l.Key == only }) {
 		page.Only = only
 	}
 	query.Del("page")
 	query.Del("lane")
-	page.Everything = "/board?" + query.Encode()
+	page.Everything = strings.TrimSuffix("/board?"+query.Encode(), "?")
 	for i := range page.Lanes {
 		l := &page.Lanes[i]
-		tiles := l.gather(byPhase)
+		own, room := l.gather(tiles), tilesPerLane
 		query.Set("lane", l.Key)
-		l.Total, l.All = len(tiles), "/board?"+query.Encode()
-		switch page.Only {
-		case "":
-			l.Tiles = tiles[:min(len(tiles), tilesPerLane)]
-		case l.Key:
-			l.Tiles, page.Pager = paginate(tiles, tilesPerPage, address)
+		l.Total, l.All = len(own), "/board?"+query.Encode()
+		switch {
+		case page.Only == l.Key:
+			l.Tiles, page.Pager = paginate(own, tilesPerPage, address)
+			continue
+		case page.Only != "":
+			continue
+		case l.Key == yourLane:
+			room *= 2
+		case page.Others:
+			own = slices.DeleteFunc(own, tile.NeedsYou)
 		}
+		l.Tiles = own[:min(len(own), room)]
 	}
 	return page
 }
 
-func (l lane) gather(byPhase map[review.Phase][]tile) (tiles []tile) {
-	for _, phase := range l.phases {
-		tiles = append(tiles, byPhase[phase]...)
+// gather gives the lane's pull requests, the person's own first.
+func (l lane) gather(all []tile) (tiles []tile) {
+	for _, t := range all {
+		if slices.Contains(l.phases, t.Phase) || l.Key == yourLane && t.NeedsYou() {
+			tiles = append(tiles, t)
+		}
 	}
 	slices.SortFunc(tiles, func(a, b tile) int {
-		return cmp.Or(b.Since().Compare(a.Since()), cmp.Compare(b.Ref.Number, a.Ref.Number), cmp.Compare(a.Ref.Name, b.Ref.Name))
+		byAge := cmp.Or(b.Since().Compare(a.Since()), cmp.Compare(b.Ref.Number, a.Ref.Number), cmp.Compare(a.Ref.Name, b.Ref.Name))
+		if l.oldestFirst {
+			byAge = -byAge
+		}
+		return cmp.Or(cmp.Compare(l.rank(a), l.rank(b)), byAge)
 	})
-	if l.oldestFirst {
-		slices.Reverse(tiles)
-	}
 	return tiles
 }
 
-func matches(pr *store.PR, words []string) bool {
-	if len(words) == 0 {
-		return true
+func (l lane) rank(t tile) int {
+	switch {
+	case t.Owner != "":
+		return 2
+	case l.Key == yourLane && t.Asking == 0:
+		return 1
 	}
-	about := strings.ToLower(pr.Ref.String() + " " + pr.Status.Title + " " + pr.Person)
-	return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(about, word) })
+	return 0
 }

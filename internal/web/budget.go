@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/buddhi/buddhi"
@@ -16,14 +17,20 @@ const (
 	longestDay  = 25 * time.Hour
 )
 
+// wholeBudget puts the name of the kernel's root scope into words.
+var wholeBudget = strings.NewReplacer("in "+string(buddhi.Root), "today", string(buddhi.Root), "the whole budget")
+
 type budgetPage struct {
-	Standing buddhi.Standing
-	Left     int
-	Zone     string
-	Chart    chart
-	Offers   []offer
-	Quiet    int
-	Pager    pager
+	Standing       buddhi.Standing
+	Left           int
+	Zone           string
+	Chart          chart
+	Offers         []offer
+	Quiet, Sent    int
+	Notifier, Team bool
+	// Why says what sets the bar.
+	Why   string
+	Pager pager
 }
 
 // offer is a question that came before the budget today.
@@ -31,8 +38,10 @@ type offer struct {
 	store.Question
 	At time.Time
 	// Worth is what the kernel held against the bar.
-	Worth  float64
-	Pinged bool
+	Worth float64
+	// Admitted says that the budget paid for a ping, and Ping what became of that.
+	Admitted bool
+	Ping     ping
 }
 
 func (h *Handler) budget(v *visit) error {
@@ -50,12 +59,23 @@ func (h *Handler) budget(v *visit) error {
 	}
 	now := h.o.Clock.Now().In(cmp.Or(decider.Pack.Zone, time.UTC))
 	offers := slices.DeleteFunc(offersOfDay(questions, now), func(o offer) bool { return !h.sees(v, o.Ref.Repo) })
+	deliveries, err := h.o.Store.Deliveries(v.ctx(), v.person, now.Add(-longestDay))
+	if err != nil {
+		return err
+	}
+	for i, o := range offers {
+		offers[i].Ping = h.o.Pings.of(o.Question, deliveries[o.ID], now)
+	}
+	_, team := h.o.SignIn.(Team)
 	page := budgetPage{
+		Notifier: h.o.Pings.Notifier, Team: team, Why: wholeBudget.Replace(standing.Why),
 		Standing: standing, Left: max(standing.Ceiling-standing.Spent, 0), Zone: now.Format("MST"), Chart: drawDay(offers, now, standing.Bar),
 	}
 	for _, o := range offers {
-		if !o.Pinged {
+		if !o.Admitted {
 			page.Quiet++
+		} else if o.Ping.Sent {
+			page.Sent++
 		}
 	}
 	slices.Reverse(offers)
@@ -63,12 +83,12 @@ func (h *Handler) budget(v *visit) error {
 	return h.show(v, http.StatusOK, view{Page: "budget", Tab: "budget", Title: "Budget", Every: 5 * live, Body: page})
 }
 
-// offersOfDay gives the questions that pinged on now's day, or arose on it, in order.
+// offersOfDay gives the questions that were admitted on now's day, or arose on it, in order.
 func offersOfDay(questions []store.Question, now time.Time) (offers []offer) {
 	for _, q := range questions {
 		at := cmp.Or(q.AskedAt, q.CreatedAt).In(now.Location())
 		if at.Year() == now.Year() && at.YearDay() == now.YearDay() && q.State != store.Incomplete {
-			offers = append(offers, offer{Question: q, At: at, Worth: q.AskWorth(), Pinged: !q.AskedAt.IsZero()})
+			offers = append(offers, offer{Question: q, At: at, Worth: q.AskWorth(), Admitted: !q.AskedAt.IsZero()})
 		}
 	}
 	slices.SortFunc(offers, func(a, b offer) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Number, b.Number)) })
@@ -131,7 +151,7 @@ func drawDay(offers []offer, now time.Time, barNow float64) chart {
 	for _, o := range offers {
 		c.Dots = append(c.Dots, dot{o, x(hourOf(o.At)), y(o.Worth)})
 		// A deferred question keeps only the bar of its latest offer, which may be hours after it arose.
-		if o.Pinged {
+		if o.Admitted {
 			extend(x(hourOf(o.At)), o.Bar)
 		}
 	}

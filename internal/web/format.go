@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/loop/report"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -33,6 +34,9 @@ func (h *Handler) formats() template.FuncMap {
 		"percent": func(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) },
 		"seconds": func(s float64) string { return text.Span(time.Duration(s) * time.Second) },
 		"spans":   spans,
+		"label":   report.LabelWords,
+		"diff":    diffLines,
+		"host":    hostOf,
 	}
 }
 
@@ -56,6 +60,30 @@ func outside(address string) string {
 	}
 	return address
 }
+
+func hostOf(address string) string {
+	u, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	return u.Hostname()
+}
+
+type diffLine struct{ Text, Class string }
+
+func diffLines(diff string) (lines []diffLine) {
+	classes := map[byte]string{'+': "added", '-': "removed", '@': "hunk"}
+	for line := range strings.Lines(text.Clean(diff)) {
+		class := classes[line[0]]
+		if fileLine().MatchString(line) {
+			class = "hunk"
+		}
+		lines = append(lines, diffLine{line, class})
+	}
+	return lines
+}
+
+var fileLine = text.Pattern(`^(---|\+\+\+) ("?[ab]/|/dev/null)`)
 
 func prPath(ref review.Ref) string {
 	return fmt.Sprintf("/pr/%s/%s/%s/%d", url.PathEscape(ref.Host), url.PathEscape(ref.Owner), url.PathEscape(ref.Name), ref.Number)

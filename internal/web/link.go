@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"net/url"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/review"
@@ -39,7 +40,7 @@ func (h *Handler) Link(ctx context.Context) (string, error) {
 	if !ok {
 		return "", errors.New("a team signs in with its forge, not with a link")
 	}
-	secret, err := h.o.Store.CreateToken(ctx, one.Person, h.o.Clock.Now().Add(LinkLife))
+	secret, err := h.o.Store.CreateToken(ctx, one.Person, h.o.SignInClock.Now().Add(LinkLife))
 	if err != nil {
 		return "", err
 	}
@@ -52,10 +53,10 @@ func (h *Handler) offerLink(v *visit) error {
 }
 
 func (h *Handler) redeemLink(v *visit, owner string) error {
-	person, err := h.o.Store.RedeemToken(v.ctx(), v.r.PostFormValue("token"), h.o.Clock.Now())
+	person, err := h.o.Store.RedeemToken(v.ctx(), v.r.PostFormValue("token"), h.o.SignInClock.Now())
 	// Another server on this store may have made the link, for someone else.
 	if err == nil && person == owner {
-		return h.beginSession(v, person, "/")
+		return h.beginSession(v, person, h.takeNext(v))
 	}
 	if err != nil && !errors.Is(err, store.ErrNotFound) {
 		return err
@@ -67,4 +68,22 @@ func (h *Handler) redeemLink(v *visit, owner string) error {
 		return v.redirect("/")
 	}
 	return h.refuseEntry(v, "/", "This link has been used, or has expired.")
+}
+
+const nextCookie = "next"
+
+// keepNext remembers the page that a signed-out person asked for, since a link comes from the terminal and cannot name it.
+// An icon, or an open page's update of itself, is not what they asked for.
+func (h *Handler) keepNext(v *visit) {
+	if dest := v.r.Header.Get("Sec-Fetch-Dest"); v.r.Pattern != "/" && (dest == "" || dest == "document") {
+		h.setCookie(v, nextCookie, url.QueryEscape(v.r.URL.RequestURI()), LinkLife)
+	}
+}
+
+func (h *Handler) takeNext(v *visit) string {
+	next, _ := url.QueryUnescape(h.cookie(v, nextCookie))
+	if next != "" {
+		h.setCookie(v, nextCookie, "", -time.Second)
+	}
+	return ownPath(next)
 }

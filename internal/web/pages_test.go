@@ -131,8 +131,8 @@ func TestTheBudgetPageDrawsTheDay(t *testing.T) {
 	// The axis runs from 08:00 to 12:00. One ping of two takes the bar from 0.5 halfway to 0.95.
 	s.signedIn(owner).get("/budget").want(http.StatusOK,
 		"1 <small>of 2", `x1="0.00%" y1="50.00%" x2="25.00%"`, `x1="25.00%" y1="27.50%" x2="50.00%"`,
-		`class="pinged" cx="25.00%" cy="30.00%"`, `<circle cx="50.00%" cy="40.00%"`,
-		"10:00", "Deferred", "0.60", "no", "09:00", "Admitted", "0.70", "0.50", "yes",
+		`class="unsent" cx="25.00%" cy="30.00%"`, `<circle cx="50.00%" cy="40.00%"`,
+		"10:00", "Deferred", "kept quiet", "0.60", "09:00", "Admitted", "no notifier", "0.70", "0.50",
 	).without("Yesterday")
 }
 
@@ -156,7 +156,7 @@ func TestTheBoardKeepsALargeFleetInReach(t *testing.T) {
 	s := newSite(t, dbtest.Memory(t)).forOnePerson().withFleet(size)
 	v := s.signedIn(owner)
 	tiles := func(p page) int { return strings.Count(p.body, `class="tile"`) }
-	if got := tiles(v.get("/board").want(http.StatusOK, "600 pull requests", "Show all 50").without("not running")); got != 8*6 {
+	if got := tiles(v.get("/board").want(http.StatusOK, "600 pull requests", "Show all 50").without("not running")); got != 7*6 {
 		t.Errorf("the board has %d tiles", got)
 	}
 	reached := 0

@@ -19,6 +19,7 @@ const linesPerPage = 200
 type pullRequestPage struct {
 	tile
 	Report   report.Report
+	Controls controls
 	Cards    []card
 	Timeline []moment
 	Pager    pager
@@ -32,19 +33,25 @@ type moment struct {
 	NewDay bool
 }
 
-func (h *Handler) pullRequest(v *visit) error {
+// addressedPR gives the pull request that the address names, if the person may see it.
+func (h *Handler) addressedPR(v *visit) (store.PR, error) {
 	number, _ := strconv.Atoi(v.r.PathValue("number"))
 	repo := review.Repo{Host: v.r.PathValue("host"), Owner: v.r.PathValue("owner"), Name: v.r.PathValue("name")}
 	if key := repo.Key(); key != text.Plain(key) {
-		return errNotFound
+		return store.PR{}, errNotFound
 	}
-	// The store is read first, so that made-up names cost no request to GitHub.
+	// The store is read first, so that made-up names cost no request to the forge.
 	pr, err := h.o.Store.PR(v.ctx(), review.Ref{Repo: repo, Number: number})
+	if err == nil && !h.sees(v, pr.Ref.Repo) {
+		err = cmp.Or[error](v.doubt, errNotFound)
+	}
+	return pr, err
+}
+
+func (h *Handler) pullRequest(v *visit) error {
+	pr, err := h.addressedPR(v)
 	if err != nil {
 		return err
-	}
-	if !h.sees(v, pr.Ref.Repo) {
-		return cmp.Or[error](v.doubt, errNotFound)
 	}
 	entries, err := reconcile.History(v.ctx(), h.o.Store, pr.Ref)
 	if err != nil {
@@ -55,7 +62,20 @@ func (h *Handler) pullRequest(v *visit) error {
 		return err
 	}
 	decider, _ := h.o.Decider(v.ctx(), v.person) // Without one, times are in UTC.
-	page := pullRequestPage{tile: newTile(&pr, v.person, h.o.Clock.Now()), Report: report.Of(pr.Ref, review.Fold(entries), pr.Status)}
+	state := review.Fold(entries)
+	orders, err := h.o.Store.Orders(v.ctx(), pr.Ref, state.Orders.Taken)
+	if err != nil {
+		return err
+	}
+	// An order shows at once, though the loop has yet to take it.
+	for _, order := range orders {
+		entries = append(entries, review.Entry{At: order.At, Event: review.Ordered{Order: order}})
+		state.Apply(entries[len(entries)-1])
+	}
+	pr.Status.Stopped = state.Questions.Stopped
+	page := pullRequestPage{tile: newTile(&pr, len(open), v.person, h.o.Clock.Now()), Report: report.Of(pr.Ref, state, pr.Status)}
+	page.Report.AddEvidence(state)
+	page.Controls = controlsFor(page.tile, state, v.formToken())
 	if page.Cards, err = h.cards(v, open); err != nil {
 		return err
 	}

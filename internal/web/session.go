@@ -80,6 +80,9 @@ func (h *Handler) signedIn(page func(*visit) error) http.HandlerFunc {
 		case v.person == "" && v.r.URL.Path == "/signout":
 			return v.redirect("/")
 		case v.person == "":
+			if _, byLink := h.o.SignIn.(OnePerson); byLink {
+				h.keepNext(v)
+			}
 			return h.refuseEntry(v, v.r.URL.RequestURI(), "")
 		case posted && v.r.ParseForm() != nil:
 			return errUnreadableForm
@@ -102,7 +105,7 @@ func (h *Handler) identify(v *visit) error {
 	if secret == "" {
 		return nil
 	}
-	name, err := h.o.Store.Session(v.ctx(), secret, h.o.Clock.Now())
+	name, err := h.o.Store.Session(v.ctx(), secret, h.o.SignInClock.Now())
 	if errors.Is(err, store.ErrNotFound) {
 		return nil
 	}
@@ -113,7 +116,7 @@ func (h *Handler) identify(v *visit) error {
 }
 
 func (h *Handler) beginSession(v *visit, person, next string) error {
-	secret, err := h.o.Store.CreateSession(v.ctx(), h.o.SignIn.realm()+person, h.o.Clock.Now().Add(sessionLife))
+	secret, err := h.o.Store.CreateSession(v.ctx(), h.o.SignIn.realm()+person, h.o.SignInClock.Now().Add(sessionLife))
 	if err != nil {
 		return err
 	}

@@ -195,7 +195,7 @@ func TestOnlyWritersSeeAndOnlyItsPersonAnswers(t *testing.T) {
 	v := s.signedIn(colleague)
 	v.get("/").want(http.StatusOK, "No questions for you")
 	v.get("/board").want(http.StatusOK, secretTitle).without("vault", "another host")
-	v.get("/board?mine=on").want(http.StatusOK, "No pull request matches")
+	v.get("/board?mine=on").want(http.StatusOK, "None of them is yours")
 	v.get(shopPage).want(http.StatusOK, secretQuestion, "who alone can answer").without(`name="option"`)
 	v.post("/questions/1", v.get("/").form("edition", edition, "option", "1")).want(http.StatusForbidden, "only they can answer")
 	s.wantOpen(secretQuestion)

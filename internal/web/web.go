@@ -19,20 +19,24 @@ import (
 	"github.com/buddhi/buddhi/internal/store"
 )
 
-// Options configures a Handler. All but Clock and Log are needed.
+// Options configures a Handler. URL, Store, Decider, Wake and SignIn are needed.
 type Options struct {
 	// URL is where browsers find the pages, with no path: http://127.0.0.1:7777, or a proxy's https address.
 	URL   string
 	Store *store.Store
 	// Decider gives a person's budget.
 	Decider func(ctx context.Context, person string) (triage.Decider, error)
-	// Wake has a pull request looked at, once an answer is saved and the store has raised its Wanted.
+	// Wake has a pull request looked at, once an answer or an order is saved and the store has raised its Wanted.
 	// Its error is shown to the person who answered.
 	Wake func(ctx context.Context, ref review.Ref) error
+	// Pings is how the person is notified. The pages only describe it.
+	Pings Pings
 	// SignIn is a OnePerson or a Team.
 	SignIn SignIn
 	Clock  clock.Clock
-	Log    *slog.Logger
+	// SignInClock is the one by which links and sessions expire, where Clock is not the real time.
+	SignInClock clock.Clock
+	Log         *slog.Logger
 }
 
 // Handler serves the pages. Mount it at the root.
@@ -61,6 +65,7 @@ func New(o Options) (*Handler, error) {
 	if o.Clock == nil {
 		o.Clock = clock.System{}
 	}
+	o.SignInClock = cmp.Or(o.SignInClock, o.Clock)
 	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
 	h := &Handler{o: o, base: base, origins: http.NewCrossOriginProtection(), mux: http.NewServeMux()}
 	if h.assets, err = loadAssets(); err != nil {
@@ -83,15 +88,19 @@ func (h *Handler) route() {
 		"POST /questions/{number}":      h.answer,
 		"POST /questions/{number}/undo": h.undo,
 		// Without the script, a refused undo leaves the browser at this address.
-		"GET /questions/{number}/undo":           h.question,
-		"GET /board":                             h.board,
-		"GET /pr/{host}/{owner}/{name}/{number}": h.pullRequest,
-		"GET /digest":                            h.digest,
-		"POST /digest/{number}":                  h.overrule,
-		"GET /budget":                            h.budget,
-		"GET /reviewers":                         h.reviewers,
-		"POST /signout":                          h.signOut,
-		"/":                                      func(*visit) error { return errNotFound },
+		"GET /questions/{number}/undo":            h.question,
+		"GET /board":                              h.board,
+		"GET /pr/{host}/{owner}/{name}/{number}":  h.pullRequest,
+		"POST /pr/{host}/{owner}/{name}/{number}": h.order,
+		"GET /rulings":                            h.rulings,
+		"POST /rulings":                           h.forget,
+		"GET /reviewers/findings":                 h.reviewerFindings,
+		"GET /digest":                             h.digest,
+		"POST /digest/{number}":                   h.overrule,
+		"GET /budget":                             h.budget,
+		"GET /reviewers":                          h.reviewers,
+		"POST /signout":                           h.signOut,
+		"/":                                       func(*visit) error { return errNotFound },
 	} {
 		h.mux.Handle(pattern, h.signedIn(page))
 	}

@@ -8,9 +8,12 @@ import (
 	"context"
 	"flag"
 	"log"
+	"maps"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/chromedp/chromedp"
@@ -23,22 +26,28 @@ import (
 var pages = map[string]string{
 	"inbox": "/", "board": "/board", "budget": "/budget", "reviewers": "/reviewers", "answered": "/questions/1",
 	"waiting": "/pr/github.example/acme/shop/3", "merged": "/pr/github.example/acme/shop/2",
+	"ready": "/pr/github.example/acme/handbook/1", "rulings": "/rulings", "credits": "/reviewers/findings?of=copilot",
 	"no-match": "/board?q=zebra", "missing": "/missing", "signin": "/signin",
 }
 
 func main() {
 	inbox := flag.String("inbox", "", "write the guide's picture to this `file`")
 	all := flag.String("all", "", "write every page, on every screen, to this `folder`")
+	crowd := flag.Int("crowd", 0, "add this `number` of pull requests, most of them teammates'")
+	only := flag.String("only", "", "with -all, take only these `pages`, such as board,budget")
 	flag.Parse()
+	if *only != "" {
+		maps.DeleteFunc(pages, func(name, _ string) bool { return !slices.Contains(strings.Split(*only, ","), name) })
+	}
 	if *inbox == "" && *all == "" {
 		log.Fatal("give -inbox, -all or both")
 	}
-	if err := run(*inbox, *all); err != nil {
+	if err := run(*inbox, *all, *crowd); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(inbox, all string) error {
+func run(inbox, all string, crowd int) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	defer cancel()
 	dir, err := os.MkdirTemp("", "buddhi-screenshots-")
@@ -54,6 +63,9 @@ func run(inbox, all string) error {
 	server := httptest.NewUnstartedServer(nil)
 	defer server.Close()
 	options := day.Pages()
+	if err := addCrowd(ctx, options.Store, crowd, options.Clock.Now()); err != nil {
+		return err
+	}
 	options.URL = "http://" + server.Listener.Addr().String()
 	handler, err := web.New(options)
 	if err != nil {

@@ -44,8 +44,8 @@ type change struct {
 
 // split parts what describes the person from what describes a repository.
 func split(answers config.Layer) (everywhere, forRepo config.Layer) {
-	everywhere = config.Layer{Agent: answers.Agent, Plan: answers.Plan}
-	answers.Agent, answers.Plan = nil, nil
+	everywhere = config.Layer{Agent: answers.Agent, Plan: answers.Plan, Notify: answers.Notify}
+	answers.Agent, answers.Plan, answers.Notify = nil, nil, config.NotifyLayer{}
 	return everywhere, answers
 }
 
@@ -57,6 +57,9 @@ func describe(l config.Layer) []change {
 	}
 	if l.Plan != nil {
 		add("plan", string(*l.Plan))
+	}
+	if l.Notify.Desktop != nil {
+		add("notify.desktop", strconv.FormatBool(*l.Notify.Desktop))
 	}
 	if l.Reviewers != nil {
 		add("reviewers", joinNames(*l.Reviewers))
@@ -177,6 +180,9 @@ func (w *wizard) installSkills(o *outcome) {
 func (w *wizard) suggestNext(o *outcome) {
 	if others := w.unseated(); others != "" && w.given.Reviewers == nil && w.person == nil {
 		o.Next = append(o.Next, "Also answering here, but not among your reviewers: "+others+". --reviewers changes them.")
+	}
+	if w.person == nil && w.lacksNotifier() {
+		o.Next = append(o.Next, "Nothing will ping you about a question. `buddhi setup --desktop` has your desktop do so.")
 	}
 	switch {
 	case len(o.Problems) > 0 && w.inRepository():

@@ -70,6 +70,7 @@ something still keeps a review from running.`,
 	f.String(flagCI, "", "the `mode`: auto, or none if there is no CI")
 	f.Bool(flagMerge, false, "merge pull requests that are ready")
 	f.Bool(flagMergeLocal, false, "merge even if only a local agent has reviewed")
+	f.Bool(flagDesktop, false, "show questions as desktop notifications")
 	f.BoolVar(&o.global, "global", false, "save the answers for every repository")
 	f.BoolVar(&o.noSkills, "no-skills", false, "do not install the Claude Code skills")
 	f.BoolVarP(&o.yes, "yes", "y", false, "take the suggested answers")
@@ -94,6 +95,7 @@ const (
 	flagLocal      = "local-reviewer"
 	flagTests      = "test-command"
 	flagCI         = "ci"
+	flagDesktop    = "desktop"
 	flagMerge      = "auto-merge"
 	flagMergeLocal = "merge-on-local-review"
 )
@@ -103,6 +105,7 @@ func (o *options) readAnswers(f *pflag.FlagSet) {
 		Agent: word[agent.Kind](f, flagAgent), Plan: word[config.Plan](f, flagPlan), CI: word[config.CI](f, flagCI),
 		AutoMerge: truth(f, flagMerge), MergeOnLocalReview: truth(f, flagMergeLocal), Reviewers: names(f, flagReviewers),
 	}
+	o.given.Notify.Desktop = truth(f, flagDesktop)
 	o.workflow = truth(f, flagWorkflow)
 	if f.Changed(flagTests) {
 		o.given.TestCommand = new(f.Lookup(flagTests).Value.String())

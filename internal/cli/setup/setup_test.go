@@ -70,10 +70,10 @@ func interview(t *testing.T, w *clitest.World, answers map[string]string) string
 
 func TestItAsksOnlyWhatItCannotFindOutAndOnlyOnce(t *testing.T) {
 	w := busy(t)
-	if got := interview(t, w, map[string]string{"plan": "pro"}); got != "plan=max reviewers=codex,copilot workflow=false auto-merge=false" {
+	if got := interview(t, w, map[string]string{"plan": "pro"}); got != "plan=max reviewers=codex,copilot workflow=false auto-merge=false desktop=true" {
 		t.Errorf("asked %s", got)
 	}
-	const want = "plan: pro\nrepos:\n  acme/shop:\n    reviewers:\n      - codex\n      - copilot\n    auto_on_open:\n      codex: true\n    auto_merge: false\n"
+	const want = "plan: pro\nnotify:\n  desktop: true\nrepos:\n  acme/shop:\n    reviewers:\n      - codex\n      - copilot\n    auto_on_open:\n      codex: true\n    auto_merge: false\n"
 	wantSaved(t, w, want)
 	if read(filepath.Join(w.Home, ".claude", "skills", "review-pr", "SKILL.md")) == "" {
 		t.Error("the skills were not installed")
@@ -87,10 +87,10 @@ func TestItAsksOnlyWhatItCannotFindOutAndOnlyOnce(t *testing.T) {
 func TestAPersonAndAScriptSaveTheSame(t *testing.T) {
 	answers := map[string]string{
 		"plan": "api", "workflow": "true", "local-reviewer": "always", "test-command": "make check && echo '#ok'",
-		"ci": "none", "auto-merge": "true", "merge-on-local-review": "true",
+		"ci": "none", "auto-merge": "true", "merge-on-local-review": "true", "desktop": "false",
 	}
 	byPerson, byScript := bare(t), bare(t)
-	const want = "plan=max reviewers=none workflow=false local-reviewer=fallback test-command= ci=auto auto-merge=false merge-on-local-review=false"
+	const want = "plan=max reviewers=none workflow=false local-reviewer=fallback test-command= ci=auto auto-merge=false merge-on-local-review=false desktop=true"
 	if got := interview(t, byPerson, answers); got != want {
 		t.Errorf("asked %s", got)
 	}
@@ -149,10 +149,10 @@ func TestThePythonToolsFileIsCarriedOverWithoutPreselectingGemini(t *testing.T) 
 	w := busy(t)
 	const old = "plan: pro\nactive_reviewers: [copilot, gemini, codex]\nrepo: acme/shop\n"
 	w.Write(w.Folders().OriginalConfigFile, old)
-	if got := interview(t, w, nil); got != "reviewers=codex,copilot auto-merge=false" {
+	if got := interview(t, w, nil); got != "reviewers=codex,copilot auto-merge=false desktop=true" {
 		t.Errorf("asked %s", got)
 	}
-	if saved := read(w.Folders().ConfigFile); !strings.HasPrefix(saved, "plan: pro\nreviewers: [copilot, gemini, codex]\nrepos:") || read(w.Folders().OriginalConfigFile) != old {
+	if saved := read(w.Folders().ConfigFile); !strings.HasPrefix(saved, "plan: pro\nreviewers: [copilot, gemini, codex]\nnotify:") || read(w.Folders().OriginalConfigFile) != old {
 		t.Errorf("saved %s", saved)
 	}
 }
@@ -178,7 +178,7 @@ func TestAnAgentThatIsReadyIsOfferedWhenClaudeIsNot(t *testing.T) {
 	if err := setup.Interview(t.Context(), a, func(q setup.Question) (string, error) { return q.Suggested, nil }); err != nil {
 		t.Fatal(err)
 	}
-	if saved := read(w.Folders().ConfigFile); !strings.HasPrefix(saved, "agent: codex\nrepos:") {
+	if saved := read(w.Folders().ConfigFile); !strings.HasPrefix(saved, "agent: codex\nnotify:") {
 		t.Errorf("saved %s", saved)
 	}
 }
@@ -228,7 +228,7 @@ func TestTheFormTakesKeys(t *testing.T) {
 	w := busy(t)
 	const untickTheFirstAndGoOn = " \r"
 	streams := cmdutil.Streams{In: strings.NewReader(untickTheFirstAndGoOn), InTerminal: true, OutTerminal: true}
-	w.RunWith(t.Context(), streams, "setup", "--plan=max", "--workflow=false", "--auto-merge=false").Want(cmdutil.ExitOK)
+	w.RunWith(t.Context(), streams, "setup", "--plan=max", "--workflow=false", "--auto-merge=false", "--desktop=false").Want(cmdutil.ExitOK)
 	if saved := read(w.Folders().ConfigFile); !strings.Contains(saved, "reviewers:\n      - copilot\n    auto") {
 		t.Errorf("saved %s", saved)
 	}

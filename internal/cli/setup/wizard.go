@@ -57,6 +57,7 @@ func (w *wizard) examine(ctx context.Context) (err error) {
 func (w *wizard) interview(ctx context.Context) error {
 	for _, step := range []func(context.Context) error{
 		w.chooseAgent, w.choosePlan, w.chooseReviewers, w.offerWorkflow, w.offerLocalReviewer, w.chooseTests, w.chooseCI, w.chooseMerging,
+		w.offerDesktop,
 	} {
 		if err := step(ctx); err != nil {
 			return err
@@ -183,5 +184,20 @@ func (w *wizard) chooseMerging(ctx context.Context) error {
 	if w.person != nil {
 		w.given.MergeOnLocalReview = &enough
 	}
+	return err
+}
+
+// lacksNotifier is false once the user has said anything about notifiers, even no.
+func (w *wizard) lacksNotifier() bool {
+	return w.given.Notify.Desktop == nil && !w.settled("notify") && !w.settled("notify.desktop")
+}
+
+// offerDesktop asks only a person: a script may be setting up a machine that has no desktop.
+func (w *wizard) offerDesktop(ctx context.Context) error {
+	if w.person == nil || !w.lacksNotifier() {
+		return nil
+	}
+	wanted, err := w.confirm(ctx, flagDesktop, "Show questions as desktop notifications?", "With no notifier, a question waits in the inbox until you look.", true)
+	w.given.Notify.Desktop = &wanted
 	return err
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/ask/inbox"
+	"github.com/buddhi/buddhi/internal/ask/notify"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/config"
@@ -38,8 +39,10 @@ func (f Flags) Inbox(ctx context.Context, streams *cmdutil.Streams, a *app.App) 
 	if err := errors.Join(unread, broken); err != nil {
 		fmt.Fprintln(streams.Err, "buddhi:", text.Clean(err.Error()))
 	}
+	notifiers, _ := notify.New(settings.Notify) // A fault in them is in broken.
 	return f.serve(ctx, streams, listener, web.Options{
 		Store: db, Clock: a.Clock, SignIn: web.OnePerson{Person: app.Me},
+		Pings: web.Pings{Notifier: len(notifiers) > 0, Quiet: settings.QuietHours.Contains},
 		Decider: func(ctx context.Context, person string) (triage.Decider, error) {
 			if broken != nil {
 				return triage.Decider{}, broken

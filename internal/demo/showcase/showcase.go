@@ -180,7 +180,7 @@ func (d *Day) step(ctx context.Context, r *run) (more bool, err error) {
 // Pages gives the options of the web pages, all but their address.
 func (d *Day) Pages() web.Options {
 	return web.Options{
-		Store: d.decider.Store, Clock: d.clock, SignIn: web.OnePerson{Person: app.Me}, Wake: d.wake,
+		Store: d.decider.Store, Clock: d.clock, SignInClock: clock.System{}, SignIn: web.OnePerson{Person: app.Me}, Wake: d.wake,
 		Decider: func(context.Context, string) (triage.Decider, error) { return d.decider, nil },
 	}
 }

@@ -47,6 +47,7 @@ func (f *Fleet) pages(ctx context.Context, o Options, url string, wake func(cont
 	}
 	return web.New(web.Options{
 		URL: url, Store: f.db, Wake: wake, SignIn: signIn, Clock: f.app.Clock, Log: f.log,
+		Pings: web.Pings{Notifier: len(f.courier.Notifiers) > 0, Quiet: f.courier.Quiet},
 		Decider: func(ctx context.Context, person string) (triage.Decider, error) {
 			return f.app.Decider(ctx, person, f.settings)
 		},

@@ -290,6 +290,8 @@ function command({ key, repeat, timeStamp: now }, card) {
 }
 
 toast.addEventListener("click", hush);
+// Back can bring a page up as it was left, with a search typed that it does not show.
+addEventListener("pageshow", () => document.querySelector("#search")?.reset());
 document.querySelector("#redeem")?.requestSubmit();
 prepare();
 if (main.matches(".inbox-page, .question-page")) (main.querySelector(".question:not(.settled)") ?? questions()[0])?.focus({ preventScroll: true });
