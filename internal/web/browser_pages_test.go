@@ -68,7 +68,7 @@ func steerARealLoop(b tab) {
 	open, err := o.Store.Questions(b.Context(), store.QuestionFilter{Ref: refOf("shop", 3), Open: true})
 	check(b, err)
 	check(b, o.Store.Answer(b.Context(), open[0].ID, review.Answer{Option: 1, At: o.Clock.Now()}))
-	b.choose(shows("#phase", "ready"), "#resume")
+	b.choose(has("#phase.ready"), "#resume")
 	b.want(shows("#findings", "reverted in"))
 	b.choose(shows("#phase", "merged"), "#merge-on summary", "#merge-on button")
 	if code := day.Hub.Repo("acme/shop").Files("main")["refund/partial.go"]; !strings.Contains(code, "_ = order") || !strings.Contains(code, "ShippingFor") {

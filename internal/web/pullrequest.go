@@ -72,6 +72,9 @@ func (h *Handler) pullRequest(v *visit) error {
 		entries = append(entries, review.Entry{At: order.At, Event: review.Ordered{Order: order}})
 		state.Apply(entries[len(entries)-1])
 	}
+	if resumed := (pr.Status.Stopped || pr.StopRequested) && len(orders) > 0 && orders[len(orders)-1].Kind == review.OrderResume; resumed {
+		pr.StopRequested, pr.Status.Phase, pr.Status.Why = false, review.PhaseWorking, "about to go on"
+	}
 	pr.Status.Stopped = state.Questions.Stopped
 	page := pullRequestPage{tile: newTile(&pr, len(open), v.person, h.o.Clock.Now()), Report: report.Of(pr.Ref, state, pr.Status)}
 	page.Report.AddEvidence(state)
