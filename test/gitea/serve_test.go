@@ -127,3 +127,15 @@ func TestServeFindsAPullRequestByPolling(t *testing.T) {
 	server.Err.Await(t, `msg="now merged"`)
 	s.wantOnMain(files{"cart.txt": clitest.Fixed})
 }
+
+func TestServeObeysCommentsBeforeItMerges(t *testing.T) {
+	s := newShop(t)
+	s.playBots()
+	s.open(files{"cart.txt": clitest.Fixed})
+	s.author.Comment(s.pr, "/buddhi merge off")
+	s.repo.Member("reader", "read").Comment(s.pr, "/buddhi merge on")
+	server, _ := s.serve()
+	server.Err.Await(t, `msg="now ready"`)
+	s.wantComments("Merging is off:", 1)
+	s.wantComments("Merging is on:", 0)
+}
