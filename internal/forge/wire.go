@@ -156,3 +156,7 @@ func RepoPath(repo review.Repo, parts ...string) string {
 	}
 	return path
 }
+
+// Glance is more than a job takes to look at a label or a title. Such a job is often skipped once its objection is met,
+// so only a longer one's result stands when a later run skips it.
+const Glance = 15 * time.Second

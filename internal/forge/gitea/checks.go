@@ -29,11 +29,15 @@ type status struct {
 }
 
 // checks gives the last status of each context. It reads the whole list, since Gitea's combined state covers one page only.
-func (c *Client) checks(ctx context.Context, repo review.Repo, commit review.SHA) (checks []review.Check, err error) {
+func (c *Client) checks(ctx context.Context, repo review.Repo, commit review.SHA) ([]review.Check, error) {
 	r := about(repo, "read the checks of "+commit.Short(), "commits", string(commit), "statuses")
 	statuses, err := list[status](ctx, c, r.with("sort", "highestindex")) // an order in which a new status moves no other
+	return c.newestChecks(statuses), err
+}
+
+func (c *Client) newestChecks(statuses []status) (checks []review.Check) {
 	slices.SortFunc(statuses, byID)
-	index := map[string]int{}
+	index, verdicts := map[string]int{}, map[string]review.Check{}
 	for _, s := range statuses {
 		if _, seen := index[s.Context]; !seen {
 			index[s.Context], checks = len(checks), append(checks, review.Check{})
@@ -48,9 +52,21 @@ func (c *Client) checks(ctx context.Context, repo review.Repo, commit review.SHA
 		if link, err := c.url.Parse(s.URL); s.URL != "" && err == nil { // a workflow's is relative
 			check.URL = link.String()
 		}
+		// A run that a label or an edit set off may skip a job, which hides no earlier result.
+		switch verdict, last := verdicts[s.Context], checks[index[s.Context]]; {
+		case s.Status == "skipped" || s.Description == "Has been skipped":
+			if verdict.RunID != 0 && verdict.RunID != check.RunID {
+				check = verdict
+			}
+		case check.Result == review.CheckPending:
+		case check.At.Sub(last.At) > forge.Glance:
+			verdicts[s.Context] = check
+		default:
+			delete(verdicts, s.Context)
+		}
 		checks[index[s.Context]] = check
 	}
-	return checks, err
+	return checks
 }
 
 // result reads a status's state. An unknown word is not a pass.

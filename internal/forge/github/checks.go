@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -97,13 +98,10 @@ func checkResult(word string) review.CheckResult {
 	return review.CheckFailed
 }
 
-// glance is more than a job takes to look at a label or a title. Such a job is often skipped once its objection is met.
-const glance = 15 * time.Second
-
 // outlasts reports whether a job's verdict stands although another run skipped the job, as one does that a label or an edit set off.
 func (n *checkNode) outlasts(other *checkNode) bool {
 	return other.Conclusion == "SKIPPED" && other.CheckSuite.WorkflowRun.DatabaseID != n.CheckSuite.WorkflowRun.DatabaseID &&
-		(n.Status != completed || n.CompletedAt.Sub(n.StartedAt) > glance)
+		(n.Status != completed || n.CompletedAt.Sub(n.StartedAt) > forge.Glance)
 }
 
 // newestChecks keeps the last run of each check. Jobs of one name in two workflows are two checks.
