@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -33,6 +34,27 @@ func (s *Store) Begin(ctx context.Context, lease Lease, st *review.State, record
 			return ErrUndone
 		}
 		return err
+	})
+}
+
+// Record is Append for what a plan has read. The journal cannot give an overruling back, so it fails with ErrUndone
+// if one among the events no longer stands.
+func (s *Store) Record(ctx context.Context, lease Lease, afterSeq int64, events []review.Event, records []review.Record) error {
+	return s.append(ctx, lease, afterSeq, records, func(q *dbsql.Queries) error {
+		for _, event := range events {
+			word, ok := event.(review.Reconsidered)
+			if !ok {
+				continue
+			}
+			row, err := q.GetQuestion(ctx, string(word.Question.ID))
+			if err != nil {
+				return err
+			}
+			if saved, err := decodeQuestion(row); err != nil || !saved.Answer.Is(word.Answer) {
+				return cmp.Or(err, ErrUndone)
+			}
+		}
+		return nil
 	})
 }
 

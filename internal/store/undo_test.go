@@ -91,3 +91,20 @@ func TestEitherTheUndoOrThePushWins(t *testing.T) {
 		}
 	})
 }
+
+func TestAnOverrulingThatIsUndoneStaysOutOfTheJournal(t *testing.T) {
+	dbtest.Each(t, func(t *testing.T, s *store.Store) {
+		ctx, lease, o := t.Context(), leased(t, s, pr1), offer("a", store.WentAhead, 0.5)
+		save(t, s, o)
+		answer := review.Answer{Option: 2, At: start}
+		events := []review.Event{review.Reconsidered{Question: o.Question, Answer: answer}}
+		records := must(review.Encode(events, 0, start))
+		ok(t, s.Overrule(ctx, "a", answer))
+		ok(t, s.Undo(ctx, "a", answer))
+		fails(t, s.Record(ctx, lease, 0, events, records), store.ErrUndone)
+
+		ok(t, s.Overrule(ctx, "a", answer))
+		ok(t, s.Record(ctx, lease, 0, events, records))
+		equal(t, errors.As(s.Undo(ctx, "a", answer), new(*store.UndoError)), true)
+	})
+}

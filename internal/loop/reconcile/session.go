@@ -88,7 +88,7 @@ func (s *Session) append(ctx context.Context, events ...review.Event) error {
 	if len(events) == 0 {
 		return nil
 	}
-	return s.save(events, func(records []review.Record) error { return s.db.Append(ctx, s.lease, s.state.Seq, records) })
+	return s.save(events, func(records []review.Record) error { return s.db.Record(ctx, s.lease, s.state.Seq, events, records) })
 }
 
 // begin is append for an intent. It fails with store.ErrUndone if an answer was taken back since the plan.

@@ -36,7 +36,9 @@ func (s *Session) Step(ctx context.Context) (plan.Plan, error) {
 		if next.Rests() {
 			return s.rest(ctx, next)
 		}
-		if err := s.append(ctx, next.Record...); err != nil {
+		if err := s.append(ctx, next.Record...); errors.Is(err, store.ErrUndone) {
+			continue
+		} else if err != nil {
 			return plan.Plan{}, err
 		}
 		if err := s.do(ctx, next); errors.Is(err, errNoSlot) {
