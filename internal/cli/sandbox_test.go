@@ -43,7 +43,9 @@ func TestWithNoSandboxConsentIsAskedOnceForARepository(t *testing.T) {
 		if out, _ := unconfined(t, w, "review-pr"); !strings.Contains(out, "with no sandbox?") || ran() != "" {
 			t.Fatalf("%q, unasked: %s", ran(), out)
 		}
-		unconfined(t, w, "answer", "1", option)
+		if out, code := unconfined(t, w, "answer", "1", option); code != cmdutil.ExitOK {
+			t.Fatal(out)
+		}
 		first, firstCode := unconfined(t, w, "review-pr")
 		w.OpenPR(hub.Files{"cart.txt": clitest.Bug})
 		second, secondCode := unconfined(t, w, "review-pr")

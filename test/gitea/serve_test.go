@@ -43,7 +43,7 @@ func (v *visitor) arrive(reply *http.Response, err error) {
 	v.at, v.page = reply.Request.URL, string(page)
 }
 
-func (v *visitor) get(address string) { v.arrive(v.client.Get(address)) } //nolint:bodyclose // arrive closes it
+func (v *visitor) get(address string) { v.arrive(v.client.Get(address)) }
 
 // submit posts the page's hidden fields, and some others.
 func (v *visitor) submit(path string, form url.Values) {
@@ -52,7 +52,7 @@ func (v *visitor) submit(path string, form url.Values) {
 			form.Set(field[1], html.UnescapeString(field[2]))
 		}
 	}
-	v.arrive(v.client.PostForm(v.at.ResolveReference(&url.URL{Path: path}).String(), form)) //nolint:bodyclose // arrive closes it
+	v.arrive(v.client.PostForm(v.at.ResolveReference(&url.URL{Path: path}).String(), form))
 }
 
 func (v *visitor) want(text string) {

@@ -125,13 +125,8 @@ func TestTheLoopsGoOn(t *testing.T) {
 			if merges, got := len(pr.Events(hub.Merged)), w.Repo.Files("main")[loop.file]; merges != 1 || got != loop.content {
 				t.Fatalf("after %d merges, main has %q:\n%s", merges, got, w.Run("logs", strconv.Itoa(loop.pr)))
 			}
-			var roles []string
-			for _, launch := range w.Model.Launches() {
-				roles = append(roles, launch.Role)
-			}
-			if !slices.Equal(roles, strings.Fields(loop.launches)) {
-				t.Errorf("the model was launched for %q, want %q", roles, loop.launches)
-			}
+			roles := strings.Fields(loop.launches)
+			wantLaunches(t, w, roles)
 			want := before
 			want.summons, want.replies, want.open = loop.summons, loop.replies, 0
 			want.usd += launchUSD * float64(len(roles))
@@ -142,6 +137,17 @@ func TestTheLoopsGoOn(t *testing.T) {
 				t.Error(verdict)
 			}
 		})
+	}
+}
+
+func wantLaunches(t *testing.T, w *clitest.World, want []string) {
+	t.Helper()
+	var roles []string
+	for _, launch := range w.Model.Launches() {
+		roles = append(roles, launch.Role)
+	}
+	if !slices.Equal(roles, want) {
+		t.Errorf("the model was launched for %q, want %q", roles, want)
 	}
 }
 

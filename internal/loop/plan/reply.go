@@ -70,16 +70,11 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 			say(string(finding.ID), text.Inert(finding.Note, reasonLimit))
 		}
 		for _, point := range finding.Points {
-			if thread.Resolved && !thread.ResolvedBy.Writer && finding.Origin.Bot() && point.Stage == review.StageSkipped && point.Label == review.Outdated {
-				continue // whoever resolved it was right, and needs no telling
+			if rightlyResolved(thread, finding, point) {
+				continue
 			}
 			write.Fixed = write.Fixed || point.Stage == review.StageFixed
-			if point.Undos > 0 && !point.Stage.Settled() {
-				// The thread is told only if it has heard of the answer.
-				if told := review.Digest(thread.ID, outcomeSubject(point.ID, review.StageSkipped, "", point.Undos-1)); p.st.Posts.Sent[told] || posted[told] {
-					say(told, "That answer was taken back, so this is open again.")
-				}
-			}
+			say(p.retraction(point, thread, posted))
 			say(p.news(point, finding.Prose && len(finding.Points) > 1))
 			say(p.reminder(point, thread))
 		}
@@ -93,6 +88,23 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 	// A person's thread is theirs to resolve, and one that someone has reopened stays open.
 	write.Resolve = settled && p.openedByReviewer(thread) && p.Snapshot.Forge.ResolvesThreads && thread.CanResolve && !thread.Resolved && !p.reopened(thread)
 	return write, keys
+}
+
+// rightlyResolved reports whether a bot has closed its own thread about a defect that is gone, so that it needs no telling.
+func rightlyResolved(thread *review.Thread, finding *review.Tracked, point *review.Point) bool {
+	return thread.Resolved && !thread.ResolvedBy.Writer && finding.Origin.Bot() && point.Stage == review.StageSkipped && point.Label == review.Outdated
+}
+
+// retraction tells a thread that an answer was taken back, if it had heard of that answer.
+func (p *planner) retraction(point *review.Point, thread *review.Thread, posted map[string]bool) (subject, words string) {
+	if point.Undos == 0 || point.Stage.Settled() {
+		return "", ""
+	}
+	told := review.Digest(thread.ID, outcomeSubject(point.ID, review.StageSkipped, "", point.Undos-1))
+	if !p.st.Posts.Sent[told] && !posted[told] {
+		return "", ""
+	}
+	return told, "That answer was taken back, so this is open again."
 }
 
 func (p *planner) openedByReviewer(thread *review.Thread) bool {

@@ -115,11 +115,12 @@ func (t *teller) tellRun(event review.Event) {
 			t.say(Info, "the base is now %s, so %s needs a review again", e.Branch, t.st.Branch.Head.Short())
 		}
 	case review.Pushed:
-		if e.Result == review.PushLanded {
+		switch e.Result {
+		case review.PushLanded:
 			t.say(Done, "pushed %s; round %d", t.st.Branch.Head.Short(), t.st.Branch.Round)
-		} else if e.Result == review.PushDropped {
+		case review.PushDropped:
 			t.say(Auto, "drop the unpushed polish (a person has approved the head)")
-		} else {
+		default:
 			t.say(Warning, "nothing was pushed (%s); the work will be done again", e.Result)
 		}
 	case review.StateSeen:

@@ -230,14 +230,14 @@ func (j *job) noteStray(stray patch.Diff) {
 func (r *round) result(task review.Task, dr draft) review.FixResult {
 	claim := dr.claims[task.Point]
 	result := review.FixResult{Point: task.Point, Outcome: review.FixFailed, Detail: detail(claim.Summary)}
-	switch {
-	case claim.Result == agent.Fixed:
+	switch claim.Result {
+	case agent.Fixed:
 		result.Detail = "the agent reported a fix, but the files that it named did not change"
-	case claim.Result == agent.Declined:
+	case agent.Declined:
 		result.Outcome = review.FixDeclined
-	case claim.Result == agent.Left:
+	case agent.Left:
 		result.Outcome = review.FixLeft
-	case claim.Result == agent.AlreadyFixed:
+	case agent.AlreadyFixed:
 		result.Outcome = review.FixDeclined
 		if r.Moved != nil && r.Moved(task) {
 			result.Outcome = review.FixMoot

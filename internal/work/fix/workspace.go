@@ -62,7 +62,7 @@ func (w *Workspace) Fix(ctx context.Context, req review.FixRequest) (review.FixR
 	if err != nil {
 		return untouched, err
 	}
-	return w.withRunner(ctx, clone, req.PR, req.From, by.Signature, untouched, func(runner Runner) (review.FixReport, error) {
+	return w.withRunner(ctx, clone, req.From, by.Signature, untouched, func(runner Runner) (review.FixReport, error) {
 		runner.Style = by.style
 		var more []*git.Folder
 		defer func() {
@@ -117,7 +117,7 @@ func (w *Workspace) Update(ctx context.Context, req review.UpdateRequest) (revie
 	if err != nil {
 		return untouched, err
 	}
-	return w.withRunner(ctx, clone, pr, pr.Head, git.Signature{}, untouched, func(runner Runner) (review.FixReport, error) {
+	return w.withRunner(ctx, clone, pr.Head, git.Signature{}, untouched, func(runner Runner) (review.FixReport, error) {
 		if runner.Background, err = w.background(ctx, clone, pr, nil); err != nil {
 			return untouched, err
 		}
@@ -190,7 +190,7 @@ func (w *Workspace) open(ctx context.Context, pr review.PullRequest, need ...rev
 }
 
 // withRunner gives work two fresh folders. The tests have their own, so nothing that they write can be committed.
-func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, pr review.PullRequest, from review.SHA, by git.Signature,
+func (w *Workspace) withRunner(ctx context.Context, clone *git.Clone, from review.SHA, by git.Signature,
 	untouched review.FixReport, work func(Runner) (review.FixReport, error),
 ) (review.FixReport, error) {
 	folder, err := clone.NewFolder()

@@ -57,10 +57,12 @@ func landlockWrapper(v view, tmp string) ([]string, error) {
 	v.add(writable, append(devices, tmp)...)
 	rules := landlockRules{NoSockets: abi < socketABI}
 	for _, path := range v.changes() {
-		if v.paths[path] == readable {
+		switch v.paths[path] {
+		case readable:
 			rules.Read = append(rules.Read, v.carve(path)...)
-		} else if v.paths[path] == writable {
+		case writable:
 			rules.Write = append(rules.Write, v.carve(path)...)
+		default:
 		}
 	}
 	return rules.wrapper(), nil

@@ -1,8 +1,0 @@
-//go:build !windows
-
-package testgate
-
-const (
-	pythonProgram = "python3"
-	here          = "./"
-)

@@ -1,6 +1,0 @@
-package testgate
-
-const (
-	pythonProgram = "python"
-	here          = `.\`
-)
