@@ -104,12 +104,13 @@ func useTheBoardOnAPhone(b tab) {
 	long := refOf(strings.Repeat("long", 25), 1)
 	s.track(long, review.Status{Phase: review.PhaseReady, Title: strings.Repeat("Wide", 50), URL: "https://" + strings.Repeat("host", 15) + ".example/a/b/pull/1"})
 	b.signIn(s.link())
-	for _, screen := range []browser.Screen{browser.Screens()[0], browser.Screens()[2]} {
+	for _, screen := range []browser.Screen{browser.Screens()[0], {Width: 720, Height: 900}, browser.Screens()[2]} {
 		check(b, screen.Use(b.ctx))
 		for _, path := range []string{"/pr/" + host + "/acme/" + long.Name + "/1", "/rulings", "/board"} {
 			b.visit(s.URL + path)
 			b.want(`[...document.querySelectorAll("body *")].every((e) => e.getBoundingClientRect().right <= ` + strconv.FormatInt(screen.Width, 10) + ")")
 		}
+		b.want(has("#top nav") + ".offsetHeight < 70")
 		b.want(`[...document.querySelectorAll(".tile > div")].every((e) => e.offsetWidth > 250)`)
 	}
 	b.want(shows(".lane h2", "Needs you"))

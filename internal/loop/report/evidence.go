@@ -84,9 +84,5 @@ func (d Decision) Words() string {
 	if d.Disposition == "MODEL_HANDLED" {
 		return fmt.Sprintf("fix it unasked, on %s at %s effort", cmp.Or(d.Model, "the agent's own model"), d.Effort)
 	}
-	// Older journals name a predicate by its index.
-	if d.Disposition == "DISCARDED" && d.Reason != "" && !strings.Contains(d.Reason, "predicate[") {
-		return "skip it: " + d.Reason
-	}
 	return cmp.Or(dispositionWords[d.Disposition], strings.ToLower(strings.ReplaceAll(d.Disposition, "_", " ")))
 }
