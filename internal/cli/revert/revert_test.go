@@ -56,15 +56,15 @@ func TestAConflictIsAskedAboutAndHoldsTheMerge(t *testing.T) {
 	}
 }
 
-// killer ends a run as soon as it has printed some words.
-type killer struct {
+// cue does something as soon as a run has printed some words.
+type cue struct {
 	after string
-	kill  context.CancelFunc
+	do    func()
 }
 
-func (k killer) Write(p []byte) (int, error) {
+func (k cue) Write(p []byte) (int, error) {
 	if strings.Contains(string(p), k.after) {
-		k.kill()
+		k.do()
 	}
 	return len(p), nil
 }
@@ -76,7 +76,7 @@ func TestARevertThatIsCutShortLandsOnce(t *testing.T) {
 	}
 	for _, after := range []string{"asked for it", "committed", "it reverts a fix", "pushed"} {
 		ctx, kill := context.WithCancel(t.Context())
-		w.RunWith(ctx, cmdutil.Streams{Out: killer{after, kill}}, "review-pr")
+		w.RunWith(ctx, cmdutil.Streams{Out: cue{after, kill}}, "review-pr")
 		if ctx.Err() == nil {
 			t.Errorf("no run came to %q", after)
 		}
@@ -94,6 +94,21 @@ func TestATypedFlagReplacesAnOrderOnMerging(t *testing.T) {
 		}
 	}
 	w.Run("review-pr", "--no-auto-merge").Want(cmdutil.ExitOK, "stops when ready")
+	if len(pr.Events(hub.Merged)) > 0 {
+		t.Error("it was merged")
+	}
+}
+
+func TestARunningLoopObeysBeforeItMerges(t *testing.T) {
+	t.Parallel()
+	w := clitest.New(t, clitest.Options{})
+	pr, db := w.OpenPR(hub.Files{"cart.txt": clitest.Bug}), w.Store()
+	turnOff := func() {
+		if err := db.Order(t.Context(), w.Ref(pr), review.Order{Kind: review.OrderMergeOff}); err != nil {
+			t.Error(err)
+		}
+	}
+	w.RunWith(t.Context(), cmdutil.Streams{Out: cue{"found nothing", turnOff}}, "review-pr", "--auto-merge").Want(cmdutil.ExitOK)
 	if len(pr.Events(hub.Merged)) > 0 {
 		t.Error("it was merged")
 	}

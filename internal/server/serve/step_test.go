@@ -36,7 +36,7 @@ func TestAFinishedPullRequestKeepsOnlyFixesThatWereNeverPushed(t *testing.T) {
 			}
 			m.stepTo(pr, review.PhaseMerged)
 			clones, _ := filepath.Glob(filepath.Join(m.Folders().Cache, "clones", "*.git"))
-			fixes := m.Git("-C", clones[0], "log", "--all", "--oneline", "-S", "return err")
+			fixes := m.Git("-C", clones[0], "log", "--glob=refs/pr", "--oneline", "-S", "return err")
 			if kept := fixes != ""; kept == pushed {
 				t.Errorf("the clone has the fixes %q", fixes)
 			}
