@@ -33,7 +33,7 @@ func TestOnlyADeferredQuestionChangesStateWhenOfferedAgain(t *testing.T) {
 			{Question: again[1].Question, State: store.Asked, Bar: 0.2, Reason: "second offer", CreatedAt: start, AskedAt: after(time.Hour)},
 			{Question: again[2].Question, State: store.Incomplete, Bar: 0.4, Reason: "first offer", CreatedAt: start},
 			{Question: offer("d", "", 0.5).Question, State: store.Answered, Bar: 0.4, Reason: "first offer", CreatedAt: start, AskedAt: start,
-				EndedAt: answer.At, Answer: answer},
+				EndedAt: answer.At, Answer: answer, Custody: store.Custody{Was: store.Asked}},
 			{Question: offer("e", "", 0.5).Question, State: store.Closed, Bar: 0.4, Reason: "first offer", CreatedAt: start, AskedAt: start,
 				EndedAt: after(2 * time.Minute), ClosedWhy: "the thread was resolved"},
 			{Question: again[5].Question, State: store.Deferred, Bar: 0.2, Reason: "second offer", CreatedAt: after(time.Hour)},

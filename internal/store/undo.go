@@ -122,7 +122,10 @@ func tooLate(ctx context.Context, q *dbsql.Queries, questions []Question) (map[r
 			return nil, err
 		}
 		for _, question := range answered {
-			reasons[question.ID] = cmp.Or(st.TooLate(question.ID), builtOn(question, st, all))
+			// Where the journal has yet to take this answer, what it says is about an earlier one.
+			if !question.Behind(st) {
+				reasons[question.ID] = cmp.Or(st.TooLate(question.ID), builtOn(question, st, all))
+			}
 		}
 	}
 	return reasons, nil

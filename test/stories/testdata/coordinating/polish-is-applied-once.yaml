@@ -11,4 +11,4 @@ story: |
   thread Basket 'Not changed' cosmetic
   main cart.txt 'the cart'
   buddhi explain 1
-  says CONVERGED
+  says 'not worth another review'

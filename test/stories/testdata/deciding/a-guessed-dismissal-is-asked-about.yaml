@@ -8,4 +8,6 @@ story: |
   launches look 1
   pings 1
   buddhi explain
-  says 'confidence 0.40 < 0.56 at stakes 0.50'
+  says 'confidence 0.40'
+  buddhi explain --json
+  says '0.56 at stakes 0.50'
