@@ -20,6 +20,8 @@ type office struct {
 	database, name string
 	now            time.Time
 	down           error
+	// checkAfter has all that goes ahead spot-checked beside it.
+	checkAfter bool
 
 	mu    sync.Mutex
 	pings []string
@@ -39,9 +41,13 @@ func inOffice(t *testing.T, test func(*office)) {
 func (o *office) at(work func(*desk.Desk) error) error {
 	pack := buddhi.StandardPack()
 	pack.Budget, pack.HardCap = 2, true
+	draw := 0.99
+	if o.checkAfter {
+		pack.Autonomy.CheckAfter, draw = true, 0
+	}
 	d, err := desk.Open(o.Context(), desk.Config{
 		Name: o.name, Database: o.database,
-		Kernel: buddhi.Config{Pack: pack, Now: func() time.Time { return o.now }, Rand: func() float64 { return 0.99 }},
+		Kernel: buddhi.Config{Pack: pack, Now: func() time.Time { return o.now }, Rand: func() float64 { return draw }},
 		Notify: func(_ context.Context, questions []desk.Question) error {
 			o.mu.Lock()
 			defer o.mu.Unlock()
@@ -159,5 +165,34 @@ func TestBadItemsAreRefused(t *testing.T) {
 				o.Errorf("took %+v", item)
 			}
 		}
+	})
+}
+
+func TestANoIsNotOutbidByHigherStakes(t *testing.T) {
+	inOffice(t, func(o *office) {
+		o.ask("a", 0.5, 0, desk.Asked)
+		o.answer("a", "Leave it")
+		o.ask("a", 0.7, 1, desk.Asked)
+	})
+}
+
+func TestAnUnansweredSpotCheckLapses(t *testing.T) {
+	inOffice(t, func(o *office) {
+		o.checkAfter = true
+		o.ask("a", 0.3, 0.9, desk.GoAhead)
+		for _, want := range []int{1, 0} {
+			o.now = o.now.Add(13 * time.Hour)
+			o.do(o.tend)
+			o.do(func(d *desk.Desk) error {
+				waiting, err := d.Waiting(o.Context())
+				if len(waiting) != want {
+					o.Errorf("waiting: %+v, want %d", waiting, want)
+				}
+				return err
+			})
+		}
+		o.ask("a", 0.3, 0.9, desk.GoAhead)
+		o.answer("a", "Leave it")
+		o.ask("a", 0.3, 0.9, desk.Answered)
 	})
 }

@@ -3,8 +3,10 @@ package desk
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/buddhi/buddhi"
 	"github.com/buddhi/buddhi/internal/store"
@@ -16,6 +18,9 @@ import (
 // by the items' keys, which are their IDs. One that is marked Unasked is saved also if it goes ahead, so that it can be overruled.
 // A crash between the charge and the write loses nothing: filing again finds the key admitted.
 func (d *Desk) File(ctx context.Context, items []buddhi.Item, grant buddhi.Grant, drafts map[string]store.Offer) ([]buddhi.Outcome, error) {
+	if _, err := d.sweep(ctx); err != nil {
+		return nil, err
+	}
 	conditioned := make([]buddhi.Item, len(items))
 	for i, item := range items {
 		conditioned[i] = d.cfg.Pack.Condition(item)
@@ -72,13 +77,28 @@ func offerOf(offer store.Offer, out buddhi.Outcome) (_ store.Offer, keep bool) {
 	return offer, keep
 }
 
+// checkStands is how long a spot check on work that went ahead is worth a place in the inbox.
+const checkStands = 24 * time.Hour
+
+// sweep takes old spot checks out of the inbox, and gives the deferred questions that are left.
+func (d *Desk) sweep(ctx context.Context) (deferred []store.Question, _ error) {
+	open, err := d.db.Questions(ctx, store.QuestionFilter{Person: d.person, Open: true})
+	for _, q := range slices.DeleteFunc(open, d.foreign) {
+		if q.Unasked && d.cfg.Now().Sub(q.CreatedAt) >= checkStands {
+			err = errors.Join(err, d.db.Lapse(ctx, q.ID))
+		} else if q.State == store.Deferred {
+			deferred = append(deferred, q)
+		}
+	}
+	return deferred, err
+}
+
 // Reoffer holds the deferred questions against the bar again, as one batch. They are not judged again, so none is taken from the person.
 func (d *Desk) Reoffer(ctx context.Context) error {
-	deferred, err := d.db.Questions(ctx, store.QuestionFilter{Person: d.person, State: store.Deferred})
+	deferred, err := d.sweep(ctx)
 	if err != nil {
 		return err
 	}
-	deferred = slices.DeleteFunc(deferred, d.foreign)
 	asks := make([]buddhi.Ask, len(deferred))
 	for i, q := range deferred {
 		asks[i] = buddhi.Ask{Key: string(q.ID), ItemID: string(q.ID), Source: q.Source, Scope: buddhi.Scope(q.Scope), Stakes: q.Stakes, Confidence: q.AskWorth()}

@@ -83,6 +83,8 @@ func (d *Desk) Ask(ctx context.Context, item buddhi.Item, grant buddhi.Grant) (Q
 		id, judged := review.QuestionID("d"+review.Digest(d.person, d.subject(item.Key), strconv.FormatInt(last.Number, 10))), item
 		if live && last.State.Open() && !last.Unasked {
 			id, judged.Stakes, judged.Confidence = last.ID, max(item.Stakes, last.Stakes), min(item.Confidence, last.Confidence)
+		} else if live && last.Overruled() {
+			judged.Confidence = 0 // the person has said No to less
 		}
 		if outcome, err = d.file(ctx, id, judged, grant); err != nil {
 			return Question{}, err

@@ -181,6 +181,17 @@ func (s *Store) CloseQuestions(ctx context.Context, ids []review.QuestionID, why
 	}))
 }
 
+// Lapse turns a spot check that is still open into what simply went ahead.
+func (s *Store) Lapse(ctx context.Context, id review.QuestionID) error {
+	return about("closing a spot check", s.transact(ctx, func(q *dbsql.Queries) error {
+		row, err := q.LockQuestion(ctx, string(id))
+		if err != nil || !row.Open || !row.Unasked {
+			return err
+		}
+		return q.ReopenQuestion(ctx, dbsql.ReopenQuestionParams{ID: row.ID, State: string(WentAhead), EndedAt: row.CreatedAt})
+	}))
+}
+
 // Question gives one question, or ErrNotFound.
 func (s *Store) Question(ctx context.Context, id review.QuestionID) (Question, error) {
 	row, err := s.q.GetQuestion(ctx, string(id))
