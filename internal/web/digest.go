@@ -18,11 +18,13 @@ type digestPage struct {
 	Pager pager
 	// Notice says what became of an overruling.
 	Notice notice
+	// Undo is the question that was just overruled.
+	Undo *card
 }
 
-func (h *Handler) digest(v *visit) error { return h.showDigest(v, http.StatusOK, notice{}) }
+func (h *Handler) digest(v *visit) error { return h.showDigest(v, http.StatusOK, notice{}, nil) }
 
-func (h *Handler) showDigest(v *visit, status int, n notice) error {
+func (h *Handler) showDigest(v *visit, status int, n notice, undo *card) error {
 	decider, err := h.o.Decider(v.ctx(), v.person)
 	if err != nil {
 		return err
@@ -31,7 +33,7 @@ func (h *Handler) showDigest(v *visit, status int, n notice) error {
 	if err != nil {
 		return err
 	}
-	page := digestPage{Digest: day.Within(func(repo review.Repo) bool { return h.sees(v, repo) }), FormToken: v.formToken(), Notice: n}
+	page := digestPage{Digest: day.Within(func(repo review.Repo) bool { return h.sees(v, repo) }), FormToken: v.formToken(), Notice: n, Undo: undo}
 	address := *v.r.URL
 	address.Path = "/digest"
 	page.Shown, page.Pager = paginate(page.Unasked, rowsPerPage, &address)
@@ -51,7 +53,7 @@ func (h *Handler) overrule(v *visit) error {
 		if draft := v.r.PostForm.Get("text"); draft != "" {
 			said += " You wrote: " + draft
 		}
-		return h.showDigest(v, status, notice{Message: said, Trouble: true})
+		return h.showDigest(v, status, notice{Message: said, Trouble: true}, nil)
 	}
 	answer, err := readAnswer(c.Question.Question, v.r.PostForm)
 	if err == nil && c.Agrees(answer) {
@@ -61,13 +63,17 @@ func (h *Handler) overrule(v *visit) error {
 		return refuse(http.StatusUnprocessableEntity, err)
 	}
 	answer.By, answer.At = v.person, h.o.Clock.Now()
+	answer.Due = answer.At.Add(UndoFor)
 	if err = h.o.Store.Overrule(v.ctx(), c.ID, answer); errors.As(err, new(*store.SettledError)) {
 		return refuse(http.StatusConflict, err)
 	} else if err != nil {
 		return err
 	}
 	h.o.Log.Info("overruled", "question", c.Number, "person", v.person)
-	return h.showDigest(v, http.StatusOK, h.afterOverruling(v, c.Ref))
+	if c, err = h.addressed(v); err != nil {
+		return err
+	}
+	return h.showDigest(v, http.StatusOK, h.afterOverruling(v, c.Ref), &c)
 }
 
 func (h *Handler) afterOverruling(v *visit, ref review.Ref) notice {

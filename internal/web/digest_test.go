@@ -3,6 +3,7 @@ package web_test
 import (
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"testing"
 
@@ -23,15 +24,22 @@ func TestTheDigestShowsSkipsAndOverrulesThem(t *testing.T) {
 	}
 	skip(refOf("shop", 1), review.PhaseMerged, "Surely wrong", 0.95)
 	skip(refOf("shop", 2), review.PhaseReady, "Perhaps wrong", 0.65)
-	shown := v.get("/digest").want(http.StatusOK, "Change of merged", "65% sure", "Perhaps wrong", "Leave it as it is", "95% sure", "Surely wrong")
+	shown := v.get("/digest").want(http.StatusOK, "65% sure", "Perhaps wrong", "Leave it as it is", "95% sure", "Surely wrong", "Change of merged")
 	form := func(more ...string) url.Values { return shown.form(more...) }
 
 	v.post("/digest/1002", form("option", "2")).want(http.StatusUnprocessableEntity, "the option that was taken")
-	v.post("/digest/1002", form("option", "1")).want(http.StatusOK, "takes it up", "You overruled it: Fix it")
+	slip := v.post("/digest/1002", form("option", "1")).want(http.StatusOK, "takes it up", "Undo", "You overruled it: Fix it")
+	saved, err := s.db.QuestionByNumber(t.Context(), 1002)
+	if check(t, err); !saved.Pending(s.clock.Now()) {
+		t.Errorf("the loop may act at once on %+v", saved.Answer)
+	}
+	edition := regexp.MustCompile(`name="answer" value="(\w+)"`).FindStringSubmatch(slip.body)[1]
+	v.post("/questions/1002/undo", form("answer", edition))
+	v.post("/digest/1002", form("option", "1")).want(http.StatusOK, "You overruled it: Fix it")
 	v.post("/digest/1002", form("text", "Rename it")).want(http.StatusConflict, "already answered", "You wrote: Rename it")
 	v.post("/digest/1001", form("text", "Close the file")).want(http.StatusOK, "merged already", "a new pull request")
 	v.post("/digest/1003", form("option", "1")).want(http.StatusNotFound)
-	if !slices.Equal(s.woken, []review.Ref{refOf("shop", 2)}) {
+	if !slices.Equal(slices.Compact(s.woken), []review.Ref{refOf("shop", 2)}) {
 		t.Errorf("%v was woken", s.woken)
 	}
 }
