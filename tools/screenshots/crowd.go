@@ -10,14 +10,14 @@ import (
 	"github.com/buddhi/buddhi/internal/store"
 )
 
-// addCrowd tracks copies of the day's pull requests under other names, some of them very long.
+// addCrowd tracks copies of the day's pull requests under other names, some of them very long, until there are size in all.
 func addCrowd(ctx context.Context, db *store.Store, size int, now time.Time) error {
 	day, err := db.PRs(ctx, store.PRFilter{})
 	if err != nil {
 		return err
 	}
 	people := []string{"teammate", "maintainer", "contributor-with-a-remarkably-long-name", store.Me}
-	for n := range size {
+	for n := range size - len(day) {
 		pr := day[n%len(day)]
 		journal, err := db.Journal(ctx, pr.Ref, 0)
 		if err != nil {

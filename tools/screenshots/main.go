@@ -27,13 +27,16 @@ var pages = map[string]string{
 	"inbox": "/", "board": "/board", "budget": "/budget", "reviewers": "/reviewers", "answered": "/questions/1",
 	"waiting": "/pr/github.example/acme/shop/3", "merged": "/pr/github.example/acme/shop/2",
 	"ready": "/pr/github.example/acme/handbook/1", "rulings": "/rulings", "credits": "/reviewers/findings?of=copilot",
-	"no-match": "/board?q=zebra", "missing": "/missing", "signin": "/signin",
+	"digest": "/digest", "no-match": "/board?q=zebra", "missing": "/missing", "signin": "/signin",
 }
+
+// few are a pull request that merged, one that waits and one that is ready.
+var few = []string{"Show prices with tax", "Refund part of an order", "Describe the returns process"}
 
 func main() {
 	inbox := flag.String("inbox", "", "write the guide's picture to this `file`")
 	all := flag.String("all", "", "write every page, on every screen, to this `folder`")
-	crowd := flag.Int("crowd", 0, "add this `number` of pull requests, most of them teammates'")
+	prs := flag.Int("prs", 0, "show 3 pull requests, or fill the day up to this `number` with teammates'")
 	only := flag.String("only", "", "with -all, take only these `pages`, such as board,budget")
 	flag.Parse()
 	if *only != "" {
@@ -42,12 +45,12 @@ func main() {
 	if *inbox == "" && *all == "" {
 		log.Fatal("give -inbox, -all or both")
 	}
-	if err := run(*inbox, *all, *crowd); err != nil {
+	if err := run(*inbox, *all, *prs); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(inbox, all string, crowd int) error {
+func run(inbox, all string, prs int) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Minute)
 	defer cancel()
 	dir, err := os.MkdirTemp("", "buddhi-screenshots-")
@@ -55,7 +58,12 @@ func run(inbox, all string, crowd int) error {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	day, err := showcase.Play(ctx, dir)
+	var titles []string
+	if prs == len(few) {
+		titles = few
+		shorterDay()
+	}
+	day, err := showcase.Play(ctx, dir, titles...)
 	if err != nil {
 		return err
 	}
@@ -63,7 +71,7 @@ func run(inbox, all string, crowd int) error {
 	server := httptest.NewUnstartedServer(nil)
 	defer server.Close()
 	options := day.Pages()
-	if err := addCrowd(ctx, options.Store, crowd, options.Clock.Now()); err != nil {
+	if err := addCrowd(ctx, options.Store, prs, options.Clock.Now()); err != nil {
 		return err
 	}
 	options.URL = "http://" + server.Listener.Addr().String()
@@ -101,6 +109,14 @@ func run(inbox, all string, crowd int) error {
 		}
 	}
 	return nil
+}
+
+// shorterDay renumbers the pages of the pull requests, since the day's first is left out.
+func shorterDay() {
+	renumber := strings.NewReplacer("shop/3", "shop/2", "shop/2", "shop/1")
+	for name, path := range pages {
+		pages[name] = renumber.Replace(path)
+	}
 }
 
 func photograph(tab context.Context, screen browser.Screen, address string, shot chromedp.Action[[]byte], file string) error {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -55,13 +56,14 @@ type run struct {
 }
 
 // Play makes a world in dir and plays it until the afternoon. Close it when done.
-func Play(ctx context.Context, dir string) (*Day, error) {
+// Titles, if any are given, name the only pull requests to open.
+func Play(ctx context.Context, dir string, titles ...string) (*Day, error) {
 	env := map[string]string{"HOME": filepath.Join(dir, "home"), "BUDDHI_BUDGET": budget, "BUDDHI_PACING": "linear", "BUDDHI_TIMEZONE": "UTC"}
 	d := &Day{
 		app: app.New(func(name string) string { return env[name] }), woken: make(chan struct{}, 1),
 		clock: clock.NewVirtual(time.Now().UTC().Truncate(24 * time.Hour).Add(9 * time.Hour)),
 	}
-	all := stories()
+	all := slices.DeleteFunc(stories(), func(s story) bool { return titles != nil && !slices.Contains(titles, s.title) })
 	d.Hub = hub.New(hub.Options{Clock: d.clock, Dir: filepath.Join(dir, "github")})
 	program := model.NewProgram(script(all))
 	d.app.Clock, d.app.Transport = d.clock, d.Hub
@@ -171,7 +173,9 @@ func (d *Day) step(ctx context.Context, r *run) (more bool, err error) {
 	}
 	defer session.End(ctx)
 	rest, err := session.Step(ctx)
-	if r.due = rest.WakeAt; rest.Status.Phase.Ended() || rest.Idle {
+	// CI ends without waking anyone here.
+	checking := slices.ContainsFunc(rest.Status.Blockers, func(b review.Blocker) bool { return b.Kind == review.CIRunning })
+	if r.due = rest.WakeAt; rest.Status.Phase.Ended() || rest.Idle && !checking {
 		r.due = time.Time{}
 	}
 	return !r.due.IsZero(), err

@@ -35,6 +35,9 @@ func TestAnsweringEveryQuestionFinishesTheDay(t *testing.T) {
 		t.Fatalf("the inbox holds %+v", open)
 	}
 	for _, q := range open {
+		if pr, err := db.PR(ctx, q.Ref); err == nil && len(pr.Status.Blockers) != 1 {
+			t.Errorf("more than its question is in the way of %s: %+v", q.Ref, pr.Status.Blockers)
+		}
 		check(db.Answer(ctx, q.ID, answers[q.Title]))
 		check(day.wake(ctx, q.Ref))
 	}
