@@ -3,18 +3,36 @@ package serve_test
 import (
 	"context"
 	"fmt"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/buddhi/buddhi/internal/base/clock"
 	"github.com/buddhi/buddhi/internal/base/testenv"
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/web/browser"
 )
 
+// heldClock is the real time, but stands still while it is held.
+type heldClock struct {
+	clock.System
+	held atomic.Pointer[time.Time]
+}
+
+func (c *heldClock) Now() time.Time {
+	if at := c.held.Load(); at != nil {
+		return *at
+	}
+	return time.Now()
+}
+
 func TestChromiumHasTwoPeopleAndASlipThatIsUndone(t *testing.T) {
 	chromium, w := testenv.Program(t, "chromium"), world(t)
+	var now heldClock
+	w.Clock = &now
 	w.Hub.SetOAuthClient("client", "secret")
 	w.Env["BUDDHI_OAUTH_CLIENT_ID"], w.Env["BUDDHI_OAUTH_CLIENT_SECRET"] = "client", "secret"
 	w.Repo.Configure(func(c *hub.RepoConfig) { c.Access["colleague"] = hub.Write })
@@ -57,9 +75,11 @@ func TestChromiumHasTwoPeopleAndASlipThatIsUndone(t *testing.T) {
 	}
 	await(colleague, card("who alone can answer"))
 
+	now.held.Store(new(time.Now()))
 	click(author, `.option[value="2"]`)
 	click(author, ".undo button")
 	click(author, `.option[value="1"]`)
+	now.held.Store(nil)
 	await(colleague, card("by "+clitest.User+": Keep them for 90 days")+` && !document.querySelector(".undo")`)
 	s.log.Await(t, `msg="now merged"`)
 	await(author, card("can no longer be changed"))
