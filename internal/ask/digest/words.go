@@ -36,7 +36,7 @@ func (d Digest) Sections(most int) []Section {
 	if len(d.Postponed) > 0 {
 		sections = append(sections, section("Waiting for the model budget", d.Postponed, half, "", func(pr PR) string { return short(pr.Name) + ": " + pr.Why }))
 	}
-	return append(sections, Section{Title: fmt.Sprintf("Pings today: %d of %d. Model cost: %s", d.Pings, d.Budget, d.Spend())})
+	return append(sections, Section{Title: fmt.Sprintf("Budget spent today: %d of %d. Model cost: %s", d.Pings, d.Budget, d.Spend())})
 }
 
 // Spend puts the model's cost into words.

@@ -38,7 +38,7 @@ func TestTheDigestShowsTheDayAndItCanBeOverruled(t *testing.T) {
 	for n, confidence := range []float64{0.99, 0.65, 0.95, 0.85, 0.97, 0.1} {
 		offer(n+1, confidence)
 	}
-	day := w.Run("digest").Want(cmdutil.ExitOK, "unasked: 5\n  2. coder: Rename field 2? → Yes (65% sure)\n  4.", "and 1 more", "6. coder", "Pings today: 1 of 25")
+	day := w.Run("digest").Want(cmdutil.ExitOK, "unasked: 5\n  2. coder: Rename field 2? → Yes (65% sure)\n  4.", "and 1 more", "6. coder", "Budget spent today: 1 of 25")
 	if strings.Count(day.Stdout, "\n") > 13 {
 		t.Errorf("more than half a screen: %v", day)
 	}
