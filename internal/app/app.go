@@ -95,6 +95,15 @@ func (a *App) Store(ctx context.Context) (db *store.Store, err error) {
 	return a.store, err
 }
 
+// CheckStore opens the database and reads all of it.
+func (a *App) CheckStore(ctx context.Context) error {
+	db, err := a.Store(ctx)
+	if err != nil {
+		return err
+	}
+	return db.Check(ctx)
+}
+
 // Close closes the database, if it was opened.
 func (a *App) Close() error {
 	a.mu.Lock()

@@ -13,6 +13,7 @@ import (
 	"github.com/buddhi/buddhi/internal/base/version"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/store"
 )
 
 // NewRoot gives the tree of commands.
@@ -71,6 +72,9 @@ func Run(ctx context.Context, streams *cmdutil.Streams, a *app.App, args []strin
 	}
 	if code, ok := errors.AsType[cmdutil.ExitCode](err); ok {
 		return code
+	}
+	if folders, unknown := a.Folders(); unknown == nil && store.Damaged(err) {
+		err = fmt.Errorf("the database %s is damaged: %s", folders.Database(), store.CureDamage)
 	}
 	fmt.Fprintln(streams.Err, "buddhi:", text.Clean(err.Error()))
 	if !started || errors.As(err, new(cmdutil.UsageError)) || errors.As(err, new(config.FlagError)) {

@@ -18,6 +18,7 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	_ "modernc.org/sqlite" // registers the driver
 
+	"github.com/buddhi/buddhi/internal/base/atomicfile"
 	"github.com/buddhi/buddhi/internal/store/internal/dbsql"
 )
 
@@ -39,6 +40,10 @@ const (
 func OpenSQLite(ctx context.Context, path string) (*Store, error) {
 	s, err := openFile(ctx, path)
 	if err != nil {
+		// On a full disk, SQLite may say only "disk I/O error".
+		if unwritable := atomicfile.Probe(filepath.Dir(path)); unwritable != nil && !Damaged(err) && !errors.Is(err, ErrNewerFormat) {
+			err = unwritable
+		}
 		return nil, fmt.Errorf("opening %s: %w", path, err)
 	}
 	return s, nil
@@ -52,12 +57,9 @@ func openFile(ctx context.Context, path string) (*Store, error) {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	// The busy timeout covers neither the switch to WAL nor two migrations that race.
-	opening := flock.New(path+".lock", flock.SetPermissions(0o600))
-	waiting, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	if _, err := opening.TryLockContext(waiting, lockRetry); err != nil {
-		return nil, fmt.Errorf("waiting for other buddhi processes to open it: %w", err)
+	opening, err := lockOpening(ctx, path)
+	if err != nil {
+		return nil, err
 	}
 	defer opening.Close()
 
@@ -67,7 +69,7 @@ func openFile(ctx context.Context, path string) (*Store, error) {
 	case err == nil:
 		err = created.Close()
 	case errors.Is(err, fs.ErrExist):
-		err = refuseNewerFile(ctx, path)
+		err = prepareFile(ctx, path)
 	}
 	if err != nil {
 		return nil, err
@@ -77,21 +79,47 @@ func openFile(ctx context.Context, path string) (*Store, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	return ready(ctx, db, SQLite)
+	s, err := ready(ctx, db, SQLite)
+	if err != nil {
+		return nil, err
+	}
+	inUse := useLock(path)
+	s.anchor = inUse
+	if err := inUse.RLock(); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
 }
 
-// refuseNewerFile looks without writing: a writable connection would checkpoint the file as it closed.
-func refuseNewerFile(ctx context.Context, path string) error {
+// lockOpening is needed since the busy timeout covers neither the switch to WAL nor two migrations that race.
+func lockOpening(ctx context.Context, path string) (*flock.Flock, error) {
+	opening := flock.New(path+".lock", flock.SetPermissions(0o600))
+	waiting, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	if _, err := opening.TryLockContext(waiting, lockRetry); err != nil {
+		return nil, fmt.Errorf("waiting for other buddhi processes to open it: %w", err)
+	}
+	return opening, nil
+}
+
+// prepareFile refuses a newer file, and copies an older one. It only reads: a writable connection would checkpoint the file as it closed.
+func prepareFile(ctx context.Context, path string) error {
 	db, err := sql.Open("sqlite", fileURI(path, sqliteReader))
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	var found int64
-	if db.QueryRowContext(ctx, "SELECT MAX(version_id) FROM "+versionTable).Scan(&found) != nil {
-		return nil // Half made, or no database: migrating will finish it or say what is wrong.
+	found := formatOf(ctx, db)
+	if found > 0 && found < formatVersion {
+		return copyBeforeMigration(ctx, db, path, found)
 	}
 	return refuseNewer(found)
+}
+
+// formatOf gives 0 for a file that is half made, or no database: migrating will finish it or say what is wrong.
+func formatOf(ctx context.Context, db *sql.DB) (format int64) {
+	_ = db.QueryRowContext(ctx, "SELECT MAX(version_id) FROM "+versionTable).Scan(&format)
+	return format
 }
 
 func fileURI(path, query string) string {

@@ -37,7 +37,7 @@ type Store struct {
 	db      *sql.DB
 	q       *dbsql.Queries
 	dialect Dialect
-	// anchor keeps an in-memory database alive while the pool replaces its connection.
+	// anchor keeps an in-memory database alive while the pool replaces its connection, and keeps a repair away from a file.
 	anchor io.Closer
 }
 

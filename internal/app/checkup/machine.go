@@ -3,9 +3,7 @@ package checkup
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -44,35 +42,6 @@ func (e *examiner) notices(notices []string) {
 	for _, notice := range notices {
 		e.note(Settings, Warning, notice, "correct or remove that line")
 	}
-}
-
-func (e *examiner) storage(ctx context.Context) (opened bool) {
-	const cure = "make it writable, or move it with XDG_STATE_HOME, XDG_CACHE_HOME or BUDDHI_REVIEW_TMP"
-	folders, err := e.app.Folders()
-	if err == nil {
-		_, err = e.app.Store(ctx)
-	}
-	if err != nil {
-		e.fail(Storage, err, cure)
-		return false
-	}
-	if err := errors.Join(writable(folders.Cache), writable(folders.Logs)); err != nil {
-		e.fail(Storage, err, cure)
-	} else {
-		e.pass(Storage, folders.State)
-	}
-	return true
-}
-
-func writable(dir string) error {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(dir, ".probe-*")
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Close(), os.Remove(file.Name()))
 }
 
 func (e *examiner) git(ctx context.Context) {

@@ -20,6 +20,7 @@ import (
 type options struct {
 	target target.Flags
 	json   bool
+	repair bool
 }
 
 // New makes the command.
@@ -30,7 +31,8 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 		Short: "Check each prerequisite, and say how to cure what fails",
 		Long: `Check the settings, git, the forge's login, the agent and the skills and, in a
 repository, its reviewers, CI and tests. No model is called, and nothing is
-written to the forge.
+written to the forge. The database and the repository's clone are read in full,
+and a damaged clone is made again.
 
 Exits with 4 if a check fails. A warning does not stop a review.`,
 		Example: `  buddhi doctor
@@ -40,6 +42,7 @@ Exits with 4 if a check fails. A warning does not stop a review.`,
 	}
 	o.target.Register(cmd.Flags())
 	cmd.Flags().BoolVar(&o.json, "json", false, "print one JSON object")
+	cmd.Flags().BoolVar(&o.repair, "repair", false, "rebuild a damaged database from what can be read, and keep the old file")
 	return cmd
 }
 
@@ -49,6 +52,11 @@ type report struct {
 }
 
 func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options) error {
+	if o.repair {
+		if err := repair(ctx, streams.Err, a); err != nil {
+			return err
+		}
+	}
 	here, err := o.target.Here(ctx, a)
 	if err != nil {
 		return err

@@ -110,7 +110,7 @@ type findingInput struct {
 func describeFinding(f review.Finding) findingInput {
 	in := findingInput{
 		Author: cleanLine(f.Author, maxTitle), Origin: f.Origin, Prose: f.Prose,
-		Path: cleanLine(f.Path, maxPath), Line: f.Line, Severity: f.Severity,
+		Path: cleanPath(f.Path), Line: f.Line, Severity: f.Severity,
 	}
 	if f.Origin == review.FromCI {
 		in.Text = text.Tail(text.Clean(f.Text), maxLog) // a log ends with its failure
@@ -158,7 +158,7 @@ func describeTasks(tasks []review.Task) []taskInput {
 	inputs := make([]taskInput, len(tasks))
 	for i, task := range tasks {
 		inputs[i] = taskInput{
-			ID: localID(taskPrefix, i), Title: cleanLine(task.Title, maxTitle), Path: cleanLine(task.Path, maxPath), Line: task.Line,
+			ID: localID(taskPrefix, i), Title: cleanLine(task.Title, maxTitle), Path: cleanPath(task.Path), Line: task.Line,
 			Instruction: cleanText(task.Instruction, maxInstruction), Thread: describeThread(task.Thread), Evidence: cleanText(task.Evidence, maxReason),
 		}
 		for _, finding := range task.Findings {

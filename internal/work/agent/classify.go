@@ -64,7 +64,7 @@ func describeBatch(req review.ClassifyRequest) classifyInput {
 	}
 	for i, p := range req.Precedents {
 		input.Precedents = append(input.Precedents, precedentInput{
-			ID: localID(precedentPrefix, i), Title: cleanLine(p.Title, maxTitle), Path: cleanLine(p.Path, maxPath), Line: p.Line,
+			ID: localID(precedentPrefix, i), Title: cleanLine(p.Title, maxTitle), Path: cleanPath(p.Path), Line: p.Line,
 			Text: cleanText(p.Text, maxReason), Status: cleanLine(p.Status, maxReason),
 		})
 	}

@@ -2,6 +2,7 @@ package agent
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -80,7 +81,7 @@ func (a *Agent) Fix(ctx context.Context, fix FixCall) (FixReply, review.Usage, e
 		Tasks: describeTasks(fix.Tasks),
 	}
 	for _, path := range fix.Conflicts {
-		input.Conflicts = append(input.Conflicts, cleanLine(path, maxPath))
+		input.Conflicts = append(input.Conflicts, cleanPath(path))
 	}
 	call := newCall(RoleFix, fixRules, fixSchema(), input, fixTimeout)
 	call.Spend, call.Dir, call.Access, call.Workflows = fix.Spend, fix.Dir, AccessWrite, fix.concernsWorkflows()
@@ -189,5 +190,12 @@ func pathIn(dir, name string) (string, bool) {
 		}
 		name = relative
 	}
-	return repoPath(filepath.ToSlash(name))
+	name = filepath.ToSlash(name)
+	// White space is a slip of the model's, unless there is a file of just that name.
+	if exact, ok := exactPath(name); ok {
+		if _, err := os.Lstat(filepath.Join(dir, exact)); err == nil {
+			return exact, true
+		}
+	}
+	return repoPath(name)
 }

@@ -122,8 +122,16 @@ func severityOf(s string) (review.Severity, bool) {
 
 // repoPath gives a path inside a repository, in git's spelling.
 func repoPath(name string) (string, bool) {
-	name = path.Clean(strings.TrimSpace(name))
-	ok := fs.ValidPath(name) && name != "." && len(name) <= maxPath && !strings.ContainsAny(name, "\\\n\t") && name == text.Plain(name) &&
+	if name = strings.TrimSpace(name); strings.ContainsAny(name, "\n\t") {
+		return "", false
+	}
+	return exactPath(name)
+}
+
+// exactPath is repoPath for a name whose white space is meant.
+func exactPath(name string) (string, bool) {
+	name = path.Clean(name)
+	ok := fs.ValidPath(name) && name != "." && len(name) <= maxPath && !strings.Contains(name, `\`) && name == text.Plain(name) &&
 		!slices.Contains(strings.Split(strings.ToLower(name), "/"), ".git")
 	if !ok {
 		return "", false
@@ -132,5 +140,8 @@ func repoPath(name string) (string, bool) {
 }
 
 func cleanLine(s string, limit int) string { return text.Line(text.Clean(s), limit) }
+
+// cleanPath keeps white space as it is, since it is part of the file's name.
+func cleanPath(s string) string { return cleanText(s, maxPath) }
 
 func cleanText(s string, limit int) string { return text.Cut(text.Clean(s), limit) }

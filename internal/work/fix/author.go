@@ -18,8 +18,11 @@ type author struct {
 	style convention.Style
 }
 
-// CanCommit gives a *review.RefusedError if a commit would break a rule, or could not be signed. It fetches only to meet a rule about messages.
+// CanCommit gives a *review.RefusedError if a commit would break a rule, or could not be signed or saved. It fetches only to meet a rule about messages.
 func (w *Workspace) CanCommit(ctx context.Context, pr review.PullRequest) error {
+	if err := w.config.Git.Writable(pr.Ref.Repo); err != nil {
+		return err
+	}
 	key := fmt.Sprint(pr.Ref, pr.Commits)
 	if _, done := w.cleared.Load(key); done {
 		return nil

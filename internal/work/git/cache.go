@@ -78,7 +78,11 @@ func (c *Cache) Open(ctx context.Context, pr review.PullRequest) (*Clone, error)
 	if _, err := clone.inUse.TryRLockContext(ctx, lockPoll); err != nil {
 		return nil, err
 	}
-	if err := clone.create(ctx); err != nil {
+	err := clone.create(ctx)
+	if err == nil {
+		_, err = clone.mend(ctx)
+	}
+	if err != nil {
 		clone.Close()
 		return nil, err
 	}
@@ -89,7 +93,7 @@ func (c *Cache) cloneDir(repo review.Repo) string {
 	return filepath.Join(c.dir, "clones", review.Digest(repo.Key())+".git")
 }
 
-// create writes the attributes last: they mark the clone as complete, and their time is that of its last use.
+// create makes the clone unless it has its mark, whose time is that of its last use.
 func (c *Clone) create(ctx context.Context) error {
 	mark := c.mark()
 	if now := time.Now(); os.Chtimes(mark, now, now) == nil {
@@ -99,14 +103,20 @@ func (c *Clone) create(ctx context.Context) error {
 		if _, err := os.Stat(mark); err == nil {
 			return nil
 		}
-		if err := removeAll(c.dir); err != nil {
-			return err
-		}
-		if _, err := c.git(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
-			return err
-		}
-		return atomicfile.Replace(mark, []byte(attributes))
+		return c.initialise(ctx)
 	})
+}
+
+// initialise leaves an empty clone. The attributes mark it as complete, so they go first and come back last.
+func (c *Clone) initialise(ctx context.Context) error {
+	_ = os.Remove(c.mark())
+	if err := removeAll(c.dir); err != nil {
+		return err
+	}
+	if _, err := c.git(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
+		return err
+	}
+	return atomicfile.Replace(c.mark(), []byte(attributes))
 }
 
 func (c *Clone) mark() string { return filepath.Join(c.dir, "info", "attributes") }

@@ -16,6 +16,10 @@ var ErrGone = review.ErrCommitGone
 // Need makes sure that the clone has the commits, and fetches only if it lacks some.
 // If one cannot be had, the rest are still fetched, and the error is ErrGone.
 func (c *Clone) Need(ctx context.Context, commits ...review.SHA) error {
+	return c.mending(ctx, func() error { return c.need(ctx, commits) })
+}
+
+func (c *Clone) need(ctx context.Context, commits []review.SHA) error {
 	missing, err := c.Missing(ctx, commits...)
 	if err != nil || len(missing) == 0 {
 		return err

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -68,6 +69,9 @@ func (c *Cache) run(ctx context.Context, gitDir string, k call) (proc.Result, er
 	res, err := proc.Run(ctx, proc.Command{
 		Argv: append([]string{"git"}, k.args...), Dir: k.dir, Env: env, Stdin: k.stdin, Timeout: commandTimeout, Limit: outputLimit,
 	})
+	if filepath.Dir(gitDir) == filepath.Join(c.dir, "clones") && soundsDamaged(res.Stderr) {
+		_ = suspect(gitDir) // the command's own error says more than this one would
+	}
 	switch {
 	case err != nil:
 		return res, err
