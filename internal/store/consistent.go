@@ -25,6 +25,11 @@ func makeConsistent(ctx context.Context, tx *sql.Tx) error {
 			SELECT pr, ROW_NUMBER() OVER (PARTITION BY pr ORDER BY seq), 'lost ' || seq, '{}' FROM journal WHERE kind = 'ordered'`,
 		`CREATE TEMP TABLE renumbered AS SELECT pr, ROW_NUMBER() OVER (PARTITION BY pr ORDER BY number), id, body FROM orders;
 			DELETE FROM orders; INSERT INTO orders (pr, number, id, body) SELECT * FROM renumbered; DROP TABLE renumbered`,
+		// A ruling is shown and forgotten through its question, of which it has a copy.
+		`INSERT OR IGNORE INTO questions (id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer)
+			SELECT body ->> '$.question.id', number, '` + Me + `', repo || '#' || (body ->> '$.question.pr.number'), body -> '$.question',
+				'', 'answered', 0, '', at, at, FALSE, at, body -> '$.answer'
+			FROM rulings WHERE json_valid(body)`,
 		passNumbers(questionNumbers, "number <= "+strconv.Itoa(shortNumbers)),
 		passNumbers(longNumbers, "TRUE"),
 	} {

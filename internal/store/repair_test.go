@@ -2,6 +2,7 @@ package store_test
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -109,7 +110,23 @@ func TestARepairKeepsWhatCanBeRead(t *testing.T) {
 	}
 }
 
-func TestARepairWaitsForNoOneToHaveTheFileOpen(t *testing.T) {
+func TestARulingGetsItsLostQuestionBack(t *testing.T) {
+	ctx := t.Context()
+	path, _ := filled(t)
+	s := must(store.OpenSQLite(ctx, path))
+	ruling := review.Ruling{Question: offer("lost", store.Asked, 0.5).Question, Answer: review.Answer{Option: 2, At: start}}
+	must(s.DB().ExecContext(ctx, "INSERT INTO rulings VALUES (7, ?, ?, 1)", shop.Key(), string(must(json.Marshal(ruling)))))
+	ok(t, s.Close())
+	must(store.Repair(ctx, path))
+
+	s = must(store.OpenSQLite(ctx, path))
+	defer s.Close()
+	q := must(s.QuestionByNumber(ctx, 7))
+	equal(t, review.Ruling{Question: q.Question, Answer: q.Answer}, ruling)
+	equal(t, ids(must(s.Questions(ctx, store.QuestionFilter{Ref: pr1, State: store.Answered}))), "lost")
+}
+
+func TestARepairIsRefusedWhileTheFileIsOpen(t *testing.T) {
 	path, _ := filled(t)
 	s := must(store.OpenSQLite(t.Context(), path))
 	defer s.Close()
