@@ -110,7 +110,7 @@ func Next(in Inputs) Plan {
 	p := newPlanner(in)
 	next := first(
 		p.takeOrders, p.incomplete,
-		p.journalUndos, p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.placeFindings, p.seeMessages, p.seeTarget, p.seeChecks,
+		p.seeResolved, p.journalUndos, p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.placeFindings, p.seeMessages, p.seeTarget, p.seeChecks,
 		p.journalAnswers, p.dismissSettled, p.readThreadAnswers, p.closeQuestions, p.shareQuota,
 	)
 	if next == nil {

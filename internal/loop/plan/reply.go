@@ -9,9 +9,9 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-// reply gives each thread its commit, its reason or its question, and resolves a bot's thread once it is settled.
-func (p *planner) reply() *step {
-	var work Reply
+// seeResolved records the threads that the loop resolved without hearing the forge confirm it. It comes before any answer is
+// taken back: once a finding is open again, its resolved thread would pass for a person's word.
+func (p *planner) seeResolved() *step {
 	var unheard review.Replied
 	for i := range p.Snapshot.Threads {
 		thread := &p.Snapshot.Threads[i]
@@ -19,13 +19,22 @@ func (p *planner) reply() *step {
 			!slices.ContainsFunc(p.byThread()[thread.ID], func(f *review.Tracked) bool { return !f.Settled() }) {
 			unheard.Resolved = append(unheard.Resolved, thread.ID)
 		}
+	}
+	if len(unheard.Resolved) == 0 {
+		return nil
+	}
+	return record(unheard)
+}
+
+// reply gives each thread its commit, its reason or its question, and resolves a bot's thread once it is settled.
+func (p *planner) reply() *step {
+	var work Reply
+	for i := range p.Snapshot.Threads {
+		thread := &p.Snapshot.Threads[i]
 		write, keys := p.dueOn(thread)
 		if swallowed := write.Body != "" && p.Snapshot.Unsubmitted; !swallowed && (write.Body != "" || write.Resolve) {
 			work.Writes, work.Keys = append(work.Writes, write), append(work.Keys, keys)
 		}
-	}
-	if len(unheard.Resolved) > 0 {
-		return record(unheard) // GitHub's confirmation was lost
 	}
 	if len(work.Writes) == 0 {
 		if p.st.Tries[review.ActReply].Refused() {
