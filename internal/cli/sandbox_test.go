@@ -43,7 +43,8 @@ func TestWithNoSandboxConsentIsAskedOnceForARepository(t *testing.T) {
 		if out, _ := unconfined(t, w, "review-pr"); !strings.Contains(out, "with no sandbox?") || ran() != "" {
 			t.Fatalf("%q, unasked: %s", ran(), out)
 		}
-		if out, code := unconfined(t, w, "answer", "1", option); code != cmdutil.ExitOK {
+		// No loop can be detached here, so the test starts the next one itself.
+		if out, _ := unconfined(t, w, "answer", "1", option); !strings.Contains(out, "The answer is saved") {
 			t.Fatal(out)
 		}
 		first, firstCode := unconfined(t, w, "review-pr")
