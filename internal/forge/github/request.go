@@ -101,6 +101,9 @@ func (c *Client) send(ctx context.Context, r request) (*response, error) {
 			return res, err
 		}
 		if _, limited := errors.AsType[*review.LimitError](err); limited {
+			if r.write && attempt > 1 {
+				return res, err // after a second pause, the look that called for the write would be stale
+			}
 			continue // the next attempt waits for the pause
 		}
 		if err := forge.Backoff(ctx, c.clock, attempt); err != nil {

@@ -16,7 +16,8 @@ func (s *Session) summon(ctx context.Context, work plan.Summon) error {
 		if refused(err) && reviewer.Summons.Request != "" {
 			summoned.Refusal, err = describe(err), nil
 		}
-		if err := s.then(ctx, err, summoned); err != nil {
+		// After a wait the head may have moved, so the next plan summons the rest.
+		if err := s.then(ctx, err, summoned); err != nil || s.now().Sub(s.observedAt) > freshFor {
 			return err
 		}
 	}
