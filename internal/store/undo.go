@@ -122,8 +122,8 @@ func tooLate(ctx context.Context, q *dbsql.Queries, questions []Question) (map[r
 			return nil, err
 		}
 		for _, question := range answered {
-			// Where the journal has yet to take this answer, what it says is about an earlier one.
-			if !question.Behind(st) {
+			// Nothing rests on an answer that the journal has not taken, whatever it says of an earlier one.
+			if asked := st.Questions.ByID[question.ID]; asked != nil && asked.Answer != nil && !question.Behind(st) {
 				reasons[question.ID] = cmp.Or(st.TooLate(question.ID), builtOn(question, st, all))
 			}
 		}

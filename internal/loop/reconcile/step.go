@@ -14,6 +14,8 @@ import (
 const (
 	// freshFor is how old a snapshot may be when an act is planned from it.
 	freshFor = 15 * time.Second
+	// slowLook is longer than a snapshot takes with one short pause for a rate limit.
+	slowLook = 75 * time.Second
 	// maxPlans ends a step that would never rest. A round takes about twenty.
 	maxPlans = 2000
 	slotWait = 5 * time.Second
@@ -73,9 +75,14 @@ func (s *Session) plan(ctx context.Context) (plan.Plan, error) {
 			return next, err
 		}
 	}
-	if s.observedAt.IsZero() {
+	// A look that waited out rate limits half way is old by its end, so it is taken once more.
+	for second := false; s.observedAt.IsZero(); second = true {
+		began := s.now()
 		if err := s.observe(ctx); err != nil {
 			return plan.Plan{}, err
+		}
+		if !second && s.observedAt.Sub(began) > slowLook {
+			s.observedAt = time.Time{}
 		}
 	}
 	return s.planAsSeen(ctx)
