@@ -37,16 +37,18 @@ func (s *Store) Begin(ctx context.Context, lease Lease, st *review.State, record
 	})
 }
 
-// Record is Append for what a plan has read. The journal cannot give an overruling back, so it fails with ErrUndone
+// Record is Append for what a plan has read. The journal cannot give every answer back, so it fails with ErrUndone
 // if one among the events no longer stands.
 func (s *Store) Record(ctx context.Context, lease Lease, afterSeq int64, events []review.Event, records []review.Record) error {
 	return s.append(ctx, lease, afterSeq, records, func(q *dbsql.Queries) error {
 		for _, event := range events {
-			word, ok := event.(review.Reconsidered)
-			if !ok {
+			word, ok := event.(review.Answered)
+			if overruling, is := event.(review.Reconsidered); is {
+				word = review.Answered{Question: overruling.Question.ID, Answer: overruling.Answer}
+			} else if !ok {
 				continue
 			}
-			row, err := q.GetQuestion(ctx, string(word.Question.ID))
+			row, err := q.GetQuestion(ctx, string(word.Question))
 			if err != nil {
 				return err
 			}
