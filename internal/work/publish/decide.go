@@ -62,15 +62,11 @@ func Decide(s State, req Request) (Plan, error) {
 }
 
 func obstacle(s State) error {
-	conflicted := pathsOf(s.Changes, func(c Change) bool { return c.Kind == Conflicted })
+	if err := s.busy(); err != nil {
+		return err
+	}
 	stagedOnly := pathsOf(s.Changes, func(c Change) bool { return c.Kind == StagedOnly })
 	switch {
-	case s.Unfinished == "bisect":
-		return refuse("end it with `git bisect reset`", "a bisection is in progress")
-	case s.Unfinished != "":
-		return refuse(fmt.Sprintf("finish it with `git %[1]s --continue`, or give it up with `git %[1]s --abort`", s.Unfinished), "git %s is in progress", s.Unfinished)
-	case len(conflicted) > 0:
-		return refuse("resolve them and `git add` them", "these files have conflicts (%s)", list(conflicted))
 	case len(stagedOnly) > 0:
 		return refuse("bring them back with `git restore`, or drop them with `git rm`", "these files have staged work and were then deleted (%s)", list(stagedOnly))
 	case s.Head == "" && len(s.Changes) == 0:

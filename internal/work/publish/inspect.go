@@ -189,8 +189,7 @@ func (c Checkout) relate(ctx context.Context, s *State) error {
 		if _, missing := c.git(ctx, "cat-file", "-e", string(commit)); missing == nil {
 			continue
 		}
-		_, err := c.git(ctx, "fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--refmap=", "--", s.Remote, "refs/heads/"+name)
-		if err != nil {
+		if err := c.Download(ctx, s.Remote, "refs/heads/"+name); err != nil {
 			return err
 		}
 	}
