@@ -48,19 +48,7 @@ func (c Config) MayRun() bool {
 // SetupFor gives the command that comes before a suite, if there is one.
 func (c Config) SetupFor(suite Suite) string { return cmp.Or(strings.TrimSpace(c.Setup), suite.Setup) }
 
-// Run runs a suite's set-up and then the suite in a folder.
-// Failing tests are no error: that is a cancellation, or a *review.RefusedError for a broken sandbox.
-func (c Config) Run(ctx context.Context, suite Suite, dir string) (Result, error) {
-	before, err := c.SetUp(ctx, suite, dir)
-	if err != nil || before.Status == Failed {
-		return before, err
-	}
-	result, err := c.Test(ctx, suite, dir)
-	result.Took += before.Took
-	return result, err
-}
-
-// SetUp is the first half of Run. If it fails, its result stands for the suite's.
+// SetUp runs a suite's set-up in a folder. If it fails, its result stands for the suite's.
 func (c Config) SetUp(ctx context.Context, suite Suite, dir string) (Result, error) {
 	setup := c.SetupFor(suite)
 	if setup == "" {
@@ -74,7 +62,8 @@ func (c Config) SetUp(ctx context.Context, suite Suite, dir string) (Result, err
 	return Result{Status: Passed, Took: res.Took}, nil
 }
 
-// Test is the second half of Run.
+// Test runs a suite in a folder where it has been set up.
+// Failing tests are no error: that is a cancellation, or a *review.RefusedError for a broken sandbox.
 func (c Config) Test(ctx context.Context, suite Suite, dir string) (Result, error) {
 	res, err := c.Shell(ctx, suite.String(), dir)
 	result := readRun(res, err)

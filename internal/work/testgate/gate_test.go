@@ -103,7 +103,7 @@ func TestRealRunnersNameTheirFailures(t *testing.T) {
 				t.Fatal(err)
 			}
 			suite := Detect(files).Suites()[0]
-			got, err := Config{Sandbox: sandbox.Sandbox{Environ: append(os.Environ(), "npm_config_update_notifier=false")}}.Run(t.Context(), suite, dir)
+			got, err := setUpAndTest(t, Config{Sandbox: sandbox.Sandbox{Environ: append(os.Environ(), "npm_config_update_notifier=false")}}, suite, dir)
 			if err != nil || got.Status != Failed || !strings.Contains(strings.Join(got.Failing, " "), "Broken") {
 				t.Errorf("got %+v, %v", got, err)
 			}
@@ -114,7 +114,7 @@ func TestRealRunnersNameTheirFailures(t *testing.T) {
 func TestPromise9TestsGetNoSecrets(t *testing.T) {
 	testenv.Program(t, "sh")
 	config := Config{Sandbox: sandbox.Sandbox{Environ: []string{"PATH=" + os.Getenv("PATH"), "GH_TOKEN=hidden", "ANTHROPIC_API_KEY=hidden", "NPM_TOKEN=hidden", "TZ=shown"}}}
-	got, err := config.Run(t.Context(), Suite{Setup: "env > seen", Command: "cat seen && env"}, t.TempDir())
+	got, err := setUpAndTest(t, config, Suite{Setup: "env > seen", Command: "cat seen && env"}, t.TempDir())
 	if err != nil || strings.Contains(got.Output, "hidden") || strings.Count(got.Output, "TZ=shown") != 2 {
 		t.Errorf("got %q, %v", got.Output, err)
 	}
@@ -122,18 +122,26 @@ func TestPromise9TestsGetNoSecrets(t *testing.T) {
 
 func TestWhatStopsTheTestsIsNamed(t *testing.T) {
 	testenv.Program(t, "sh")
-	got, err := Config{Timeout: 50 * time.Millisecond}.Run(t.Context(), Suite{Command: "sleep 60"}, t.TempDir())
+	got, err := Config{Timeout: 50 * time.Millisecond}.Test(t.Context(), Suite{Command: "sleep 60"}, t.TempDir())
 	if err != nil || !slices.Equal(got.Failing, []string{"the time limit"}) {
 		t.Errorf("a hang: %+v, %v", got, err)
 	}
-	got, err = Config{}.Run(t.Context(), Suite{Setup: "exit 3", Command: "true"}, t.TempDir())
+	got, err = Config{}.SetUp(t.Context(), Suite{Setup: "exit 3", Command: "true"}, t.TempDir())
 	if err != nil || !slices.Equal(got.Failing, []string{"the set-up command"}) {
 		t.Errorf("a failed set-up: %+v, %v", got, err)
 	}
 	for _, wrapper := range []string{"false", "no-such-sandbox"} {
-		_, err = Config{Sandbox: sandbox.Sandbox{Wrapper: []string{wrapper}}}.Run(t.Context(), Suite{Command: "true"}, t.TempDir())
+		_, err = Config{Sandbox: sandbox.Sandbox{Wrapper: []string{wrapper}}}.Test(t.Context(), Suite{Command: "true"}, t.TempDir())
 		if _, refused := errors.AsType[*review.RefusedError](err); !refused {
 			t.Errorf("sandbox %s: %v", wrapper, err)
 		}
 	}
+}
+
+func setUpAndTest(t *testing.T, c Config, suite Suite, dir string) (Result, error) {
+	t.Helper()
+	if got, err := c.SetUp(t.Context(), suite, dir); err != nil || got.Status != Passed {
+		t.Fatalf("the set-up: %+v, %v", got, err)
+	}
+	return c.Test(t.Context(), suite, dir)
 }
