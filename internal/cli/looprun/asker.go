@@ -1,4 +1,4 @@
-package reviewpr
+package looprun
 
 import (
 	"context"
@@ -46,8 +46,8 @@ type asker struct {
 
 func newAsker(r *run, interrupt context.CancelCauseFunc) *asker {
 	return &asker{
-		ref: r.pr.Ref, db: r.db, clock: r.app.Clock, view: r.view, streams: r.progress(), inbox: r.inbox,
-		takeStar: r.Demo, interrupt: interrupt,
+		ref: r.Ref, db: r.db, clock: r.App.Clock, view: r.view, streams: r.Streams, inbox: r.inbox,
+		takeStar: r.TakeStar, interrupt: interrupt,
 		watcher: answerfile.NewWatcher(r.folders.Answers), shown: map[review.QuestionID]bool{}, endPrompt: func() {},
 	}
 }
