@@ -16,6 +16,7 @@ type Forge interface {
 	Account
 	Repos
 	Pulls
+	Issues
 }
 
 // Account says who Buddhi is on the host.

@@ -88,7 +88,7 @@ func (r *Repo) Open(config PRConfig) *PR {
 func (r *Repo) open(author *account, config PRConfig) (*PR, error) {
 	from := config.From
 	p := &PR{
-		hub: r.hub, repo: r, headRepo: from, number: len(r.prs) + 1, title: config.Title, state: Open, draft: config.Draft,
+		hub: r.hub, repo: r, headRepo: from, number: r.nextNumber(), title: config.Title, state: Open, draft: config.Draft,
 		branch: config.Branch, baseBranch: config.Base, base: r.branches[config.Base], below: config.StackOn,
 		maintainerCanModify: config.MaintainerCanModify, labels: slices.Clone(config.Labels), reviewers: map[Voice]*reviewer{},
 	}
@@ -121,10 +121,10 @@ func (r *Repo) PR(number int) *PR {
 }
 
 func (r *Repo) pr(number int) *PR {
-	if number < 1 || number > len(r.prs) {
-		return nil
+	if i, found := slices.BinarySearchFunc(r.prs, number, func(p *PR, number int) int { return p.number - number }); found {
+		return r.prs[i]
 	}
-	return r.prs[number-1]
+	return nil
 }
 
 // Number gives the pull request's number.

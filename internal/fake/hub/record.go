@@ -37,6 +37,7 @@ const (
 	Dequeued          Kind = "dequeued"            //
 	Merged            Kind = "merged"              // SHA (the head that was merged), ID (the new commit), Body (the method)
 	Closed            Kind = "closed"              //
+	IssueOpened       Kind = "issue opened"        // ID (its title), Body
 	RepoCreated       Kind = "repository created"  //
 )
 

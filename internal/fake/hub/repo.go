@@ -50,6 +50,7 @@ type RepoConfig struct {
 	Access        map[string]Permission // by login
 	Methods       []Method              // all three if empty
 	DeleteOnMerge bool
+	NoIssues      bool
 	Rules         Rules
 	Bots          []Bot
 	CI            []Job
@@ -83,6 +84,7 @@ type Repo struct {
 	created  time.Time
 	branches map[string]string
 	prs      []*PR
+	issues   []*issue
 	heading  map[string][]*PR    // by head branch; with a fork, these belong to its parent
 	suites   map[string][]*suite // by commit
 	quota    map[Voice]time.Time // when each bot will review again

@@ -42,6 +42,8 @@ func routes() []route {
 		{"PUT" + repoPath + "/pulls/{number}/merge", inPR((*call).mergePull)},
 		{"POST" + repoPath + "/pulls/{number}/requested_reviewers", inPR((*call).requestReviewers)},
 		{"POST" + repoPath + "/pulls/{number}/reviews", inPR((*call).postReview)},
+		{"GET" + repoPath + "/issues", inRepo((*call).listIssues)},
+		{"POST" + repoPath + "/issues", inRepo((*call).createIssue)},
 		{"GET" + repoPath + "/issues/{number}/comments", inPR((*call).listComments)},
 		{"POST" + repoPath + "/issues/{number}/comments", inPR((*call).postComment)},
 		{"PATCH" + repoPath + "/issues/comments/{id}", inRepo((*call).patchComment)},

@@ -33,12 +33,12 @@ func (r *Repo) json() object {
 		"id": r.id, "node_id": r.node, "name": r.shortName(), "full_name": r.name, "owner": r.hub.userJSON(r.owner),
 		"private": r.config.Private, "fork": r.parent != nil, "default_branch": r.config.DefaultBranch, "html_url": r.url(),
 		"allow_squash_merge": r.allows(Squash), "allow_merge_commit": r.allows(MergeCommit), "allow_rebase_merge": r.allows(Rebase),
-		"delete_branch_on_merge": r.config.DeleteOnMerge,
+		"delete_branch_on_merge": r.config.DeleteOnMerge, "has_issues": !r.config.NoIssues,
 	}
 	fill(repo, r.CloneURL(), "clone_url git_url ssh_url")
 	fill(repo, stamp(r.created), "created_at updated_at pushed_at")
 	fill(repo, nil, "description homepage language license mirror_url")
-	fill(repo, false, "archived disabled has_issues has_projects has_wiki has_pages has_discussions has_downloads")
+	fill(repo, false, "archived disabled has_projects has_wiki has_pages has_discussions has_downloads")
 	fill(repo, 0, "forks forks_count open_issues open_issues_count size stargazers_count watchers watchers_count network_count subscribers_count")
 	return fill(repo, r.webURL(), `url archive_url assignees_url blobs_url branches_url collaborators_url comments_url commits_url
 		compare_url contents_url contributors_url deployments_url downloads_url events_url forks_url git_commits_url git_refs_url

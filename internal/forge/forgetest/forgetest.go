@@ -49,6 +49,10 @@ type World interface {
 	// ArmAutoMerge has the Viewer turn on the forge's own auto-merge.
 	ArmAutoMerge(pr review.Ref)
 	Require(Rules)
+	// OpenIssue has someone else than the Viewer open an issue.
+	OpenIssue(by Role, title string)
+	CloseIssue(number int)
+	TurnIssuesOff()
 }
 
 // Run runs the suite, in a new world for each test.
@@ -61,6 +65,7 @@ func Run(t *testing.T, newWorld func(*testing.T) World) {
 		{"repositories", repositories},
 		{"permissions", permissions},
 		{"files", files},
+		{"issues", issues},
 		{"finding pull requests", findingPulls},
 		{"a pull request's state", pullState},
 		{"what is said", conversation},

@@ -39,6 +39,9 @@ type repository struct {
 	Private, Archived, Empty bool
 	DefaultBranch            string `json:"default_branch"`
 	Permissions              struct{ Admin, Push, Pull bool }
+	// HasIssues is also true for an external tracker, in which the server can open none.
+	HasIssues       bool      `json:"has_issues"`
+	ExternalTracker *struct{} `json:"external_tracker"`
 
 	Squash      bool `json:"allow_squash_merge"`
 	MergeCommit bool `json:"allow_merge_commits"`

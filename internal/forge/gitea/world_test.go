@@ -2,6 +2,7 @@ package gitea_test
 
 import (
 	"context"
+	"fmt"
 	"io"
 	"net/http"
 	"strings"
@@ -101,6 +102,18 @@ func (w *world) Require(r forgetest.Rules) {
 	w.protect("main", body{
 		"enable_status_check": len(r.Checks) > 0, "status_check_contexts": r.Checks, "required_approvals": r.Approvals, "block_on_outdated_branch": r.UpToDate,
 	})
+}
+
+func (w *world) OpenIssue(by forgetest.Role, title string) {
+	w.people[by].Call("POST", w.repo.Path+"/issues", body{"title": title}, nil)
+}
+
+func (w *world) CloseIssue(number int) {
+	w.repo.Admin.Call("PATCH", fmt.Sprint(w.repo.Path, "/issues/", number), body{"state": "closed"}, nil)
+}
+
+func (w *world) TurnIssuesOff() {
+	w.repo.Admin.Call("PATCH", w.repo.Path, body{"has_issues": false}, nil)
 }
 
 func (w *world) protect(branch string, rule body) {

@@ -59,3 +59,12 @@ func (s standIn) Require(r forgetest.Rules) {
 	})
 	s.w.clock.Advance(forge.SettingsLife)
 }
+
+func (s standIn) OpenIssue(by forgetest.Role, title string) {
+	s.w.repo.OpenIssue(string(by), title, "")
+}
+func (s standIn) CloseIssue(number int) { s.w.repo.CloseIssue(number) }
+
+func (s standIn) TurnIssuesOff() {
+	s.w.repo.Configure(func(config *hub.RepoConfig) { config.NoIssues = true })
+}

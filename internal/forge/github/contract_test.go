@@ -27,6 +27,7 @@ func TestEveryRequestKeepsGitHubsContract(t *testing.T) {
 		{"own review", hub.RepoConfig{Files: hub.Files{"long.go": "1\n2\n3\n4\n5\n6\n7\n8\n9\n"}}, postReviews},
 		{"CI and a merge", hub.RepoConfig{CI: []hub.Job{{Name: "test", FlakyOnce: true}, {Name: "lint", Status: true}}, Rules: hub.Rules{Checks: []string{"test"}}}, rerunAndMerge},
 		{"merge queue", hub.RepoConfig{Rules: hub.Rules{MergeQueue: true, QueueDelay: time.Hour}}, queueAndLeave},
+		{"issues", hub.RepoConfig{}, openIssues},
 		{"App", hub.RepoConfig{}, actAsAnApp},
 	}
 	all, visited := newCensus(nil), 0
@@ -194,6 +195,22 @@ func queueAndLeave(w *world) {
 	w.ok(w.client.DisarmAutoMerge(ctx, pr))
 	pr = w.snapshot().PR
 	w.equal("afterwards", []any{pr.AutoMerge, pr.InQueue, pr.State}, []any{false, false, review.PROpen})
+}
+
+func openIssues(w *world) {
+	ctx := w.Context()
+	for range crowded {
+		w.repo.OpenIssue("author", "Earlier", "")
+	}
+	made := must(w.client.CreateIssue(ctx, shop, "Totals are wrong", "It rounds down."))
+	own := must(w.client.OwnIssues(ctx, shop, start))
+	w.equal("own issues", []any{len(own), own[0]}, []any{crowded + 1, made})
+
+	w.client = w.connect(github.Options{App: w.install()})
+	made = must(w.client.CreateIssue(ctx, shop, "By an App", ""))
+	w.equal("an App's", must(w.client.OwnIssues(ctx, shop, start)), []forge.Issue{made})
+	w.repo.Configure(func(config *hub.RepoConfig) { config.NoIssues = true })
+	w.refused(errOf(w.client.CreateIssue(ctx, shop, "Another", "")), "turn them on")
 }
 
 func actAsAnApp(w *world) {

@@ -69,8 +69,8 @@ func (r request) decode(data []byte, out any) error {
 // restPages reads a REST list to its end. Pages are asked for by number, so that no address from a reply gets the token.
 func restPages[T any](ctx context.Context, c *Client, r request) ([]T, error) {
 	var pages []T
-	for path := r.path; len(pages) < maxListed/pageSize; {
-		r.path = fmt.Sprintf("%s?per_page=%d&page=%d", path, pageSize, len(pages)+1)
+	for path, query, _ := strings.Cut(r.path, "?"); len(pages) < maxListed/pageSize; {
+		r.path = strings.TrimSuffix(fmt.Sprintf("%s?per_page=%d&page=%d&%s", path, pageSize, len(pages)+1, query), "&")
 		res, err := c.send(ctx, r)
 		if err != nil {
 			return nil, err
