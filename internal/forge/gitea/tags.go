@@ -35,10 +35,10 @@ func splitMarker(body string) (words, marker string) {
 
 // tagged adds a tag to a body, after a line for people, which may be empty.
 func tagged(body, line string, t tag) string {
-	words, marker := splitMarker(body)
 	if line != "" {
-		words += "\n\n" + line
+		body = review.Extended(body, line)
 	}
+	words, marker := splitMarker(body)
 	return words + tagOpen + string(t.kind) + ":" + t.of + tagClose + marker
 }
 

@@ -15,12 +15,12 @@ func (p *planner) describe() *step {
 	point := due[0]
 	body := withoutNewMentions(point.Ruling.Text, p.pr.Body)
 	switch {
-	case sameText(body, p.pr.Body):
+	case sameText(review.Unmarked(body), review.Unmarked(p.pr.Body)):
 		return record(review.Described{Point: point.ID})
 	case point.Description != review.Digest(p.pr.Body):
 		return record(review.Described{Point: point.ID, Stale: true})
 	}
-	return p.act(Describe{point.ID, body}, "rewrite the description", "you chose the draft")
+	return p.act(Describe{point.ID, review.Signed(body)}, "rewrite the description", "you chose the draft")
 }
 
 // withoutNewMentions disarms the lines that a model wrote, and leaves the author's alone.

@@ -69,12 +69,14 @@ func TestMessages(t *testing.T) {
 				t.Fatal(err)
 			}
 			message := style.Fix("Off by one.", []string{"a.go: Off by one."})
-			subject, rest, _ := strings.Cut(message, "\n\n")
-			if _, trailer, _ := strings.Cut(rest, "\n\n"); subject != c.subject || trailer != c.trailer {
+			if subject, _, _ := strings.Cut(message, "\n\n"); subject != c.subject {
 				t.Errorf("got %q", message)
 			}
-			if merge := style.Merge("main", "topic"); !strings.HasSuffix(merge, c.trailer) || review.Unmet(c.PR.Commits.Message, merge) != nil {
-				t.Errorf("the merge: %q", merge)
+			for _, message := range []string{message, style.Merge("main", "topic"), style.Revert("0123456789", false)} {
+				marked := strings.HasSuffix(strings.TrimSpace(message), strings.TrimRight("\n\n"+Trailer+"\n"+c.trailer, "\n"))
+				if marked == (name == "a rule for one line") || review.Unmet(c.PR.Commits.Message, message) != nil {
+					t.Errorf("got %q", message)
+				}
 			}
 		})
 	}

@@ -38,18 +38,21 @@ func (s Style) Merge(base, head string) string {
 }
 
 // write gives the first message that meets the rules or, if none does, the first of all.
+// The trailer goes only where a rule leaves no room for it.
 func (s Style) write(kind string, subjects []string, body string) (first string) {
 	frames := s.frames
 	if frames == nil {
 		frames = []frame{{}}
 	}
 	for _, f := range frames {
-		for subject := range s.subjects(f, kind, subjects) {
-			for message := range s.messages(subject, body, f.trailer) {
-				if review.Unmet(s.rules, message) == nil {
-					return message
+		for _, mark := range []string{Trailer, ""} {
+			for subject := range s.subjects(f, kind, subjects) {
+				for message := range s.messages(subject, body, mark, f.trailer) {
+					if review.Unmet(s.rules, message) == nil {
+						return message
+					}
+					first = cmp.Or(first, message)
 				}
-				first = cmp.Or(first, message)
 			}
 		}
 	}
@@ -79,25 +82,28 @@ func (s Style) subjects(f frame, kind string, wordings []string) iter.Seq[string
 	}
 }
 
+// Trailer marks each commit that Buddhi makes.
+const Trailer = "Generated-by: Buddhi"
+
 // messages gives the whole messages that a subject can head. A rule may forbid a body, want a sign-off, or mind the last newline.
-func (s Style) messages(subject, body, trailer string) iter.Seq[string] {
+func (s Style) messages(subject, body, mark, ticket string) iter.Seq[string] {
+	// Git reads trailers only from one last paragraph, and a sign-off vouches for what stands above it.
+	trailers := func(signOff bool) string {
+		lines := []string{mark, ticket}
+		if signOff {
+			lines = append(lines, s.signOffs)
+		}
+		return joined(lines, "\n")
+	}
 	return func(yield func(string) bool) {
 		for _, body := range []string{body, "", "This follows the review of the pull request."} {
 			for _, signOff := range slices.Compact([]bool{s.signOff, true}) {
-				trailers := trailer
-				if signOff {
-					trailers = strings.TrimSpace(trailer + "\n" + s.signOffs)
-				}
-				if message := paragraphs(subject, body, trailers); !yield(message+"\n") || !yield(message) {
+				if message := paragraphs(subject, body, trailers(signOff)); !yield(message+"\n") || !yield(message) {
 					return
 				}
 			}
 		}
-		trailers := trailer
-		if s.signOff {
-			trailers = strings.TrimSpace(trailer + "\n" + s.signOffs)
-		}
-		yield(s.withLiterals(subject, trailers))
+		yield(s.withLiterals(subject, trailers(s.signOff)))
 	}
 }
 
@@ -118,8 +124,10 @@ func (s Style) withLiterals(subject, trailers string) string {
 	return paragraphs(subject, middle, trailers, end)
 }
 
-func paragraphs(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
+func paragraphs(parts ...string) string { return joined(parts, "\n\n") }
+
+func joined(parts []string, separator string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), separator)
 }
 
 func capital(s string) string { return strings.ToUpper(s[:1]) + s[1:] }

@@ -140,7 +140,7 @@ func TestAPullRequestsFilesSetNothing(t *testing.T) {
 	s.Commit(files{".gitconfig": "[user]\nemail = other@example.com\n", ".github/dco.yml": "", ".commitlintrc": "extends: ['@commitlint/config-conventional']"})
 	s.at(s.Checkout)
 	s.fixOne()
-	if got := s.Git("log", "-1", "--format=%ae %s%(trailers)"); got != "author@example.com Address review: Off by one" {
+	if got := s.Git("log", "-1", "--format=%ae %s, %(trailers)"); got != "author@example.com Address review: Off by one, Generated-by: Buddhi" {
 		t.Errorf("got %s", got)
 	}
 }
