@@ -33,6 +33,19 @@ type Review struct {
 
 // Loop assembles a loop. It tries the sandbox, and sends no request. The caller adds what shows its progress.
 func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Review) (reconcile.Loop, error) {
+	clones, err := a.clones(client, r.Checkout)
+	if err != nil {
+		return reconcile.Loop{}, err
+	}
+	loop, err := a.loop(ctx, person, r, clones, client.PushRules)
+	loop.Forge = client
+	return loop, err
+}
+
+// loop is all of a loop but where its work comes from.
+func (a *App) loop(ctx context.Context, person string, r Review, clones *git.Cache,
+	pushRules func(context.Context, review.Repo, string) (review.CommitRules, error),
+) (reconcile.Loop, error) {
 	s := r.Settings
 	decider, err := a.Decider(ctx, person, s)
 	if err != nil {
@@ -45,10 +58,6 @@ func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Rev
 	for kind, program := range programs {
 		programs[kind] = metered{program, decider}
 	}
-	clones, err := a.clones(client, r.Checkout)
-	if err != nil {
-		return reconcile.Loop{}, err
-	}
 	classifier := agent.New(programs[s.Classifier])
 	classifier.ClassifyTimeout = s.ClassifyTimeout
 	reviewers := map[string]fix.Reviewer{}
@@ -59,7 +68,7 @@ func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Rev
 	policy.NoSandbox = !r.Shared && s.Tests && confined.Means() == sandbox.None
 	policy.Resident = !r.Shared
 	workspace := fix.New(fix.Config{
-		Git: clones, Rules: client.PushRules, Agent: agent.New(programs[s.Fixer]), Looker: classifier, Reviewers: reviewers, Instructions: s.Instructions,
+		Git: clones, Rules: pushRules, Agent: agent.New(programs[s.Fixer]), Looker: classifier, Reviewers: reviewers, Instructions: s.Instructions,
 		Floor: fix.Floor{Verify: s.VerifyFixes, LinesPerTask: s.TripwireLines}, Background: a.Background,
 		Tests: testgate.Config{
 			Off: !s.Tests, Command: s.TestCommand, Setup: s.TestSetup, Timeout: s.TestTimeout,
@@ -67,8 +76,8 @@ func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Rev
 		},
 	})
 	return reconcile.Loop{
-		Forge: client, Workspace: workspace, Classifier: classifier, Reader: r.Catalog, Decider: decider,
-		Policy: policy, Base: r.Base,
+		Workspace: workspace, Classifier: classifier, Reader: r.Catalog, Decider: decider,
+		Policy: policy, Base: r.Base, Settled: a.settled(r),
 	}, nil
 }
 

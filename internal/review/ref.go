@@ -4,9 +4,9 @@
 package review
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
 	"strconv"
 	"strings"
 )
@@ -18,20 +18,35 @@ type Repo struct {
 	Name  string `json:"name"`
 }
 
-// String gives OWNER/NAME.
-func (r Repo) String() string { return r.Owner + "/" + r.Name }
-
-// Key is the same for every spelling of one repository, since the forge ignores letter case.
-func (r Repo) Key() string { return strings.ToLower(r.Host + "/" + r.String()) }
-
-// Ref names a pull request.
-type Ref struct {
-	Repo
-	Number int `json:"number"`
+// String gives OWNER/NAME or, for a repository that is on no forge, its folder's name.
+func (r Repo) String() string {
+	if r.Host == NoHost {
+		return r.Name
+	}
+	return r.Owner + "/" + r.Name
 }
 
-// String gives OWNER/NAME#N.
-func (r Ref) String() string { return fmt.Sprintf("%s#%d", r.Repo, r.Number) }
+// Key is the same for every spelling of one repository, since the forge ignores letter case.
+func (r Repo) Key() string { return strings.ToLower(r.Host + "/" + r.Owner + "/" + r.Name) }
+
+// Ref names a pull request, or a review of local work.
+type Ref struct {
+	Repo
+	// Number is negative for local work, and is then shown to nobody.
+	Number int  `json:"number"`
+	Work   Work `json:"work,omitzero"`
+}
+
+// String gives OWNER/NAME#N or, for local work, OWNER/NAME@BRANCH.
+func (r Ref) String() string { return r.Repo.String() + r.Suffix() }
+
+// Suffix is the part of the name that follows the repository.
+func (r Ref) Suffix() string {
+	if r.Local() {
+		return "@" + cmp.Or(r.Work.Branch, "HEAD")
+	}
+	return "#" + strconv.Itoa(r.Number)
+}
 
 // Key identifies the pull request in the store.
 func (r Ref) Key() string { return r.Repo.Key() + "#" + strconv.Itoa(r.Number) }

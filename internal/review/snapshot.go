@@ -42,6 +42,8 @@ type Forge struct {
 	QueuesMerges    bool
 	GivesLogs       bool
 	RerunsChecks    bool
+	// Local is true for a repository on this machine, which has no comments, description or checks, and merges nothing.
+	Local bool
 }
 
 // PullRequest is the pull request's own state.

@@ -12,6 +12,8 @@ type PRFacts struct {
 	Base       string
 	Retargeted time.Time // when Base last changed
 	Draft      bool
+	// Local is true for work that is on no forge yet.
+	Local bool
 	// ReadySince is the last time that checks had a reason to start, other than a push.
 	ReadySince time.Time
 	// UnreadableSince is zero unless the last snapshot had gaps.
@@ -37,6 +39,7 @@ func (e StateSeen) apply(st *State, _ time.Time) {
 // BaseSeen is the pull request's base branch, at first and after each change.
 type BaseSeen struct {
 	Branch string `json:"branch"`
+	Local  bool   `json:"local,omitempty"`
 }
 
 func (BaseSeen) kind() string { return "base_seen" }
@@ -47,7 +50,7 @@ func (e BaseSeen) apply(st *State, at time.Time) {
 		st.Branch.ofOldBase = slices.DeleteFunc(slices.Clone(st.Branch.heads), st.Branch.Head.Names)
 		st.Branch.Update, st.PR.Retargeted, st.PR.ReadySince = UpdateState{}, at, at
 	}
-	st.PR.Base = e.Branch
+	st.PR.Base, st.PR.Local = e.Branch, e.Local
 }
 
 // DraftSeen is the pull request becoming a draft, or ready for review.

@@ -64,6 +64,8 @@ type FixRequest struct {
 	Tasks []Task
 	// Earlier lists the loop's own fix commits on this pull request, oldest first.
 	Earlier []SHA
+	// Cleared lists the digests of held changes that the user approved in a local review of this work.
+	Cleared []string
 	Tests   TestConsent
 	// Allowance bounds the work: no launch starts once USD or Time is used up. Zero fields bound nothing.
 	Allowance Usage

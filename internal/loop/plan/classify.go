@@ -87,10 +87,13 @@ func Precedents(batch []review.Finding, st *review.State, rulings []review.Rulin
 		return r.Question.Kind != review.AskFinding && r.Question.Kind != review.AskReversal || st.Questions.ByID[r.Question.ID] != nil
 	})
 	for _, ruling := range nearest(foreign, func(r review.Ruling) bool { return paths[r.Question.Path] }) {
-		q := ruling.Question
+		q, status := ruling.Question, "the user decided, in an earlier pull request: "
+		if ruling.Unasked() {
+			status = "not applied: "
+		}
 		precedents = append(precedents, review.Precedent{
 			ID: string(q.ID), Title: q.Title, Path: q.Path, Line: q.Line, Text: text.Cut(q.Detail, reasonLimit),
-			Status: "the user decided, in an earlier pull request: " + text.Line(q.Chosen(ruling.Answer).Label, titleLimit),
+			Status: status + text.Line(q.Chosen(ruling.Answer).Label, titleLimit),
 		})
 	}
 	return precedents

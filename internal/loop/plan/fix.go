@@ -21,6 +21,11 @@ func (p *planner) fix() *step {
 	if p.st.Branch.Unpushed != nil {
 		request.From = p.st.Branch.Unpushed.Tip
 	}
+	for _, ruling := range p.Rulings {
+		if chosen := ruling.Question.Chosen(ruling.Answer); chosen.Effect == review.EffectApprove && chosen.Text != "" {
+			request.Cleared = append(request.Cleared, chosen.Text)
+		}
+	}
 	thrift := ""
 	for _, point := range points {
 		task := p.taskFor(point)
@@ -70,5 +75,9 @@ func (p *planner) push() *step {
 	} else if work.Revert != nil {
 		why = "it reverts a fix"
 	}
-	return p.act(Push{work.From, work.Tip}, "push "+work.Tip.Short()+" to "+text.Line(p.pr.HeadBranch, titleLimit), why)
+	what := "push " + work.Tip.Short() + " to " + text.Line(p.pr.HeadBranch, titleLimit)
+	if p.Snapshot.Forge.Local {
+		what = "keep " + work.Tip.Short() + " with the fixes"
+	}
+	return p.act(Push{work.From, work.Tip}, what, why)
 }

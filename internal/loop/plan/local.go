@@ -55,7 +55,7 @@ func (p *planner) unplaced() []*review.Tracked {
 // The summary lists them in any case, so a failure is not worth a question.
 func (p *planner) postReview() *step {
 	unplaced := p.unplaced()
-	if len(unplaced) == 0 || p.Snapshot.Unsubmitted {
+	if len(unplaced) == 0 || p.Snapshot.Unsubmitted || p.Snapshot.Forge.Local {
 		return nil
 	}
 	posted := map[string]bool{}

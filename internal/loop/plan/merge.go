@@ -58,6 +58,8 @@ func (p *planner) ready() *step {
 	why := p.st.Branch.Head.Short() + " is reviewed and ready to merge"
 	hosted := slices.ContainsFunc(p.seats, func(s seat) bool { return s.Standing == review.Finished && !s.reviewer.Local() })
 	switch {
+	case p.Snapshot.Forge.Local:
+		why = p.st.Branch.Head.Short() + " is reviewed and clean"
 	case !p.Policy.AutoMerge && p.blockedBy(review.Behind) != nil:
 		why += ", once its branch is updated"
 	case !p.Policy.AutoMerge:
@@ -125,6 +127,8 @@ func (p *planner) finished() *step {
 	switch {
 	case ours:
 		why = "merged " + p.pr.Head.Short() + " as " + p.pr.MergeCommit.Short()
+	case p.Snapshot.Forge.Local:
+		phase, why = review.PhaseClosed, "closed, since its branch is gone or has other work now"
 	case p.pr.State == review.PRClosed:
 		phase, why = review.PhaseClosed, "closed without a merge"
 	}

@@ -132,7 +132,7 @@ func (p *planner) seeHead() *step {
 	switch {
 	case p.branchAhead() && p.pr.State == review.PROpen && (p.pr.Head == p.st.Branch.Before || p.pr.Head == p.st.Branch.Head):
 		return nil // awaitHead responds
-	case lagging && p.pr.State == review.PROpen:
+	case lagging && p.pr.State == review.PROpen && !p.Snapshot.Forge.Local:
 		return p.awaitForge("show the new head")
 	case p.pr.Head != p.st.Branch.Head:
 		return record(review.HeadSeen{Head: p.pr.Head})
@@ -144,7 +144,7 @@ func (p *planner) seeHead() *step {
 func (p *planner) seeTarget() *step {
 	switch {
 	case p.pr.BaseBranch != p.st.PR.Base:
-		return record(review.BaseSeen{Branch: p.pr.BaseBranch})
+		return record(review.BaseSeen{Branch: p.pr.BaseBranch, Local: p.Snapshot.Forge.Local})
 	case p.pr.Draft != p.st.PR.Draft:
 		return record(review.DraftSeen{Draft: p.pr.Draft})
 	}

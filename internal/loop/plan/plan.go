@@ -78,6 +78,9 @@ type planner struct {
 func newPlanner(in Inputs) *planner {
 	p := &planner{Inputs: in, st: in.State, pr: in.Snapshot.PR, threads: map[string]*review.Thread{}}
 	p.Policy.AutoMerge = p.st.Orders.Merges(p.Policy.AutoMerge)
+	if p.Snapshot.Forge.Local {
+		p.Policy.AutoMerge, p.Policy.NoCI = false, true
+	}
 	for i := range in.Snapshot.Threads {
 		p.threads[in.Snapshot.Threads[i].ID] = &in.Snapshot.Threads[i]
 	}

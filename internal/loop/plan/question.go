@@ -33,10 +33,10 @@ func (p *planner) questionAbout(point *review.Point) review.Question {
 		p.askAboutTrouble(&q, *point.Trouble, said)
 	default:
 		q.Detail, q.Choices = paragraphs(point.Reason, said), point.Choices
-		if len(q.Options) == 0 {
-			q.Choices = stockChoices(point)
-		}
 		describes := slices.ContainsFunc(q.Options, func(o review.Option) bool { return o.Effect == review.EffectDescribe })
+		if len(q.Options) == 0 || describes && p.Snapshot.Forge.Local {
+			q.Choices, describes = stockChoices(point), false
+		}
 		// Free text goes to the fixer, which cannot edit a description; and a description is no rule for other pull requests.
 		q.FreeText, q.Remember = !describes, !describes && point.Label != review.ClassificationFailed && point.Label != review.PRDescription
 	}

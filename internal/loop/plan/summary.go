@@ -18,7 +18,7 @@ const (
 // summarize brings the one summary comment up to date, at a rest that is worth a write.
 func (p *planner) summarize(rest *step) *step {
 	news := len(p.st.Findings.Points) > 0 || rest.phase.Ended() || rest.blocker != nil
-	if rest.unsure || !news {
+	if rest.unsure || !news || p.Snapshot.Forge.Local {
 		return nil
 	}
 	work := Summarize{Body: review.Marked(p.summary(rest), summaryKey)}

@@ -42,12 +42,16 @@ func (p *planner) untested() *blocker {
 }
 
 func (p *planner) askAboutUntested(b *blocker) *step {
+	title, yes := "Push fixes to ", "Push them untested"
+	if p.Snapshot.Forge.Local {
+		title, yes = "Keep fixes to ", "Keep them untested"
+	}
 	return ask(review.PhaseWaiting, b, review.Question{
-		Kind: review.AskUntested, Title: "Push fixes to " + p.pr.Ref.Repo.String() + " that nothing has tested?",
+		Kind: review.AskUntested, Title: title + p.pr.Ref.Repo.String() + " that nothing has tested?",
 		Detail: paragraphs(text.Cut(p.st.Branch.Unpushed.Unjudged, detailLimit),
 			"No CI is known to run the tests either. You can install what is missing, or set test_command. A yes is kept for this repository."),
 		Choices: choices("The reviewers still see each fix, and each reply says that it was not tested.",
-			review.Option{Label: "Push them untested", Effect: review.EffectPushUntested},
+			review.Option{Label: yes, Effect: review.EffectPushUntested},
 			review.Option{Label: "I have mended it; fix and test again", Effect: review.EffectRetry}, stopOption),
 	})
 }

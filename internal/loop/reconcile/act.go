@@ -15,6 +15,8 @@ import (
 
 const errorLimit = 1000
 
+var errNoForge error = &review.RefusedError{Problem: "that takes a pull request", Cure: "open one with `buddhi create-pr`"}
+
 // act journals the intent, does the work, and journals how it ended.
 func (s *Session) act(ctx context.Context, act plan.Act, status review.Status) error {
 	if s.loop.AgentSlot != nil && runsAgent(act.Action) {
@@ -33,7 +35,10 @@ func (s *Session) act(ctx context.Context, act plan.Act, status review.Status) e
 	if err := s.show(ctx, status, s.now()); err != nil {
 		return err
 	}
-	err := s.work(triage.OnAccountOf(ctx, s.lease.Ref), act.Work)
+	err := errNoForge
+	if s.loop.Forge != nil || !writesToForge(act.Action) || act.Action == review.ActPush {
+		err = s.work(triage.OnAccountOf(ctx, s.lease.Ref), act.Work)
+	}
 	stillOpen := s.snapshot.PR.State == review.PROpen
 	if err != nil || stillOpen && (writesToForge(act.Action) || s.now().Sub(s.observedAt) > freshFor) {
 		s.onlySummoned = err == nil && act.Action == review.ActSummon && s.now().Sub(s.observedAt) <= freshFor

@@ -53,7 +53,7 @@ func classified(result review.Classification, request review.ClassifyRequest, ru
 				break
 			}
 		}
-		if i := slices.IndexFunc(rulings, func(r review.Ruling) bool { return string(r.Question.ID) == verdict.SameAs }); i >= 0 {
+		if i := slices.IndexFunc(rulings, func(r review.Ruling) bool { return string(r.Question.ID) == verdict.SameAs }); i >= 0 && rulings[i].Binds(verdict, request.Findings) {
 			event.Rulings[verdict.SameAs] = rulings[i]
 		}
 	}

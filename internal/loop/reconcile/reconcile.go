@@ -42,7 +42,9 @@ type Reader interface {
 
 // Loop is everything that a pull request is reviewed with.
 type Loop struct {
+	// Forge is nil for local work, which is read from Local and written by Workspace alone.
 	Forge      forge.Pulls
+	Local      forge.Source
 	Workspace  Workspace
 	Classifier Classifier
 	Reader     Reader
@@ -56,6 +58,9 @@ type Loop struct {
 
 	// ForBase gives the loop under another branch's settings, for a pull request whose base changes.
 	ForBase func(ctx context.Context, base string) (Loop, error)
+	// Settled gives what local reviews of the same work have settled. A session asks once.
+	Settled func(ctx context.Context, snapshot review.Snapshot) ([]review.Ruling, error)
+	settled []review.Ruling
 	// Notify sends the person's undelivered questions.
 	Notify func(ctx context.Context)
 	// OnEntry sees each journal entry once it is saved and folded into the state, which it must not keep.
@@ -64,6 +69,13 @@ type Loop struct {
 	OnStatus func(review.Status)
 	// AgentSlot is asked before an agent runs. Without a free slot the step rests, and comes back soon.
 	AgentSlot func() (release func(), ok bool)
+}
+
+func (l Loop) source() forge.Source {
+	if l.Local != nil {
+		return l.Local
+	}
+	return l.Forge
 }
 
 // LeaseTTL is how long a dead owner keeps others from a pull request.

@@ -69,7 +69,7 @@ func (s *Session) sleep(ctx context.Context, rest plan.Plan, wakes int64, tick t
 		if rest.Idle && !rest.Status.Stale && !s.now().Before(glanceAt) {
 			glanceAt = s.now().Add(glanceEvery)
 			// If the glance fails, the next snapshot says why.
-			if changed, err := s.loop.Forge.Changed(ctx, s.lease.Ref); err == nil && changed {
+			if changed, err := s.loop.source().Changed(ctx, s.lease.Ref); err == nil && changed {
 				return nil
 			}
 		}

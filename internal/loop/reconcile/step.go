@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/loop/plan"
@@ -93,7 +94,7 @@ func (s *Session) planAsSeen(ctx context.Context) (plan.Plan, error) {
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	in.Snapshot, in.Observation = s.snapshot, s.observation
+	in.Snapshot, in.Observation, in.Rulings = s.snapshot, s.observation, slices.Concat(s.loop.settled, in.Rulings)
 	return plan.Next(in), nil
 }
 
@@ -143,7 +144,7 @@ func (l Loop) Inputs(ctx context.Context, ref review.Ref, st *review.State) (pla
 
 // observe fetches a snapshot. A failure that may pass becomes a gap in the last one, which the planner waits out.
 func (s *Session) observe(ctx context.Context) error {
-	snapshot, err := s.loop.Forge.Snapshot(ctx, s.lease.Ref)
+	snapshot, err := s.loop.source().Snapshot(ctx, s.lease.Ref)
 	s.observedAt, s.readAfter = s.now(), time.Time{}
 	switch {
 	case ctx.Err() != nil:
@@ -168,6 +169,12 @@ func (s *Session) observe(ctx context.Context) error {
 	// The store knows the pull request by the name that it was tracked under, even after a rename.
 	snapshot.PR.Ref, snapshot.PR.Commits = s.lease.Ref, snapshot.CommitRules()
 	s.snapshot, s.observation = snapshot, s.loop.Reader.Observe(snapshot, s.loop.Policy.Panel)
+	if s.loop.Settled != nil {
+		if s.loop.settled, err = s.loop.Settled(ctx, snapshot); err != nil {
+			return err
+		}
+		s.loop.Settled = nil
+	}
 	return nil
 }
 

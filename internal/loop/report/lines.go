@@ -107,7 +107,9 @@ func (t *teller) tellRun(event review.Event) {
 	case review.Ignored:
 		t.say(Skip, "ignored %s: no write access, and not a reviewer", strings.Join(e.Logins, ", "))
 	case review.HeadSeen:
-		if t.st.Branch.Before != "" {
+		if t.st.PR.Local {
+			t.say(Info, "your work has changed; %s needs a review of its own", e.Head.Short())
+		} else if t.st.Branch.Before != "" {
 			t.say(Info, "someone pushed %s; it needs a review of its own", e.Head.Short())
 		}
 	case review.BaseSeen:
@@ -117,14 +119,20 @@ func (t *teller) tellRun(event review.Event) {
 	case review.Pushed:
 		switch e.Result {
 		case review.PushLanded:
-			t.say(Done, "pushed %s; round %d", t.st.Branch.Head.Short(), t.st.Branch.Round)
+			verb := "pushed"
+			if t.st.PR.Local {
+				verb = "kept"
+			}
+			t.say(Done, "%s %s; round %d", verb, t.st.Branch.Head.Short(), t.st.Branch.Round)
 		case review.PushDropped:
 			t.say(Auto, "drop the unpushed polish (a person has approved the head)")
 		default:
 			t.say(Warning, "nothing was pushed (%s); the work will be done again", e.Result)
 		}
 	case review.StateSeen:
-		t.say(Done, "%s shows the pull request %s %s", cmp.Or(e.Forge, "GitHub"), strings.ToLower(string(e.State)), e.Commit.Short())
+		if !t.st.PR.Local {
+			t.say(Done, "%s shows the pull request %s %s", cmp.Or(e.Forge, "GitHub"), strings.ToLower(string(e.State)), e.Commit.Short())
+		}
 	case review.BranchSettled:
 		if e.Kept != "" {
 			t.say(Info, "kept the branch: %s", e.Kept)

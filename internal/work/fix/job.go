@@ -79,6 +79,8 @@ type job struct {
 	made []string
 	// conflicts go into a pending fix's digest, so that the user's approval covers no conflict that came later.
 	conflicts []string
+	// cleared holds the digests of changes that were approved in an earlier review.
+	cleared []string
 }
 
 func (runner Runner) start(pr review.PullRequest, from review.SHA, consent review.TestConsent) (*job, error) {
@@ -173,7 +175,7 @@ func (j *job) digest(d patch.Diff) string {
 }
 
 func (j *job) approves(approved *review.PendingFix, d patch.Diff) bool {
-	return approved != nil && approved.Digest == j.digest(d)
+	return approved != nil && approved.Digest == j.digest(d) || len(j.cleared) > 0 && slices.Contains(j.cleared, j.digest(d))
 }
 
 func (j *job) pendingFix(commit review.SHA, d patch.Diff, trips []tripwire.Trip) *review.PendingFix {

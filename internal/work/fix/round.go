@@ -62,7 +62,7 @@ func (runner Runner) Fix(ctx context.Context, req review.FixRequest) (review.Fix
 	if err != nil {
 		return j.report, err
 	}
-	j.allowance = req.Allowance
+	j.allowance, j.cleared = req.Allowance, req.Cleared
 	r := &round{job: j, trees: []Tree{runner.Tree}, slot: req.Slot}
 	for _, sha := range req.Earlier {
 		change, err := runner.Tree.Change(ctx, sha)

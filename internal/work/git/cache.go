@@ -71,6 +71,9 @@ func (c *Cache) Open(ctx context.Context, pr review.PullRequest) (*Clone, error)
 		return nil, errors.New("no cache folder is set for git")
 	}
 	dir := c.cloneDir(pr.Ref.Repo)
+	if pr.Ref.Local() {
+		dir = c.cloneDir(review.Repo{Host: review.NoHost, Owner: pr.Ref.Work.Checkout})
+	}
 	if err := os.MkdirAll(filepath.Dir(dir), 0o700); err != nil {
 		return nil, fmt.Errorf("making the cache folder: %w", err)
 	}
@@ -81,6 +84,9 @@ func (c *Cache) Open(ctx context.Context, pr review.PullRequest) (*Clone, error)
 	err := clone.create(ctx)
 	if err == nil {
 		_, err = clone.mend(ctx)
+	}
+	if err == nil && pr.Ref.Local() {
+		err = clone.borrow()
 	}
 	if err != nil {
 		clone.Close()

@@ -150,6 +150,9 @@ func (c *Clone) Push(ctx context.Context, from, to review.SHA) (review.PushResul
 	} else if !forward {
 		return "", &review.RefusedError{Problem: fmt.Sprintf("%s does not build on %s, and history is never rewritten", to.Short(), from.Short())}
 	}
+	if c.pr.Ref.Local() {
+		return c.handOver(ctx, from, to)
+	}
 	// The lease makes the remote compare and swap. Ancestry was checked above, so it forces nothing.
 	branch := "refs/heads/" + c.pr.HeadBranch
 	k, err := c.cache.remote(ctx, c.pr.Ref.Repo, c.pr.HeadURL,
@@ -180,7 +183,7 @@ func (c *Clone) Standing(ctx context.Context, from, to review.SHA) (review.PushR
 	if c.pr.HeadURL == "" {
 		return review.PushOvertaken, nil
 	}
-	tip, err := c.tip(ctx, c.pr.HeadURL, c.pr.HeadBranch)
+	tip, err := c.headTip(ctx)
 	if errors.Is(err, ErrGone) {
 		return review.PushOvertaken, nil
 	} else if err != nil {

@@ -100,7 +100,7 @@ func (f *Folder) complete(ctx context.Context, p part, largeFiles bool) (lacking
 		if pinned, _ := p.clone.git(ctx, "rev-parse", "--verify", "--quiet", string(p.vouched)+":"+link.path); sub.trusted && strings.TrimSpace(pinned) == link.object {
 			sub.vouched = sub.commit
 		}
-		if sub.address, err = resolve(p.address, m.url); err == nil {
+		if sub.address, err = f.clone.moduleAddress(p.address, m.url, sub.dir); err == nil {
 			err = f.addSubmodule(ctx, &sub)
 		}
 		if lack("the submodule "+sub.dir, err); err == nil {

@@ -57,12 +57,17 @@ func (c Checkout) publish(ctx context.Context, p Plan) (err error) {
 	return err
 }
 
-func (c Checkout) commit(ctx context.Context, p Plan) error {
+func (c Checkout) stageAll(ctx context.Context, l Local) error {
 	add := []string{"add", "--all", "--", "."}
-	for _, dir := range p.seen.Nested {
+	for _, dir := range l.Nested {
 		add = append(add, ":(exclude,literal)"+dir)
 	}
-	if _, err := c.git(ctx, add...); err != nil {
+	_, err := c.git(ctx, add...)
+	return err
+}
+
+func (c Checkout) commit(ctx context.Context, p Plan) error {
+	if err := c.stageAll(ctx, p.seen); err != nil {
 		return err
 	}
 	// A title may begin with "#", which commit.cleanup could take for a comment.

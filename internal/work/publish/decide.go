@@ -125,15 +125,20 @@ func (p *Plan) chooseBranch(s State, req Request) error {
 		p.Branch, p.NewBranch = req.Branch, true
 		return nil
 	}
-	name := prefix(req) + "/" + slug(req.Title)
+	p.Branch, p.NewBranch = freeName(s, prefix(req)+"/"+slug(req.Title)), true
+	return nil
+}
+
+// freeName gives the name, or the nearest to it that a new branch can have.
+func freeName(s State, name string) string {
 	if other := clash(s, name); other != "" && len(other) < len(name) {
 		name = strings.ReplaceAll(name, "/", "-") // git cannot hold both "feat" and "feat/x"
 	}
-	p.Branch, p.NewBranch = name, true
-	for n := 2; clash(s, p.Branch) != ""; n++ {
-		p.Branch = name + "-" + strconv.Itoa(n)
+	free := name
+	for n := 2; clash(s, free) != ""; n++ {
+		free = name + "-" + strconv.Itoa(n)
 	}
-	return nil
+	return free
 }
 
 func (p *Plan) checkPush(s State) error {

@@ -1,5 +1,6 @@
 // Package publish turns local work into a pushed branch, ready for a pull request: Inspect reads
 // the checkout, Decide makes a plan that can be shown, and Apply carries it out.
+// Before that, Propose puts the work up for a local review, and Take brings in the fixes.
 // It only ever adds commits and branches. It never stashes, rebases, resets or forces a push.
 package publish
 
@@ -8,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/base/text"
@@ -40,13 +42,20 @@ type Checkout struct {
 	Dir string
 	// Env is git's environment; the process's own if nil.
 	Env []string
+
+	// options and stdin are for the next git command.
+	options []string
+	stdin   string
 }
 
 // git does not go through package proc, whose process group would keep ssh and gpg from asking for a passphrase.
 func (c Checkout) git(ctx context.Context, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-C", c.Dir}, args...)...)
+	cmd := exec.CommandContext(ctx, "git", slices.Concat([]string{"--no-optional-locks", "-C", c.Dir}, c.options, args)...)
 	var stdout, stderr strings.Builder
 	cmd.Env, cmd.Stdout, cmd.Stderr = c.Env, &stdout, &stderr
+	if c.stdin != "" {
+		cmd.Stdin = strings.NewReader(c.stdin)
+	}
 	if err := cmd.Run(); err != nil {
 		return "", fmt.Errorf("git %s: %w\n%s", args[0], err, text.Tail(strings.TrimSpace(text.Clean(stdout.String()+stderr.String())), 4000))
 	}
