@@ -48,6 +48,8 @@ type Repos interface {
 	// Recent surveys the last pull requests and the workflow files.
 	Recent(ctx context.Context, repo review.Repo) (Survey, error)
 	OpenPRs(ctx context.Context, repo review.Repo) ([]OpenPR, error)
+	// OwnPRs lists the viewer's open pull requests in every repository that the token can see.
+	OwnPRs(ctx context.Context) ([]OwnPR, error)
 	// PRForBranch finds the open pull request whose head is BRANCH, or a fork's OWNER:BRANCH.
 	PRForBranch(ctx context.Context, repo review.Repo, head string) (link Link, found bool, err error)
 	CreatePR(ctx context.Context, repo review.Repo, pr NewPR) (Link, error)

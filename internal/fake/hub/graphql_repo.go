@@ -66,7 +66,7 @@ func orNull[T comparable](value T) any {
 func (c *call) query(f graph.Field) any {
 	switch f.Name {
 	case "viewer":
-		return userNode(c.viewer)
+		return c.viewerNode()
 	case "rateLimit":
 		return graph.Record("RateLimit", object{"cost": c.op.Points, "limit": c.hourly(), "remaining": c.remaining(), "used": c.hourly() - c.remaining(), "resetAt": c.allowance.reset})
 	case "repository":
@@ -81,6 +81,23 @@ func (c *call) query(f graph.Field) any {
 		return c.anyNode(f.String("id"))
 	}
 	return graph.Unknown
+}
+
+func (c *call) viewerNode() any {
+	user, ok := userNode(c.viewer).(graph.Object)
+	if !ok {
+		return nil
+	}
+	return resolver(user.Type, func(f graph.Field) any {
+		if f.Name != "pullRequests" {
+			return user.Resolve(f)
+		}
+		var own []*PR
+		for _, r := range filter(c.hub.repos, c.sees) {
+			own = append(own, filter(r.prs, func(p *PR) bool { return p.author == c.viewer })...)
+		}
+		return c.prConnection(f, own)
+	})
 }
 
 // ownerNode is null, with no error, for a login that nobody has named.
@@ -187,7 +204,7 @@ func (c *call) repoNode(r *Repo) any {
 		case "isFork":
 			return r.parent != nil
 		case "isArchived":
-			return false
+			return r.config.Archived
 		case "viewerPermission":
 			if c.credential.installation != nil || !c.sees(r) {
 				return nil

@@ -47,6 +47,7 @@ type RepoConfig struct {
 	DefaultBranch string // "main" if empty
 	Files         Files  // of the first commit
 	Private       bool
+	Archived      bool                  // it is only said to be
 	Access        map[string]Permission // by login
 	Methods       []Method              // all three if empty
 	DeleteOnMerge bool

@@ -67,6 +67,7 @@ func Run(t *testing.T, newWorld func(*testing.T) World) {
 		{"files", files},
 		{"issues", issues},
 		{"finding pull requests", findingPulls},
+		{"the viewer's pull requests", ownPulls},
 		{"a pull request's state", pullState},
 		{"what is said", conversation},
 		{"summons", summons},

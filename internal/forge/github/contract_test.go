@@ -22,6 +22,7 @@ func TestEveryRequestKeepsGitHubsContract(t *testing.T) {
 	}{
 		{"long lists", hub.RepoConfig{}, readLongLists},
 		{"many pull requests", hub.RepoConfig{}, listManyPRs},
+		{"the viewer's pull requests", hub.RepoConfig{}, listOwnPRs},
 		{"repositories", hub.RepoConfig{Files: hub.Files{"a b/c.txt": "text", ".github/workflows/ci.yml": "on: push", ".github/workflows/README": ""}}, visitRepositories},
 		{"conversation", hub.RepoConfig{Bots: []hub.Bot{{Voice: hub.Codex}, {Voice: hub.Copilot}}}, converse},
 		{"own review", hub.RepoConfig{Files: hub.Files{"long.go": "1\n2\n3\n4\n5\n6\n7\n8\n9\n"}}, postReviews},
