@@ -8,6 +8,8 @@ type Case struct {
 	Confidence float64
 	// Marked is true when the severity is an author's own mark, above the classifier's rating.
 	Marked bool
+	// OutOfScope is true for a defect outside the pull request.
+	OutOfScope bool
 	// Ruled is the effect of an earlier answer that covers the point.
 	Ruled Effect
 	// Binding is true when a person or a check asks for it. Only the bots' nits converge.
@@ -21,7 +23,7 @@ type Case struct {
 }
 
 // Dismisses reports whether the verdict is that nothing should change.
-func (c Case) Dismisses() bool { return c.Label == Invalid || c.Label == Outdated }
+func (c Case) Dismisses() bool { return c.Label == Invalid || c.Label == Outdated || c.OutOfScope }
 
 // Judged reports whether the kernel weighs a model's verdict, which no person has given or must give.
 func (c Case) Judged() bool {
@@ -38,7 +40,7 @@ func (c Case) Stakes() float64 {
 		return stakes
 	case c.Label == Cosmetic, c.Severity == Low:
 		return 0
-	case c.Label == Invalid && !c.Marked:
+	case (c.Label == Invalid || c.OutOfScope) && !c.Marked:
 		return stakes
 	case c.Dismisses():
 		return min(stakes, High.Stakes())

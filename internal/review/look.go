@@ -49,6 +49,7 @@ type Sight struct {
 	Confidence float64  `json:"confidence,omitempty"`
 	Reason     string   `json:"reason,omitempty"`
 	Choices    Choices  `json:"choices,omitzero"`
+	Outside    bool     `json:"outside,omitempty"`
 }
 
 // Looked is the result of a look. Its verdicts replace the classifier's, and the kernel then decides.
@@ -80,7 +81,7 @@ func (e Looked) apply(st *State, _ time.Time) {
 			point.Choices = sight.Choices
 		}
 		point.Label, point.Confidence, point.Reason, point.Evidence = sight.Label, sight.Confidence, sight.Reason, sight.Reason
-		point.Conflict = point.Conflict && sight.Label == BusinessQuestion
+		point.Conflict, point.Outside = point.Conflict && sight.Label == BusinessQuestion, sight.Outside
 		if sight.Severity != "" {
 			point.Severity = sight.Severity
 		}

@@ -44,6 +44,8 @@ type Question struct {
 	Worth float64 `json:"worth,omitempty"`
 	// Judgment says why the kernel did not leave it to the model.
 	Judgment string `json:"judgment,omitempty"`
+	// FollowUp is set for a defect that is outside its pull request, or was left as outside an earlier one.
+	FollowUp FollowUp `json:"follow_up,omitzero"`
 	// Agent is the name of an agent, whatever its folder, and Project a digest of the repository or folder in which it asked.
 	Agent   string `json:"agent,omitempty"`
 	Project string `json:"project,omitempty"`
@@ -127,6 +129,8 @@ type Option struct {
 	Effect Effect `json:"effect"`
 	// Text is the instruction for EffectFix, or the whole new description for EffectDescribe.
 	Text string `json:"text,omitempty"`
+	// FollowUp marks an EffectSkip that leaves a defect for later, and does not decline it.
+	FollowUp bool `json:"follow_up,omitempty"`
 }
 
 // Instruction is what a fixer is told of the option.
@@ -212,12 +216,6 @@ func (q Question) Agrees(a Answer) bool { return a.Option == q.Starred+1 }
 func (q Question) Rules(a Answer) bool {
 	effect := q.Chosen(a).Effect
 	return q.Remember || effect == EffectPushUntested || effect == EffectLongLived || effect == EffectIgnoreCheck || effect == EffectNotOnEveryPR || effect == EffectNotOnEveryPush
-}
-
-// Ruling is an answer that holds for a whole repository.
-type Ruling struct {
-	Question Question `json:"question"`
-	Answer   Answer   `json:"answer"`
 }
 
 // Reservation is a claim on something that a user's loops share, such as a reviewer that is out of quota,

@@ -44,9 +44,9 @@ func (e Classified) apply(st *State, _ time.Time) {
 }
 
 // covers reports whether a repeat may share an open point's fate. One that is graver stands alone,
-// and so does one that the fixer could no longer read.
+// and so does one that the fixer could no longer read, or one on the pull request's own lines beside one outside it.
 func (st *State) covers(open *Point, repeat Verdict) bool {
-	if open.Stage == StageUnpushed {
+	if open.Stage == StageUnpushed || open.OutOfScope() && open.Stage != StageToFix && !repeat.Untouched {
 		return false
 	}
 	if open.Stage == StageAsking {
@@ -76,7 +76,7 @@ func (e Classified) newPoint(st *State, verdict Verdict) *Point {
 		}
 	}
 	if ruling, ok := e.Rulings[verdict.SameAs]; ok {
-		point.inherit(ruling.Question.Chosen(ruling.Answer), ruling.Question.Stakes, answeredBy(ruling.Answer)+" in "+ruling.Question.Ref.String(), ruling.Question.ID)
+		point.follow(ruling)
 	} else if earlier := st.Findings.points[PointID(verdict.SameAs)]; earlier != nil && earlier.Ruling != nil {
 		point.inherit(*earlier.Ruling, earlier.Severity.Stakes(), earlier.RuledBy, earlier.ruledIn)
 	}
@@ -85,8 +85,12 @@ func (e Classified) newPoint(st *State, verdict Verdict) *Point {
 	return point
 }
 
-// inherit applies an earlier answer. A ruling to fix does not revive a point that is surely fixed already.
+// inherit applies an earlier answer. A ruling to fix does not revive a point that is surely fixed already,
+// and what was left as a follow-up is left again only where it is outside again.
 func (p *Point) inherit(ruling Option, stakes float64, by string, in QuestionID) {
+	if ruling.FollowUp && !p.OutOfScope() {
+		return
+	}
 	stale := (p.Label == Outdated || p.Label == Invalid) && p.Confidence >= SureFrom
 	if ruling.Effect == EffectSkip && !p.outranks(stakes) || ruling.Effect == EffectFix && !stale {
 		p.Ruling, p.RuledBy, p.Words, p.ruledIn = &ruling, by, ruling.words(), in

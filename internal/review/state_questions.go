@@ -103,6 +103,8 @@ func (p *Point) whySkipped(decision Decision, approved bool) string {
 		return "It is cosmetic, and a person has approved this head, so the approved head stands."
 	case decision.Disposition == dispositionConverged:
 		return "It is cosmetic, and a round of polish has been applied already, so the reviewed head stands."
+	case p.Ruling != nil && p.Ruling.Effect == EffectSkip && p.RuledBy == byHouseRule:
+		return "A house rule of this repository says: " + p.Ruling.Label
 	case p.Ruling != nil && p.Ruling.Effect == EffectSkip:
 		return "The same point was answered earlier by " + p.RuledBy + ": " + p.Ruling.Label
 	case p.Label == Outdated:

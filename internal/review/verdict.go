@@ -34,6 +34,12 @@ type Verdict struct {
 	SameAs string `json:"same_as,omitempty"`
 	// Conflict says that the findings ask for opposite things. The label is then BusinessQuestion.
 	Conflict bool `json:"conflict,omitempty"`
+	// Outside is the model's word that the defect was there before the pull request, which does not make it worse.
+	// Untouched is the diff's word that the pull request leaves its place alone. See OutOfScope.
+	Outside   bool `json:"outside,omitempty"`
+	Untouched bool `json:"untouched,omitempty"`
+	// SameFollowUp is the key of the follow-up that SameAs stands for, if it stands for one.
+	SameFollowUp string `json:"same_follow_up,omitempty"`
 	// Choices, when there are any, number two to four.
 	Choices Choices `json:"choices,omitzero"`
 }
@@ -52,6 +58,7 @@ type Survey struct {
 	Diff        string // of the whole pull request, cut to a limit
 	Conventions string // from the base branch
 	Excerpts    map[FindingID]Excerpt
+	Changes     Changes
 }
 
 // Excerpt is the code that a finding points at, as the head has it.
@@ -59,9 +66,11 @@ type Excerpt struct {
 	Code string `json:"code,omitempty"` // numbered lines
 	// WrittenBy is the loop's own commit that last changed the line, if one did.
 	WrittenBy SHA `json:"written_by,omitempty"`
+	// Untouched is true when the pull request is known to leave the line alone.
+	Untouched bool `json:"-"`
 }
 
-// Precedent is an earlier point of this pull request, or a ruling in this repository.
+// Precedent is an earlier point of this pull request, or a ruling or a follow-up in this repository.
 type Precedent struct {
 	ID     string
 	Title  string
@@ -69,6 +78,8 @@ type Precedent struct {
 	Line   int
 	Text   string
 	Status string // in words, such as "declined by the user"
+	// FollowUp is its key, if it is one.
+	FollowUp string
 }
 
 // Classification accounts for every finding of its request: each is in a verdict, in Clean or in Nothing.

@@ -133,38 +133,3 @@ func saveAnswer(ctx context.Context, q *dbsql.Queries, question Question, answer
 		Number: question.Number, Repo: question.Ref.Repo.Key(), Body: string(ruling), At: nanos(answer.At),
 	})
 }
-
-// Ruling is a saved ruling. It has the number of the question that it answered.
-type Ruling struct {
-	Number int64 `json:"number"`
-	review.Ruling
-}
-
-// Rulings lists a repository's rulings, oldest first.
-func (s *Store) Rulings(ctx context.Context, repo review.Repo) ([]Ruling, error) {
-	rows, err := s.q.ListRulingsOfRepo(ctx, repo.Key())
-	if err != nil {
-		return nil, about(repo, err)
-	}
-	return decodeAll(rows, decodeRuling)
-}
-
-// AllRulings lists the rulings of every repository, oldest first.
-func (s *Store) AllRulings(ctx context.Context) ([]Ruling, error) {
-	rows, err := s.q.ListRulings(ctx)
-	if err != nil {
-		return nil, about("listing rulings", err)
-	}
-	return decodeAll(rows, decodeRuling)
-}
-
-// Forget removes a ruling. The answer still stands for the pull request that asked.
-func (s *Store) Forget(ctx context.Context, number int64) error {
-	return about(fmt.Sprint("ruling ", number), matched(s.q.DeleteRuling(ctx, number)))
-}
-
-func decodeRuling(row dbsql.Ruling) (Ruling, error) {
-	ruling := Ruling{Number: row.Number}
-	err := json.Unmarshal([]byte(row.Body), &ruling.Ruling)
-	return ruling, about(fmt.Sprint("ruling ", row.Number), err)
-}

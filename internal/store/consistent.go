@@ -20,16 +20,17 @@ func makeConsistent(ctx context.Context, tx *sql.Tx) error {
 		`DELETE FROM journal WHERE rowid IN (SELECT id FROM
 			(SELECT rowid AS id, seq <> ROW_NUMBER() OVER (PARTITION BY pr ORDER BY seq) AS past FROM journal) WHERE past)`,
 		"UPDATE pull_requests SET last_seq = (SELECT COUNT(*) FROM journal WHERE journal.pr = pull_requests.pr)",
+		"DELETE FROM tallies; UPDATE pull_requests SET tally = '{}', tallied_seq = -1",
 		// An order that the journal has taken is not read again, but it holds its number.
 		`INSERT OR IGNORE INTO orders (pr, number, id, body)
 			SELECT pr, ROW_NUMBER() OVER (PARTITION BY pr ORDER BY seq), 'lost ' || seq, '{}' FROM journal WHERE kind = 'ordered'`,
 		`CREATE TEMP TABLE renumbered AS SELECT pr, ROW_NUMBER() OVER (PARTITION BY pr ORDER BY number), id, body FROM orders;
 			DELETE FROM orders; INSERT INTO orders (pr, number, id, body) SELECT * FROM renumbered; DROP TABLE renumbered`,
-		// A ruling is shown and forgotten through its question, of which it has a copy.
+		// An answer's ruling is shown and forgotten through its question, of which it has a copy.
 		`INSERT OR IGNORE INTO questions (id, number, person, pr, body, scope, state, bar, reason, created_at, asked_at, open, ended_at, answer)
 			SELECT body ->> '$.question.id', number, '` + Me + `', repo || '#' || (body ->> '$.question.pr.number'), body -> '$.question',
 				'', 'answered', 0, '', at, at, FALSE, at, body -> '$.answer'
-			FROM rulings WHERE json_valid(body)`,
+			FROM rulings WHERE json_valid(body) AND body -> '$.question' IS NOT NULL`,
 		passNumbers(questionNumbers, "number <= "+strconv.Itoa(shortNumbers)),
 		passNumbers(longNumbers, "TRUE"),
 	} {

@@ -1,10 +1,12 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/review"
@@ -30,6 +32,9 @@ type PR struct {
 	WakeAt        time.Time
 	StopRequested bool
 	UpdatedAt     time.Time
+
+	// Tally is as of the last [Store.Recount].
+	Tally review.Tally
 }
 
 // Leased reports whether someone has a live lease.
@@ -45,9 +50,11 @@ type Launch struct {
 type PRFilter struct {
 	Person string
 	Repo   review.Repo
-	// Unfinished leaves out those that are merged or closed.
-	Unfinished bool
-	Limit      int
+	// Unfinished leaves out those that are merged or closed, and Finished the others.
+	Unfinished, Finished bool
+	// Since leaves out those whose status was last saved before it.
+	Since time.Time
+	Limit int
 }
 
 // Track adds a pull request, due at once. For one that is tracked already it sets only the person.
@@ -70,17 +77,49 @@ func (s *Store) PR(ctx context.Context, ref review.Ref) (PR, error) {
 	return decodePR(row)
 }
 
-// PRs lists pull requests, the most recently updated first.
+// PRs lists pull requests, the most recently updated first. It reads none that the filter leaves out, but for those of other people.
 func (s *Store) PRs(ctx context.Context, filter PRFilter) ([]PR, error) {
-	params := dbsql.ListPRsParams{Person: filter.Person, Unfinished: filter.Unfinished, Most: rowLimit(filter.Limit)}
-	if filter.Repo != (review.Repo{}) {
-		params.Repo = filter.Repo.Key()
+	var all []dbsql.PullRequest
+	for _, finished := range []bool{false, true} {
+		var rows []dbsql.PullRequest
+		var err error
+		switch since, most := nanos(filter.Since), rowLimit(filter.Limit); {
+		case finished && filter.Unfinished, !finished && filter.Finished:
+		case filter.Repo == review.Repo{}:
+			rows, err = s.q.ListPRs(ctx, dbsql.ListPRsParams{Finished: finished, Since: since, Person: filter.Person, Most: most})
+		default:
+			rows, err = s.q.ListPRsOfRepo(ctx, dbsql.ListPRsOfRepoParams{Repo: filter.Repo.Key(), Finished: finished, Since: since, Person: filter.Person, Most: most})
+		}
+		if err != nil {
+			return nil, about("listing pull requests", err)
+		}
+		all = append(all, rows...)
 	}
-	rows, err := s.q.ListPRs(ctx, params)
-	if err != nil {
-		return nil, about("listing pull requests", err)
+	slices.SortFunc(all, func(a, b dbsql.PullRequest) int {
+		return cmp.Or(cmp.Compare(b.UpdatedAt, a.UpdatedAt), cmp.Compare(a.PR, b.PR))
+	})
+	// One that finished between the two reads is in both.
+	seen := map[string]bool{}
+	all = slices.DeleteFunc(all, func(row dbsql.PullRequest) (again bool) {
+		again, seen[row.PR] = seen[row.PR], true
+		return again
+	})
+	return decodeAll(all[:min(int64(len(all)), rowLimit(filter.Limit))], decodePR)
+}
+
+// Repos lists the repositories that have a tracked pull request. It reads one row of each.
+func (s *Store) Repos(ctx context.Context) (repos []review.Repo, err error) {
+	for after := ""; ; {
+		row, err := s.q.NextRepo(ctx, after)
+		if err != nil {
+			return repos, about("listing repositories", allowMissing(err))
+		}
+		var ref review.Ref
+		if err := json.Unmarshal([]byte(row.Ref), &ref); err != nil {
+			return nil, about(row.PR, err)
+		}
+		repos, after = append(repos, ref.Repo), row.Repo
 	}
-	return decodeAll(rows, decodePR)
 }
 
 // Due lists unfinished pull requests with no live lease that were woken, whose wake time has come,
@@ -153,6 +192,7 @@ func decodePR(row dbsql.PullRequest) (PR, error) {
 		json.Unmarshal([]byte(row.Status), &pr.Status),
 		json.Unmarshal([]byte(row.Launch), &pr.Launch),
 		json.Unmarshal([]byte(row.Holder), &pr.Owner),
+		json.Unmarshal([]byte(row.Tally), &pr.Tally),
 	)
 	return pr, about(row.PR, err)
 }

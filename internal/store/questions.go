@@ -151,6 +151,9 @@ func encodeOffer(offer Offer, person string, number int64, now time.Time) (dbsql
 		Scope: offer.Scope, State: string(offer.State), Bar: offer.Bar, Reason: text.Plain(offer.Reason), CreatedAt: nanos(now),
 		Subject: offer.Subject, Unasked: offer.Unasked || offer.State == WentAhead, Open: offer.State.Open(),
 	}
+	if question.FollowUp.Key != "" {
+		params.Subject = followUpSubject
+	}
 	if !params.Open {
 		params.EndedAt = nanos(now)
 	}

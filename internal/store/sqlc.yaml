@@ -10,4 +10,4 @@ sql:
         out: internal/dbsql
         sql_package: database/sql
         omit_unused_structs: true
-        initialisms: [id, pr, pid, tat, usd]
+        initialisms: [id, pr, pid, tat, url, usd]

@@ -34,3 +34,25 @@ CREATE TABLE orders (
 );
 
 ALTER TABLE deliveries ADD COLUMN failed BOOLEAN NOT NULL DEFAULT FALSE;
+
+-- A tally is what a journal adds up to, as of entry tallied_seq. Each repository has the sum of its pull requests' tallies.
+ALTER TABLE pull_requests ADD COLUMN tally TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE pull_requests ADD COLUMN tallied_seq BIGINT NOT NULL DEFAULT -1;
+CREATE INDEX pull_requests_untallied ON pull_requests (pr) WHERE tallied_seq <> last_seq;
+CREATE INDEX pull_requests_by_state ON pull_requests (finished, updated_at DESC, pr);
+CREATE INDEX pull_requests_of_repo ON pull_requests (repo, finished, updated_at DESC, pr);
+CREATE TABLE tallies (
+    repo  TEXT PRIMARY KEY,
+    tally TEXT NOT NULL
+);
+
+-- A follow-up is a question with that subject. Its issue has a row from the first try to open it, and a URL once it is known to exist.
+CREATE INDEX questions_following_up ON questions (created_at) WHERE subject = 'follow-up';
+CREATE TABLE issues (
+    repo       TEXT NOT NULL,
+    follow_up  TEXT NOT NULL,
+    url        TEXT NOT NULL DEFAULT '',
+    first_try  BIGINT NOT NULL,
+    busy_until BIGINT NOT NULL,
+    PRIMARY KEY (repo, follow_up)
+);

@@ -8,11 +8,18 @@ SELECT * FROM pull_requests WHERE pr = @pr;
 
 -- name: ListPRs :many
 SELECT * FROM pull_requests
-WHERE (CAST(@person AS TEXT) = '' OR person = @person)
-  AND (CAST(@repo AS TEXT) = '' OR repo = @repo)
-  AND NOT (CAST(@unfinished AS BOOLEAN) AND finished)
+WHERE finished = @finished AND updated_at >= @since AND (CAST(@person AS TEXT) = '' OR person = @person)
 ORDER BY updated_at DESC, pr
 LIMIT CAST(@most AS BIGINT);
+
+-- name: ListPRsOfRepo :many
+SELECT * FROM pull_requests
+WHERE repo = @repo AND finished = @finished AND updated_at >= @since AND (CAST(@person AS TEXT) = '' OR person = @person)
+ORDER BY updated_at DESC, pr
+LIMIT CAST(@most AS BIGINT);
+
+-- name: NextRepo :one
+SELECT * FROM pull_requests WHERE repo > @after_repo ORDER BY repo LIMIT 1;
 
 -- name: DuePRs :many
 SELECT * FROM pull_requests

@@ -4,6 +4,14 @@
 
 package dbsql
 
+type Issue struct {
+	Repo      string
+	FollowUp  string
+	URL       string
+	FirstTry  int64
+	BusyUntil int64
+}
+
 type PullRequest struct {
 	PR            string
 	Repo          string
@@ -22,6 +30,8 @@ type PullRequest struct {
 	WakeAt        int64
 	StopRequested bool
 	UpdatedAt     int64
+	Tally         string
+	TalliedSeq    int64
 }
 
 type Question struct {

@@ -60,7 +60,7 @@ func (q *Queries) AdvanceJournal(ctx context.Context, arg AdvanceJournalParams) 
 }
 
 const duePRs = `-- name: DuePRs :many
-SELECT pr, repo, ref, person, status, finished, launch, epoch, holder, lease_since, lease_until, last_seq, wanted, seen, wake_at, stop_requested, updated_at FROM pull_requests
+SELECT pr, repo, ref, person, status, finished, launch, epoch, holder, lease_since, lease_until, last_seq, wanted, seen, wake_at, stop_requested, updated_at, tally, tallied_seq FROM pull_requests
 WHERE NOT finished AND lease_until <= $1
   AND (wanted > seen OR (NOT stop_requested AND (lease_until > 0 OR (wake_at > 0 AND wake_at <= $1))))
 ORDER BY wake_at, pr
@@ -99,6 +99,8 @@ func (q *Queries) DuePRs(ctx context.Context, arg DuePRsParams) ([]PullRequest, 
 			&i.WakeAt,
 			&i.StopRequested,
 			&i.UpdatedAt,
+			&i.Tally,
+			&i.TalliedSeq,
 		); err != nil {
 			return nil, err
 		}
@@ -152,7 +154,7 @@ func (q *Queries) FinishRun(ctx context.Context, arg FinishRunParams) (int64, er
 }
 
 const getPR = `-- name: GetPR :one
-SELECT pr, repo, ref, person, status, finished, launch, epoch, holder, lease_since, lease_until, last_seq, wanted, seen, wake_at, stop_requested, updated_at FROM pull_requests WHERE pr = $1
+SELECT pr, repo, ref, person, status, finished, launch, epoch, holder, lease_since, lease_until, last_seq, wanted, seen, wake_at, stop_requested, updated_at, tally, tallied_seq FROM pull_requests WHERE pr = $1
 `
 
 func (q *Queries) GetPR(ctx context.Context, pr string) (PullRequest, error) {
@@ -176,6 +178,8 @@ func (q *Queries) GetPR(ctx context.Context, pr string) (PullRequest, error) {
 		&i.WakeAt,
 		&i.StopRequested,
 		&i.UpdatedAt,
+		&i.Tally,
+		&i.TalliedSeq,
 	)
 	return i, err
 }
@@ -206,26 +210,24 @@ func (q *Queries) InsertRecord(ctx context.Context, arg InsertRecordParams) erro
 }
 
 const listPRs = `-- name: ListPRs :many
-SELECT pr, repo, ref, person, status, finished, launch, epoch, holder, lease_since, lease_until, last_seq, wanted, seen, wake_at, stop_requested, updated_at FROM pull_requests
-WHERE (CAST($1 AS TEXT) = '' OR person = $1)
-  AND (CAST($2 AS TEXT) = '' OR repo = $2)
-  AND NOT (CAST($3 AS BOOLEAN) AND finished)
+SELECT pr, repo, ref, person, status, finished, launch, epoch, holder, lease_since, lease_until, last_seq, wanted, seen, wake_at, stop_requested, updated_at, tally, tallied_seq FROM pull_requests
+WHERE finished = $1 AND updated_at >= $2 AND (CAST($3 AS TEXT) = '' OR person = $3)
 ORDER BY updated_at DESC, pr
 LIMIT CAST($4 AS BIGINT)
 `
 
 type ListPRsParams struct {
-	Person     string
-	Repo       string
-	Unfinished bool
-	Most       int64
+	Finished bool
+	Since    int64
+	Person   string
+	Most     int64
 }
 
 func (q *Queries) ListPRs(ctx context.Context, arg ListPRsParams) ([]PullRequest, error) {
 	rows, err := q.db.QueryContext(ctx, listPRs,
+		arg.Finished,
+		arg.Since,
 		arg.Person,
-		arg.Repo,
-		arg.Unfinished,
 		arg.Most,
 	)
 	if err != nil {
@@ -253,6 +255,72 @@ func (q *Queries) ListPRs(ctx context.Context, arg ListPRsParams) ([]PullRequest
 			&i.WakeAt,
 			&i.StopRequested,
 			&i.UpdatedAt,
+			&i.Tally,
+			&i.TalliedSeq,
+		); err != nil {
+			return nil, err
+		}
+		items = append(items, i)
+	}
+	if err := rows.Close(); err != nil {
+		return nil, err
+	}
+	if err := rows.Err(); err != nil {
+		return nil, err
+	}
+	return items, nil
+}
+
+const listPRsOfRepo = `-- name: ListPRsOfRepo :many
+SELECT pr, repo, ref, person, status, finished, launch, epoch, holder, lease_since, lease_until, last_seq, wanted, seen, wake_at, stop_requested, updated_at, tally, tallied_seq FROM pull_requests
+WHERE repo = $1 AND finished = $2 AND updated_at >= $3 AND (CAST($4 AS TEXT) = '' OR person = $4)
+ORDER BY updated_at DESC, pr
+LIMIT CAST($5 AS BIGINT)
+`
+
+type ListPRsOfRepoParams struct {
+	Repo     string
+	Finished bool
+	Since    int64
+	Person   string
+	Most     int64
+}
+
+func (q *Queries) ListPRsOfRepo(ctx context.Context, arg ListPRsOfRepoParams) ([]PullRequest, error) {
+	rows, err := q.db.QueryContext(ctx, listPRsOfRepo,
+		arg.Repo,
+		arg.Finished,
+		arg.Since,
+		arg.Person,
+		arg.Most,
+	)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var items []PullRequest
+	for rows.Next() {
+		var i PullRequest
+		if err := rows.Scan(
+			&i.PR,
+			&i.Repo,
+			&i.Ref,
+			&i.Person,
+			&i.Status,
+			&i.Finished,
+			&i.Launch,
+			&i.Epoch,
+			&i.Holder,
+			&i.LeaseSince,
+			&i.LeaseUntil,
+			&i.LastSeq,
+			&i.Wanted,
+			&i.Seen,
+			&i.WakeAt,
+			&i.StopRequested,
+			&i.UpdatedAt,
+			&i.Tally,
+			&i.TalliedSeq,
 		); err != nil {
 			return nil, err
 		}
@@ -314,7 +382,7 @@ func (q *Queries) ListRecords(ctx context.Context, arg ListRecordsParams) ([]Lis
 }
 
 const lockPR = `-- name: LockPR :one
-UPDATE pull_requests SET epoch = epoch WHERE pr = $1 RETURNING pr, repo, ref, person, status, finished, launch, epoch, holder, lease_since, lease_until, last_seq, wanted, seen, wake_at, stop_requested, updated_at
+UPDATE pull_requests SET epoch = epoch WHERE pr = $1 RETURNING pr, repo, ref, person, status, finished, launch, epoch, holder, lease_since, lease_until, last_seq, wanted, seen, wake_at, stop_requested, updated_at, tally, tallied_seq
 `
 
 func (q *Queries) LockPR(ctx context.Context, pr string) (PullRequest, error) {
@@ -338,6 +406,39 @@ func (q *Queries) LockPR(ctx context.Context, pr string) (PullRequest, error) {
 		&i.WakeAt,
 		&i.StopRequested,
 		&i.UpdatedAt,
+		&i.Tally,
+		&i.TalliedSeq,
+	)
+	return i, err
+}
+
+const nextRepo = `-- name: NextRepo :one
+SELECT pr, repo, ref, person, status, finished, launch, epoch, holder, lease_since, lease_until, last_seq, wanted, seen, wake_at, stop_requested, updated_at, tally, tallied_seq FROM pull_requests WHERE repo > $1 ORDER BY repo LIMIT 1
+`
+
+func (q *Queries) NextRepo(ctx context.Context, afterRepo string) (PullRequest, error) {
+	row := q.db.QueryRowContext(ctx, nextRepo, afterRepo)
+	var i PullRequest
+	err := row.Scan(
+		&i.PR,
+		&i.Repo,
+		&i.Ref,
+		&i.Person,
+		&i.Status,
+		&i.Finished,
+		&i.Launch,
+		&i.Epoch,
+		&i.Holder,
+		&i.LeaseSince,
+		&i.LeaseUntil,
+		&i.LastSeq,
+		&i.Wanted,
+		&i.Seen,
+		&i.WakeAt,
+		&i.StopRequested,
+		&i.UpdatedAt,
+		&i.Tally,
+		&i.TalliedSeq,
 	)
 	return i, err
 }
