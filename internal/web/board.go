@@ -16,6 +16,7 @@ const (
 	tilesPerPage = 60
 	// yourLane gathers, from the other lanes, what waits for the person who looks.
 	yourLane = "you"
+	doneLane = "done"
 )
 
 // lane holds the pull requests that wait for one thing.
@@ -41,7 +42,7 @@ func newLanes() []lane {
 		{Key: "checks", Name: "Checks and merge", phases: []review.Phase{review.PhaseChecking, review.PhaseMerging}},
 		{Key: "paused", Name: "Paused", phases: []review.Phase{review.PhasePaused}},
 		{Key: "stopped", Name: "Stopped", phases: []review.Phase{stopped}},
-		{Key: "done", Name: "Done", phases: []review.Phase{review.PhaseMerged, review.PhaseClosed}},
+		{Key: doneLane, Name: "Done", phases: []review.Phase{review.PhaseMerged, review.PhaseClosed}},
 	}
 }
 
@@ -54,7 +55,9 @@ type boardPage struct {
 	// Others is true if some pull requests are other people's.
 	Others         bool
 	Tracked, Found int
-	Pager          pager
+	// Older is true if some that are merged or closed were not read, and so are in no count.
+	Older bool
+	Pager pager
 }
 
 // Shown lists the lanes that are drawn.
@@ -63,7 +66,11 @@ func (p boardPage) Shown() []lane {
 }
 
 func (h *Handler) board(v *visit) error {
-	prs, err := h.visiblePRs(v)
+	among := &h.recent
+	if query := v.r.URL.Query(); query.Get("lane") == doneLane || strings.TrimSpace(query.Get("q")) != "" {
+		among = &h.everything
+	}
+	prs, cut, err := h.visiblePRs(v, among)
 	if err != nil {
 		return err
 	}
@@ -79,7 +86,9 @@ func (h *Handler) board(v *visit) error {
 	for i, pr := range prs {
 		tiles[i] = newTile(pr, asking[pr.Ref.Key()], v.person, now)
 	}
-	return h.show(v, http.StatusOK, view{Page: "board", Tab: "board", Title: "Board", Every: live, Body: layBoard(tiles, v.person, v.r.URL)})
+	page := layBoard(tiles, v.person, v.r.URL)
+	page.Older = cut
+	return h.show(v, http.StatusOK, view{Page: "board", Tab: "board", Title: "Board", Every: live, Body: page})
 }
 
 func layBoard(tiles []tile, person string, address *url.URL) boardPage {

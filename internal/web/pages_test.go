@@ -177,6 +177,35 @@ func TestTheBoardKeepsALargeFleetInReach(t *testing.T) {
 	v.get("/board").want(http.StatusOK, "601 pull requests", "not running")
 }
 
+func (s *site) withDone(size int) *site {
+	for n := range size {
+		s.clock.Advance(time.Minute)
+		s.track(refOf("old", n+1), review.Status{Phase: review.PhaseMerged, Title: fmt.Sprintf("Merged %d.", n+1)})
+	}
+	return s
+}
+
+func TestTheBoardLeavesOldPullRequestsToASearch(t *testing.T) {
+	v := newSite(t, dbtest.Memory(t)).forOnePerson().withDone(230).withFleet(10).signedIn(owner)
+	v.get("/board").want(http.StatusOK, "210 pull requests", "Older ones", "Done <b>200+</b>", "Change 1.", "Merged 230.")
+	v.get("/board?q=old%231").want(http.StatusOK, "1 of 240", "Merged 1.")
+	v.get("/board?lane=done&page=4").want(http.StatusOK, "181–230 of 230", "Merged 1.").without("Older ones")
+}
+
+// BenchmarkBoardOverDone times one look at ten live pull requests, as the finished ones pile up.
+func BenchmarkBoardOverDone(b *testing.B) {
+	for _, size := range []int{300, 3000} {
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			s := newSite(b, dbtest.SQLite(b)).forOnePerson().withDone(size).withFleet(10)
+			v := s.signedIn(owner)
+			for b.Loop() {
+				s.clock.Advance(10 * time.Second)
+				v.get("/board").want(http.StatusOK)
+			}
+		})
+	}
+}
+
 // BenchmarkBoard times one look at 5,000 pull requests: when the list must be read, and when another look has just read it.
 func BenchmarkBoard(b *testing.B) {
 	s := newSite(b, dbtest.SQLite(b)).forOnePerson().withFleet(5000)

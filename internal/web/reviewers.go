@@ -24,7 +24,7 @@ type reviewersPage struct {
 
 // eachScored reads the journals that the scores are made of, and says how many there were.
 func (h *Handler) eachScored(v *visit, read func(*store.PR, *review.State)) (int, error) {
-	prs, err := h.visiblePRs(v)
+	prs, _, err := h.visiblePRs(v, &h.everything)
 	if err != nil {
 		return 0, err
 	}
@@ -40,12 +40,12 @@ func (h *Handler) eachScored(v *visit, read func(*store.PR, *review.State)) (int
 }
 
 func (h *Handler) reviewers(v *visit) error {
-	var scorecard report.Scorecard
-	prs, err := h.eachScored(v, func(_ *store.PR, state *review.State) { scorecard.Add(state) })
+	var sum review.Tally
+	prs, err := h.eachScored(v, func(_ *store.PR, state *review.State) { sum.Add(report.Tally(state)) })
 	if err != nil {
 		return err
 	}
-	page := reviewersPage{Scores: scorecard.Scores(), PRs: prs}
+	page := reviewersPage{Scores: report.Scores(sum), PRs: prs}
 	return h.show(v, http.StatusOK, view{Page: "reviewers", Tab: "reviewers", Title: "Reviewers", Every: time.Minute, Body: page})
 }
 
@@ -61,6 +61,7 @@ var figures = []figure{
 	{"judged", "Judged", func(c report.Credit) bool { return c.Judged }},
 	{"valid", "Valid", func(c report.Credit) bool { return c.Valid }},
 	{"alone", "Found alone", func(c report.Credit) bool { return c.Alone }},
+	{"follow-ups", "Follow-ups", func(c report.Credit) bool { return c.FollowUp }},
 	{"reviews", "Reviews", nil},
 }
 
@@ -102,7 +103,9 @@ func (p creditsPage) rowsOf(pr *store.PR, state *review.State) (rows []credited)
 			continue
 		}
 		row := credited{Ref: pr.Ref, Anchor: "finding" + point.ID.Number(), Title: point.Title, Note: point.Outcome}
-		if credit.Valid {
+		if credit.FollowUp {
+			row.Pill = "follow-up"
+		} else if credit.Valid {
 			row.Pill = "valid"
 		} else if credit.Judged {
 			row.Pill = "not valid"

@@ -47,7 +47,8 @@ type Handler struct {
 	assets  assets
 	origins *http.CrossOriginProtection
 	mux     *http.ServeMux
-	fleet   fleet
+	// everything has the most recently updated first.
+	everything, recent fleet
 }
 
 // New checks the options and makes a handler. It starts nothing.
@@ -67,7 +68,7 @@ func New(o Options) (*Handler, error) {
 	}
 	o.SignInClock = cmp.Or(o.SignInClock, o.Clock)
 	o.Log = cmp.Or(o.Log, slog.New(slog.DiscardHandler))
-	h := &Handler{o: o, base: base, origins: http.NewCrossOriginProtection(), mux: http.NewServeMux()}
+	h := &Handler{o: o, base: base, origins: http.NewCrossOriginProtection(), mux: http.NewServeMux(), recent: fleet{mostDone: recentlyDone}}
 	if h.assets, err = loadAssets(); err != nil {
 		return nil, err
 	}

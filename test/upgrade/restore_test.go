@@ -77,7 +77,7 @@ func (r write) replay(t *testing.T, w *clitest.World, clone string) {
 	}
 }
 
-func fixture(t *testing.T, name string) []byte {
+func fixture(t testing.TB, name string) []byte {
 	content, err := os.ReadFile(filepath.Join("testdata", "8829f6d", name))
 	must(t, err)
 	return content
@@ -92,7 +92,7 @@ func lines[T any](t *testing.T, name string) (all []T) {
 	return all
 }
 
-func must(t *testing.T, err error) {
+func must(t testing.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)

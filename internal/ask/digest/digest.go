@@ -72,11 +72,15 @@ func Read(ctx context.Context, of triage.Decider, days int) (Digest, error) {
 	if err != nil {
 		return d, err
 	}
-	prs, err := of.Store.PRs(ctx, store.PRFilter{Person: of.Person})
+	open, err := of.Store.PRs(ctx, store.PRFilter{Person: of.Person, Unfinished: true})
 	if err != nil {
 		return d, err
 	}
-	d.takePRs(prs)
+	ended, err := of.Store.PRs(ctx, store.PRFilter{Person: of.Person, Finished: true, Since: d.Since})
+	if err != nil {
+		return d, err
+	}
+	d.takePRs(slices.Concat(open, ended))
 	cost, today, err := of.CostSince(ctx, days)
 	if err != nil {
 		return d, err

@@ -2,8 +2,10 @@
 package stats
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,11 +15,13 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/cli/ui"
-	"github.com/buddhi/buddhi/internal/loop/reconcile"
 	"github.com/buddhi/buddhi/internal/loop/report"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )
+
+// latest is how many pull requests the table lists.
+const latest = 20
 
 type options struct {
 	streams *cmdutil.Streams
@@ -33,8 +37,8 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 		Use:   "stats",
 		Short: "Show what each reviewer is worth, and what each pull request cost",
 		Long: `Add up the journals on this machine. For each reviewer: its findings, the share
-that was valid, the valid ones that it alone found, and its median delay. For
-each pull request: rounds, questions and model cost.`,
+that was valid, the valid ones that it alone found, its follow-ups, and its
+median delay. For each pull request: rounds, questions and model cost.`,
 		Example: "  buddhi stats\n  buddhi stats --repo acme/shop --json",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return run(cmd.Context(), o) },
@@ -48,6 +52,9 @@ type figures struct {
 	Reviewers []report.Score `json:"reviewers"`
 	PRs       []cost         `json:"prs"`
 	CostUSD   float64        `json:"cost_usd"`
+
+	// total counts the pull requests, listed or not.
+	total int
 }
 
 type cost struct {
@@ -69,7 +76,11 @@ func run(ctx context.Context, o options) error {
 	if err != nil {
 		return err
 	}
-	f, err := gather(ctx, db, wanted)
+	most := latest
+	if o.json {
+		most = 0
+	}
+	f, err := gather(ctx, db, wanted, most)
 	switch {
 	case err != nil:
 	case o.json:
@@ -83,27 +94,35 @@ func run(ctx context.Context, o options) error {
 	return err
 }
 
-func gather(ctx context.Context, db *store.Store, wanted func(review.Repo) bool) (figures, error) {
-	prs, err := db.PRs(ctx, store.PRFilter{})
+// gather adds up all the wanted pull requests, and lists the latest of them, or all if most is 0.
+func gather(ctx context.Context, db *store.Store, wanted func(review.Repo) bool, most int) (figures, error) {
+	if err := db.RecountAll(ctx, report.Tally); err != nil {
+		return figures{}, err
+	}
+	repos, err := db.Repos(ctx)
 	if err != nil {
 		return figures{}, err
 	}
-	f := figures{PRs: []cost{}}
-	var card report.Scorecard
-	for _, pr := range prs {
-		if !wanted(pr.Ref.Repo) {
-			continue
-		}
-		state, err := reconcile.Load(ctx, db, pr.Ref)
+	var sum review.Tally
+	var prs []store.PR
+	for _, repo := range slices.DeleteFunc(repos, func(r review.Repo) bool { return !wanted(r) }) {
+		tally, err := db.Tally(ctx, repo)
 		if err != nil {
 			return figures{}, err
 		}
-		card.Add(state)
-		r := report.Of(pr.Ref, state, pr.Status)
-		f.PRs = append(f.PRs, cost{r.PR, r.Outcome, r.Rounds, len(r.Findings), r.Asked, r.Launches, r.CostUSD})
-		f.CostUSD += r.CostUSD
+		own, err := db.PRs(ctx, store.PRFilter{Repo: repo, Limit: most})
+		if err != nil {
+			return figures{}, err
+		}
+		sum.Add(tally)
+		prs = append(prs, own...)
 	}
-	f.Reviewers = card.Scores()
+	slices.SortStableFunc(prs, func(a, b store.PR) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
+	f := figures{Reviewers: report.Scores(sum), PRs: []cost{}, CostUSD: sum.USD(), total: sum.PRs}
+	for _, pr := range prs[:min(len(prs), cmp.Or(most, len(prs)))] {
+		t := pr.Tally
+		f.PRs = append(f.PRs, cost{pr.Ref.String(), pr.Status.Phase, t.Rounds, t.Findings, t.Questions, t.Launches, t.USD()})
+	}
 	return f, nil
 }
 
@@ -127,20 +146,19 @@ func (f figures) reviewerTable(screen ui.Screen) string {
 		if s.DelaySeconds > 0 {
 			delay = text.Span(time.Duration(s.DelaySeconds * float64(time.Second)))
 		}
-		rows = append(rows, ui.Row(s.Reviewer, fmt.Sprint(s.Reviews), fmt.Sprint(s.Findings), valid, fmt.Sprint(s.Alone), delay))
+		rows = append(rows, ui.Row(s.Reviewer, fmt.Sprint(s.Reviews), fmt.Sprint(s.Findings), valid, fmt.Sprint(s.Alone), delay, fmt.Sprint(s.FollowUps)))
 	}
-	return screen.Table(columns([]string{"REVIEWER"}, "REVIEWS", "FINDINGS", "VALID", "ALONE", "DELAY"), rows) +
-		screen.Paragraph(ui.Faint, "Valid: fixed, out of those fixed, wrong or declined. Alone: valid, and found by no other reviewer. Delay: the median, from summons to verdict.")
+	return screen.Table(columns([]string{"REVIEWER"}, "REVIEWS", "FINDINGS", "VALID", "ALONE", "DELAY", "FOLLOW-UPS"), rows) +
+		screen.Paragraph(ui.Faint, "Valid: fixed or left as a follow-up, out of those and the wrong or declined. Alone: valid, and found by no other reviewer. Delay: the median, from summons to verdict.")
 }
 
 func (f figures) prTable(screen ui.Screen) string {
-	const latest = 20
 	var rows [][]ui.Cell
-	for _, c := range f.PRs[:min(len(f.PRs), latest)] {
+	for _, c := range f.PRs {
 		rows = append(rows, ui.Row(c.PR, string(c.Outcome), fmt.Sprint(c.Rounds), fmt.Sprint(c.Findings), fmt.Sprint(c.Questions), fmt.Sprintf("$%.2f", c.CostUSD)))
 	}
-	total := fmt.Sprintf("%s, $%.2f of model cost.", text.Count(len(f.PRs), "pull request"), f.CostUSD)
-	if len(f.PRs) > latest {
+	total := fmt.Sprintf("%s, $%.2f of model cost.", text.Count(f.total, "pull request"), f.CostUSD)
+	if f.total > len(f.PRs) {
 		total += fmt.Sprintf(" The latest %d are shown; --json has them all.", latest)
 	}
 	return screen.Table(columns([]string{"PULL REQUEST", "OUTCOME"}, "ROUNDS", "FINDINGS", "QUESTIONS", "COST"), rows) + screen.Paragraph(ui.Faint, total)

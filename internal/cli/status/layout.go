@@ -11,9 +11,13 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/ui"
 )
 
-func table(s ui.Screen, entries []Entry, now time.Time) string {
+func table(s ui.Screen, entries []Entry, older bool, now time.Time) string {
+	more := ""
+	if older {
+		more = s.Paragraph(ui.Faint, "`buddhi status --all` lists the older ones too.")
+	}
 	if len(entries) == 0 {
-		return "No loops. `buddhi review-pr` starts one.\n"
+		return "No loops. `buddhi review-pr` starts one.\n" + more
 	}
 	var rows [][]ui.Cell
 	for _, e := range entries {
@@ -32,7 +36,7 @@ func table(s ui.Screen, entries []Entry, now time.Time) string {
 			{Text: e.verdict(), Style: loopview.PhaseStyle(e.Phase)},
 		})
 	}
-	return s.Table([]ui.Column{{Title: "PR"}, {Title: "LOOP"}, {Title: "ROUND", Right: true}, {Title: "FOR", Right: true}, {Title: "STATE", Wrap: true}}, rows)
+	return s.Table([]ui.Column{{Title: "PR"}, {Title: "LOOP"}, {Title: "ROUND", Right: true}, {Title: "FOR", Right: true}, {Title: "STATE", Wrap: true}}, rows) + more
 }
 
 func detail(s ui.Screen, e Entry, now time.Time) string {

@@ -2,8 +2,11 @@
 package status
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -22,13 +25,14 @@ import (
 
 const (
 	lookEvery = 250 * time.Millisecond
-	// listedFor is how long a merged or closed pull request stays in the list.
-	listedFor = 24 * time.Hour
+	// The list has the last few that were merged or closed within endedFor, and the others that a loop has looked at within idleFor.
+	endedFor, mostEnded = 24 * time.Hour, 20
+	idleFor             = 7 * 24 * time.Hour
 )
 
 type options struct {
-	target     target.Flags
-	wait, json bool
+	target          target.Flags
+	wait, json, all bool
 }
 
 // Entry is one pull request, as --json prints it.
@@ -53,6 +57,10 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 		Long: `List the loops, or show one with its reviewers and open questions. It uses no
 network.
 
+The list has what is live and recent: each pull request that has an open
+question or had a loop in the last week, but of those that are merged or closed
+only the last 20 of the last 24 hours.
+
 With --wait it returns when there is a question or the loop has ended, and exits
 as review-pr does: 0 ready or merged, 3 waiting for you, 4 not ready.`,
 		Example: "  buddhi status\n  buddhi status 12 --wait --json",
@@ -61,11 +69,15 @@ as review-pr does: 0 ready or merged, 3 waiting for you, 4 not ready.`,
 			if len(args) == 0 && !o.wait {
 				return list(cmd.Context(), streams, a, o)
 			}
+			if o.all {
+				return cmdutil.Usagef("--all is for the list, so it takes no pull request and no --wait")
+			}
 			return show(cmd.Context(), streams, a, o, target.Arg(args))
 		},
 	}
 	o.target.Register(cmd.Flags())
 	cmd.Flags().BoolVar(&o.wait, "wait", false, "wait for a question or an ending")
+	cmd.Flags().BoolVar(&o.all, "all", false, "list every pull request, however old")
 	cmd.Flags().BoolVar(&o.json, "json", false, "print JSON")
 	return cmd
 }
@@ -81,15 +93,18 @@ func list(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options) 
 			return err
 		}
 	}
-	prs, err := db.PRs(ctx, filter)
+	var prs []store.PR
+	var older bool
+	if o.all {
+		prs, err = db.PRs(ctx, filter)
+	} else {
+		prs, older, err = recent(ctx, db, filter.Repo, a.Clock.Now())
+	}
 	if err != nil {
 		return err
 	}
 	entries := []Entry{}
 	for _, pr := range prs {
-		if pr.Status.Phase.Final() && a.Clock.Now().Sub(pr.UpdatedAt) > listedFor {
-			continue
-		}
 		entry, err := read(ctx, a, db, pr.Ref)
 		if err != nil {
 			return err
@@ -99,8 +114,42 @@ func list(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options) 
 	if o.json {
 		return cmdutil.PrintJSON(streams.Out, entries)
 	}
-	_, err = fmt.Fprint(streams.Out, table(ui.For(streams), entries, a.Clock.Now()))
+	_, err = fmt.Fprint(streams.Out, table(ui.For(streams), entries, older, a.Clock.Now()))
 	return err
+}
+
+// recent gives what is live or recent, the latest first, and says whether there is more.
+func recent(ctx context.Context, db *store.Store, repo review.Repo, now time.Time) (prs []store.PR, older bool, _ error) {
+	live, err := db.PRs(ctx, store.PRFilter{Repo: repo, Unfinished: true, Since: now.Add(-idleFor)})
+	if err != nil {
+		return nil, false, err
+	}
+	ended, err := db.PRs(ctx, store.PRFilter{Repo: repo, Finished: true, Since: now.Add(-endedFor), Limit: mostEnded})
+	if err != nil {
+		return nil, false, err
+	}
+	open, err := db.Questions(ctx, store.QuestionFilter{Open: true})
+	if err != nil {
+		return nil, false, err
+	}
+	listed := map[string]store.PR{}
+	for _, pr := range slices.Concat(live, ended) {
+		listed[pr.Ref.Key()] = pr
+	}
+	for _, q := range open {
+		if _, known := listed[q.Ref.Key()]; known || q.Unasked || repo != (review.Repo{}) && repo.Key() != q.Ref.Repo.Key() {
+			continue
+		}
+		if pr, err := db.PR(ctx, q.Ref); err == nil {
+			listed[q.Ref.Key()] = pr
+		} else if !errors.Is(err, store.ErrNotFound) { // an agent's question has no pull request
+			return nil, false, err
+		}
+	}
+	some, err := db.PRs(ctx, store.PRFilter{Repo: repo, Limit: len(listed) + 1})
+	return slices.SortedFunc(maps.Values(listed), func(a, b store.PR) int {
+		return cmp.Or(b.UpdatedAt.Compare(a.UpdatedAt), cmp.Compare(a.Ref.Key(), b.Ref.Key()))
+	}), len(some) > len(listed), err
 }
 
 func show(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options, arg string) error {

@@ -1,6 +1,7 @@
 package status_test
 
 import (
+	"errors"
 	"testing"
 	"time"
 
@@ -9,6 +10,8 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/status"
 	"github.com/buddhi/buddhi/internal/fake/hub"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
 )
 
 func TestStatusListsLoopsAndShowsOne(t *testing.T) {
@@ -36,7 +39,43 @@ func TestStatusListsLoopsAndShowsOne(t *testing.T) {
 	if left := clitest.JSON[[]status.Entry](w.Run("status", "--json")); len(left) != 1 || left[0].PR != "acme/shop#2" {
 		t.Errorf("two days later: %+v", left)
 	}
+	w.Run("status", "--all").Want(cmdutil.ExitOK, "acme/shop#1", "acme/shop#2")
+	w.Run("status", "1").Want(cmdutil.ExitOK, "merged")
+	w.Run("status", "1", "--all").Want(cmdutil.ExitUsage, "--all is for the list")
 	if w.Hub.Usage().Requests != requests {
 		t.Error("it used the network")
 	}
+}
+
+func TestTheListLetsGoOfWhatIsOver(t *testing.T) {
+	w := clitest.New(t, clitest.Options{})
+	w.OpenPR(hub.Files{"cart.txt": clitest.Fixed})
+	w.Run("review-pr").Want(cmdutil.ExitOK, "ready")
+	w.OpenPR(hub.Files{"keep.txt": clitest.Doubt})
+	w.Run("review-pr").Want(cmdutil.ExitWaiting)
+	want := func(listed int, args ...string) {
+		t.Helper()
+		if got := clitest.JSON[[]status.Entry](w.Run(append(args, "--json")...)); len(got) != listed {
+			t.Errorf("%v lists %d, want %d", args, len(got), listed)
+		}
+	}
+	w.Clock.(*clock.Virtual).Advance(6 * 24 * time.Hour)
+	want(2, "status")
+	// One that was merged by hand stays "ready" for ever, but a question is never let go of.
+	w.Clock.(*clock.Virtual).Advance(2 * 24 * time.Hour)
+	want(1, "status")
+	want(0, "status", "--repo", "acme/blog")
+	w.Run("status").Want(cmdutil.ExitOK, "acme/shop#2", "status --all")
+
+	ctx, db, now := t.Context(), w.Store(), w.Clock.Now()
+	for n := range 25 {
+		ref := review.Ref{Repo: review.Repo{Host: clitest.Host, Owner: "acme", Name: "shop"}, Number: 100 + n}
+		err := db.Track(ctx, ref, store.Me, now)
+		lease, taken := db.Acquire(ctx, ref, store.Owner{}, now, 0)
+		if err := errors.Join(err, taken, db.SetStatus(ctx, lease, review.Status{Phase: review.PhaseMerged}, time.Time{}, now)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want(21, "status")
+	want(27, "status", "--all")
 }

@@ -135,15 +135,14 @@ func LastCheckout(ctx context.Context, a *app.App, ref review.Ref) (string, erro
 	if err != nil {
 		return "", err
 	}
-	tracked, err := db.PRs(ctx, store.PRFilter{})
+	tracked, err := db.PRs(ctx, store.PRFilter{Repo: ref.Repo})
 	if err != nil {
 		return "", err
 	}
-	slices.SortStableFunc(tracked, func(a, b store.PR) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
 	var dirs []string
 	for _, pr := range tracked {
 		switch dir := pr.Launch.Dir; {
-		case dir == "" || pr.Ref.Repo.Key() != ref.Repo.Key():
+		case dir == "":
 		case pr.Ref.Number == ref.Number:
 			dirs = slices.Insert(dirs, 0, dir)
 		case !slices.Contains(dirs, dir):

@@ -2,6 +2,7 @@ package target
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -10,6 +11,7 @@ import (
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/app/background"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )
 
@@ -28,47 +30,67 @@ func (f Flags) Tracked(ctx context.Context, a *app.App, arg string) (store.PR, e
 	if err != nil {
 		return store.PR{}, err
 	}
-	all, err := db.PRs(ctx, store.PRFilter{})
-	if err != nil {
-		return store.PR{}, err
-	}
-	anywhere := here.repo.Name == ""
 	if arg == "" {
-		return here.likeliest(a, keep(all, func(pr store.PR) bool { return anywhere || pr.Ref.Repo.Key() == here.repo.Key() }))
+		return here.likeliest(ctx, db)
 	}
-	if n, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(arg), "#")); err == nil && anywhere {
-		return only(keep(all, func(pr store.PR) bool { return pr.Ref.Number == n }), "#"+strconv.Itoa(n))
+	if n, err := strconv.Atoi(strings.TrimPrefix(strings.TrimSpace(arg), "#")); err == nil && here.repo.Name == "" {
+		return numbered(ctx, db, n, "#"+strconv.Itoa(n), func(review.Repo) bool { return true })
 	}
 	ref, _, err := here.parse(ctx, arg)
 	if err != nil {
 		return store.PR{}, err
 	}
-	found := keep(all, func(pr store.PR) bool { return pr.Ref.Key() == ref.Key() })
-	if len(found) == 0 && !strings.Contains(arg, "://") {
-		// OWNER/REPO#12, as Buddhi prints it, does not say which host.
-		found = keep(all, func(pr store.PR) bool { return strings.EqualFold(pr.Ref.String(), ref.String()) })
+	if pr, err := db.PR(ctx, ref); !errors.Is(err, store.ErrNotFound) {
+		return pr, err
 	}
-	return only(found, ref.String())
+	// OWNER/REPO#12, as Buddhi prints it, does not say which host.
+	return numbered(ctx, db, ref.Number, ref.String(), func(repo review.Repo) bool {
+		return !strings.Contains(arg, "://") && strings.EqualFold(repo.String(), ref.Repo.String())
+	})
 }
 
-func (p place) likeliest(a *app.App, prs []store.PR) (store.PR, error) {
-	what := "any pull request"
-	if p.repo.Name != "" {
-		what += " of " + p.repo.String()
+// numbered finds the one pull request that has a number, among some repositories.
+func numbered(ctx context.Context, db *store.Store, number int, what string, among func(review.Repo) bool) (store.PR, error) {
+	repos, err := db.Repos(ctx)
+	if err != nil {
+		return store.PR{}, err
 	}
-	if running := keep(prs, func(pr store.PR) bool { return background.Running(a, pr) }); len(running) > 0 {
+	var found []store.PR
+	for _, repo := range slices.DeleteFunc(repos, func(r review.Repo) bool { return !among(r) }) {
+		if pr, err := db.PR(ctx, review.Ref{Repo: repo, Number: number}); err == nil {
+			found = append(found, pr)
+		} else if !errors.Is(err, store.ErrNotFound) {
+			return store.PR{}, err
+		}
+	}
+	return only(found, what)
+}
+
+func (p place) likeliest(ctx context.Context, db *store.Store) (store.PR, error) {
+	what, repo := "any pull request", review.Repo{}
+	if p.repo.Name != "" {
+		what, repo = what+" of "+p.repo.String(), p.repo
+	}
+	prs, err := db.PRs(ctx, store.PRFilter{Repo: repo, Unfinished: true})
+	if err != nil {
+		return store.PR{}, err
+	}
+	if running := keep(prs, func(pr store.PR) bool { return background.Running(p.app, pr) }); len(running) > 0 {
 		return only(running, what)
 	}
 	if open := keep(prs, func(pr store.PR) bool { return !pr.Status.Phase.Ended() }); len(open) > 0 {
 		return only(open, what)
 	}
-	return only(prs[:min(len(prs), 1)], what)
+	if prs, err = db.PRs(ctx, store.PRFilter{Repo: repo, Limit: 1}); err != nil {
+		return store.PR{}, err
+	}
+	return only(prs, what)
 }
 
 func only(prs []store.PR, what string) (store.PR, error) {
 	switch len(prs) {
 	case 0:
-		return store.PR{}, fmt.Errorf("no loop has worked on %s: `buddhi status` lists those that have run, and `buddhi review-pr` starts one", what)
+		return store.PR{}, fmt.Errorf("no loop has worked on %s: `buddhi status --all` lists those that have run, and `buddhi review-pr` starts one", what)
 	case 1:
 		return prs[0], nil
 	}

@@ -174,7 +174,7 @@ func TestNoFindingIsMissingFromAReportAtAnyMoment(t *testing.T) {
 }
 
 func TestEmptyListsAreNeverNull(t *testing.T) {
-	for _, value := range []any{report.Of(ref, review.Fold(nil), review.Status{}), new(report.Scorecard).Scores()} {
+	for _, value := range []any{report.Of(ref, review.Fold(nil), review.Status{}), report.Scores(review.Tally{})} {
 		if got, err := json.Marshal(value); err != nil || strings.Contains(string(got), "null") {
 			t.Errorf("%s, %v", got, err)
 		}
@@ -182,21 +182,21 @@ func TestEmptyListsAreNeverNull(t *testing.T) {
 }
 
 func TestScorecard(t *testing.T) {
-	var card report.Scorecard
-	card.Add(review.Fold(journal(story()...)))
+	var card review.Tally
+	card.Add(report.Tally(review.Fold(journal(story()...))))
 	// A second pull request, on which nothing is settled, and where a person's comment is no reviewer's.
 	person := finding("p", "ada")
 	person.Origin = review.FromPerson
-	card.Add(review.Fold(journal(
+	card.Add(report.Tally(review.Fold(journal(
 		review.HeadSeen{Head: first}, review.Summoned{Reviewer: "copilot"}, finished("copilot", review.KindFindings, first),
 		review.Seen{Findings: []review.Finding{finding("a", "copilot"), person}},
 		review.Classified{Classification: review.Classification{Verdicts: []review.Verdict{verdict("Open", review.Substantive, "a", "p")}}},
-	)))
+	))))
 	want := []report.Score{
 		{Reviewer: "codex", Reviews: 2, Findings: 2, Judged: 2, Valid: 2, Alone: 1, DelaySeconds: 240},
 		{Reviewer: "copilot", Reviews: 2, Findings: 4, Judged: 3, Valid: 1, DelaySeconds: 120},
 	}
-	if diff := cmp.Diff(want, card.Scores()); diff != "" {
+	if diff := cmp.Diff(want, report.Scores(card)); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -2,8 +2,8 @@ package report
 
 import (
 	"maps"
+	"math"
 	"slices"
-	"time"
 
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -17,8 +17,9 @@ type Score struct {
 	Findings int `json:"findings"`
 	Judged   int `json:"judged"`
 	Valid    int `json:"valid"`
-	// Alone counts the valid ones that no other reviewer raised.
-	Alone int `json:"alone"`
+	// Alone counts the valid ones that no other reviewer raised, and FollowUps those that were outside their pull request.
+	Alone     int `json:"alone"`
+	FollowUps int `json:"follow_ups"`
 	// DelaySeconds is the median time from a summons to the end of a review.
 	DelaySeconds float64 `json:"delay_seconds"`
 }
@@ -26,44 +27,48 @@ type Score struct {
 // ValidShare is the part of the judged findings that was valid, from 0 to 1.
 func (s Score) ValidShare() float64 { return float64(s.Valid) / float64(max(s.Judged, 1)) }
 
-// Scorecard adds up reviewers' work over any number of pull requests. The zero value is ready to use.
-type Scorecard struct {
-	scores map[string]*Score
-	delays map[string][]time.Duration
-}
-
-func (c *Scorecard) score(name string) *Score {
-	if c.scores == nil {
-		c.scores, c.delays = map[string]*Score{}, map[string][]time.Duration{}
+// Tally adds up one pull request.
+func Tally(st *review.State) review.Tally {
+	t := review.Tally{
+		PRs: 1, Rounds: st.Branch.Round, Findings: len(st.Findings.Points) + len(pointless(st)), Questions: len(st.Questions.ByID),
+		Launches: st.Limits.Usage.Launches, NanoUSD: int64(math.Round(st.Limits.Usage.USD * 1e9)), Reviewers: map[string]review.ReviewerTally{},
 	}
-	if c.scores[name] == nil {
-		c.scores[name] = &Score{Reviewer: name}
-	}
-	return c.scores[name]
-}
-
-// Add counts one pull request.
-func (c *Scorecard) Add(st *review.State) {
 	for name, member := range st.Panel.Members {
-		score := c.score(name)
+		r := review.ReviewerTally{Delays: map[int]int{}}
 		for _, pass := range member.Passes {
-			if pass.Finished() {
-				score.Reviews++
-			}
+			r.Reviews += one(pass.Finished())
 			if pass.Delay > 0 {
-				c.delays[name] = append(c.delays[name], pass.Delay)
+				r.Delays[int(math.Ceil(pass.Delay.Seconds()))]++
 			}
 		}
+		t.Reviewers[name] = r
 	}
 	for _, point := range st.Findings.Points {
-		c.addPoint(CreditFor(point, st))
+		credit := CreditFor(point, st)
+		for _, name := range credit.Reviewers {
+			r := t.Reviewers[name]
+			r.Findings++
+			r.Judged += one(credit.Judged)
+			r.Valid += one(credit.Valid)
+			r.Alone += one(credit.Alone)
+			r.FollowUps += one(credit.FollowUp)
+			t.Reviewers[name] = r
+		}
 	}
+	return t
+}
+
+func one(counts bool) int {
+	if counts {
+		return 1
+	}
+	return 0
 }
 
 // Credit is what one point counts for, with each reviewer that raised it.
 type Credit struct {
-	Reviewers            []string
-	Judged, Valid, Alone bool
+	Reviewers                      []string
+	Judged, Valid, Alone, FollowUp bool
 }
 
 // CreditFor judges a point.
@@ -74,43 +79,24 @@ func CreditFor(point *review.Point, st *review.State) (c Credit) {
 		}
 	}
 	c.Valid, c.Judged = worth(point, st)
-	c.Alone = c.Valid && len(c.Reviewers) == 1
+	c.Alone, c.FollowUp = c.Valid && len(c.Reviewers) == 1, point.FollowUp()
 	return c
 }
 
-func (c *Scorecard) addPoint(credit Credit) {
-	for _, name := range credit.Reviewers {
-		score := c.score(name)
-		score.Findings++
-		if credit.Judged {
-			score.Judged++
-		}
-		if credit.Valid {
-			score.Valid++
-		}
-		if credit.Alone {
-			score.Alone++
-		}
-	}
-}
-
-// worth goes by the ending: a point is valid if it was fixed, by anyone, and not if it was wrong or the user declined it.
+// worth goes by the ending: a point is valid if it was fixed, by anyone, or left as a follow-up, and not if it was wrong or the user declined it.
 // One that is open, an unapplied nit, or outdated with no push to show for it says nothing about its reviewer.
 func worth(point *review.Point, st *review.State) (valid, judged bool) {
 	declined := point.Ruling != nil && point.Ruling.Effect == review.EffectSkip
-	valid = point.Stage == review.StageFixed || st.SettledByPush(point)
+	valid = point.Stage == review.StageFixed || st.SettledByPush(point) || point.FollowUp()
 	return valid, valid || point.Stage == review.StageSkipped && (declined || point.Label == review.Invalid)
 }
 
-// Scores lists the reviewers, the one that alone found most first.
-func (c *Scorecard) Scores() []Score {
+// Scores lists a tally's reviewers, the one that alone found most first.
+func Scores(t review.Tally) []Score {
 	scores := []Score{}
-	for _, name := range slices.Sorted(maps.Keys(c.scores)) {
-		score := *c.scores[name]
-		if delays := slices.Sorted(slices.Values(c.delays[name])); len(delays) > 0 {
-			score.DelaySeconds = (delays[(len(delays)-1)/2] + delays[len(delays)/2]).Seconds() / 2
-		}
-		scores = append(scores, score)
+	for _, name := range slices.Sorted(maps.Keys(t.Reviewers)) {
+		r := t.Reviewers[name]
+		scores = append(scores, Score{name, r.Reviews, r.Findings, r.Judged, r.Valid, r.Alone, r.FollowUps, r.MedianDelay()})
 	}
 	slices.SortStableFunc(scores, func(a, b Score) int { return b.Alone - a.Alone })
 	return scores
