@@ -29,6 +29,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/stats"
 	"github.com/buddhi/buddhi/internal/cli/status"
 	"github.com/buddhi/buddhi/internal/cli/stop"
+	"github.com/buddhi/buddhi/internal/cli/syncbranch"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/forge/bots"
 )
@@ -47,7 +48,7 @@ func groups(streams *cmdutil.Streams, a *app.App) []group {
 		return settings.ReviewerRules, err
 	}
 	return []group{
-		{"Review", []*cobra.Command{check.New(streams, a), createpr.New(streams, a), demo.New(streams), reviewpr.New(streams, a)}},
+		{"Review", []*cobra.Command{check.New(streams, a), createpr.New(streams, a), demo.New(streams), reviewpr.New(streams, a), syncbranch.New(streams, a)}},
 		{"Answer", []*cobra.Command{
 			inbox.NewAnswer(streams, a), inbox.New(streams, a), digest.NewOverrule(streams, a),
 			revert.New(streams, a), rulings.New(streams, a), inbox.NewUndo(streams, a),

@@ -6,10 +6,10 @@ import (
 )
 
 const (
-	insteadOfUpdating  = "Leave the branch as it is: Buddhi merges the base in when GitHub requires that. To get the loop's commits, run `git pull --ff-only`."
+	insteadOfUpdating  = "Leave the branch as it is: Buddhi merges the base in when GitHub requires that. To get the loop's commits, run `buddhi sync`."
 	insteadOfRewriting = "Make the change in a new commit, or undo one with `git revert`, and push without force."
 	insteadOfForcing   = "Push without force. If that is refused, the loop has pushed: commit on a new branch made from the remote one, and push that to the pull request's branch."
-	insteadOfResetting = "Set changes aside with `git stash`, undo a commit with `git revert`, or catch up with `git pull --ff-only`."
+	insteadOfResetting = "Set changes aside with `git stash`, undo a commit with `git revert`, or catch up with `buddhi sync`."
 	insteadOfDeleting  = "Keep the branch until the review ends: Buddhi deletes a pull request's branch once it has merged."
 	insteadOfMoving    = "Start a branch under a new name with `git switch -c NAME START`."
 )
