@@ -13,7 +13,7 @@ func TestAMistakeInTheCommandLineExitsTwoAndSaysWhatToType(t *testing.T) {
 	w := clitest.New(t, clitest.Options{})
 	w.OpenPR(hub.Files{"cart.txt": clitest.Bug})
 	for line, want := range map[string]string{
-		"review-pr 1 acme/shop":        "unexpected argument \"acme/shop\": write `buddhi review-pr [PR] [flags]`",
+		"check 1 acme/shop":            "unexpected argument \"acme/shop\": write `buddhi check [PR] [flags]`",
 		"reviewers codex":              "or `buddhi reviewers show`",
 		"reviewers show":               "an argument is missing: write `buddhi reviewers show NAME [flags]`",
 		"review-pr --automerge":        "did you mean --auto-merge?",

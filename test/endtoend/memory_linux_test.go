@@ -32,6 +32,31 @@ func BenchmarkLoopMemory(b *testing.B) {
 	b.ReportMetric(peak, "peak-MB")
 }
 
+// BenchmarkFiftyPullRequests lands fifty in five repositories from one process. Each has a finding to fix and one to skip.
+func BenchmarkFiftyPullRequests(b *testing.B) {
+	peak := 0.0
+	for b.Loop() {
+		w := clitest.New(b, clitest.Options{RealTime: true})
+		useAgent(b, w, "scripted-agent")
+		for r := range 5 {
+			like := clitest.Shop()
+			like.Name = fmt.Sprint("acme/part-", r)
+			repo, err := w.Hub.AddRepo(*like)
+			must(b, err)
+			for i := range 10 {
+				files := hub.Files{fmt.Sprint("cart", i, ".txt"): clitest.Bug + clitest.FalseAlarm}
+				repo.Open(hub.PRConfig{Author: clitest.User, Title: "Add a cart", Files: files})
+			}
+		}
+		loops := w.Start("review-pr", "--mine", "--until-done", "--auto-merge")
+		peak = max(peak, peakMB(loops.Process, loops.Done()))
+		if got := loops.Result().Want(cmdutil.ExitOK, "done: 50 merged"); len(w.Hub.Events(hub.Summoned)) != 100 {
+			b.Fatalf("not every one was fixed and reviewed again: %s", got)
+		}
+	}
+	b.ReportMetric(peak, "peak-MB")
+}
+
 // BenchmarkMillionItems pipes a million items, of every stakes and confidence, through buddhi evaluate.
 func BenchmarkMillionItems(b *testing.B) {
 	var items []byte

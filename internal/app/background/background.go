@@ -53,16 +53,41 @@ func Start(ctx context.Context, a *app.App, ref review.Ref, launch store.Launch)
 		return Loop{}, err
 	}
 	if Running(a, before) {
-		return Loop{}, &store.LeasedError{Ref: ref, Owner: before.Owner, Epoch: before.Epoch, Since: before.LeaseSince, Until: before.LeaseUntil}
+		return Loop{}, Held(before)
 	}
-	log, err := OpenLog(folders, ref)
+	loop := Loop{Started: true, Log: LogPath(folders, ref)}
+	err = spawn(ctx, a, launch, loop.Log, func() bool {
+		pr, err := db.PR(ctx, ref)
+		loop.PID = pr.Owner.PID
+		return err == nil && pr.Epoch > before.Epoch
+	})
 	if err != nil {
 		return Loop{}, err
+	}
+	return loop, nil
+}
+
+// Held gives the error that names the loop which has a pull request.
+func Held(pr store.PR) error {
+	return &store.LeasedError{Ref: pr.Ref, Owner: pr.Owner, Epoch: pr.Epoch, Since: pr.LeaseSince, Until: pr.LeaseUntil}
+}
+
+const startPoll = 25 * time.Millisecond
+
+// spawn starts a process that writes to a log, and waits until it is under way.
+func spawn(ctx context.Context, a *app.App, launch store.Launch, logPath string, underWay func() bool) error {
+	folders, err := a.Folders()
+	if err != nil {
+		return err
+	}
+	log, err := openLog(logPath)
+	if err != nil {
+		return err
 	}
 	defer log.Close()
 	offset, err := log.Seek(0, io.SeekEnd)
 	if err != nil {
-		return Loop{}, err
+		return err
 	}
 	args := append(slices.Clone(launch.Args), "--"+Flag)
 	if _, err := os.Stat(launch.Dir); err == nil {
@@ -71,22 +96,22 @@ func Start(ctx context.Context, a *app.App, ref review.Ref, launch store.Launch)
 	// It runs in a folder of ours, so that the user's can be removed meanwhile.
 	exit, err := a.Detach(proc.Detached{Args: args, Dir: folders.Logs, Env: environ(a, folders), Output: log})
 	if err != nil {
-		return Loop{}, fmt.Errorf("start a loop for %s: %w", ref, err)
+		return fmt.Errorf("start a loop in the background: %w", err)
 	}
 	for {
 		status, ended := 0, false
 		select {
 		case <-ctx.Done():
-			return Loop{}, context.Cause(ctx)
+			return context.Cause(ctx)
 		case status = <-exit:
 			ended = true
-		case <-time.After(25 * time.Millisecond):
+		case <-time.After(startPoll):
 		}
-		if pr, err := db.PR(ctx, ref); err == nil && pr.Epoch > before.Epoch {
-			return Loop{Started: true, PID: pr.Owner.PID, Log: log.Name()}, nil
+		if underWay() {
+			return nil
 		}
 		if ended {
-			return Loop{}, fmt.Errorf("the loop did not start: %s", lastWords(log.Name(), offset, status))
+			return fmt.Errorf("the loop did not start: %s", lastWords(logPath, offset, status))
 		}
 	}
 }
@@ -131,10 +156,14 @@ func LogPath(folders config.Folders, ref review.Ref) string {
 
 // OpenLog opens a pull request's log for appending.
 func OpenLog(folders config.Folders, ref review.Ref) (*os.File, error) {
-	if err := os.MkdirAll(folders.Logs, 0o700); err != nil {
+	return openLog(LogPath(folders, ref))
+}
+
+func openLog(path string) (*os.File, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return nil, err
 	}
-	return os.OpenFile(LogPath(folders, ref), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	return os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
 }
 
 func lastWords(path string, offset int64, status int) string {

@@ -9,7 +9,7 @@ import (
 
 // Lines that Shop's reviewer and Script's model know.
 const (
-	// Bug, in cart.txt, is fixed, and becomes Fixed.
+	// Bug, in any file, is fixed, and becomes Fixed.
 	Bug   = "_ = err\n"
 	Fixed = "return err\n"
 	// FalseAlarm, in any file, is skipped.
@@ -47,7 +47,7 @@ func Script() *model.Script {
 			}},
 		},
 		Fixes: []model.Fix{
-			{When: "dropped", Edits: []model.Edit{{Path: "cart.txt", Old: Bug, New: Fixed}}},
+			{When: "dropped", Edits: []model.Edit{{Old: Bug, New: Fixed}}},
 			{When: "long enough", Edits: []model.Edit{{Path: "keep.txt", Old: Doubt, New: "90 days\n"}}},
 		},
 	}

@@ -40,6 +40,9 @@ type Options struct {
 	Script *model.Script
 	// RealTime is for Start and Exec: the stand-ins are on the system's clock.
 	RealTime bool
+
+	// inBubble is set by Together.
+	inBubble bool
 }
 
 // World is one user's machine, and the GitHub that it talks to.
@@ -78,7 +81,7 @@ func NewMachine(tb testing.TB) *World {
 func New(tb testing.TB, o Options) *World {
 	tb.Helper()
 	w := NewMachine(tb)
-	if !o.RealTime {
+	if !o.RealTime && !o.inBubble {
 		w.Clock = clock.NewVirtual(time.Date(2026, 1, 5, 9, 0, 0, 0, time.UTC))
 	}
 	w.Model = model.NewProgram(*cmp.Or(o.Script, Script()))
@@ -87,11 +90,15 @@ func New(tb testing.TB, o Options) *World {
 	var err error
 	w.Repo, err = w.Hub.AddRepo(*cmp.Or(o.Repo, Shop()))
 	w.check(err)
-	api := httptest.NewServer(w.Hub)
-	tb.Cleanup(api.Close)
+	api := "http://127.0.0.1" // commands in process reach the hub without a socket
+	if !o.inBubble {
+		server := httptest.NewServer(w.Hub)
+		tb.Cleanup(server.Close)
+		api = server.URL
+	}
 	token := w.Hub.Token(User)
 	maps.Copy(w.Env, map[string]string{
-		"GIT_ALLOW_PROTOCOL": "file", "GH_HOST": Host, "GH_TOKEN": token, "GH_ENTERPRISE_TOKEN": token, "BUDDHI_GITHUB_API_URL": api.URL,
+		"GIT_ALLOW_PROTOCOL": "file", "GH_HOST": Host, "GH_TOKEN": token, "GH_ENTERPRISE_TOKEN": token, "BUDDHI_GITHUB_API_URL": api,
 	})
 	remote := "https://" + Host + "/" + w.Repo.Name() + ".git"
 	w.Git("config", "--global", "url."+w.Repo.CloneURL()+".insteadOf", remote)

@@ -2,6 +2,7 @@
 package cmdutil
 
 import (
+	"cmp"
 	"encoding/json"
 	"io"
 	"os"
@@ -34,12 +35,23 @@ func (s *Streams) CanPrompt() bool { return s.InTerminal && s.OutTerminal }
 
 // Width gives the terminal's columns, or 80 where there is none.
 func (s *Streams) Width() int {
+	width, _ := s.size()
+	return width
+}
+
+// Height gives the terminal's rows, or 24 where there is none.
+func (s *Streams) Height() int {
+	_, height := s.size()
+	return height
+}
+
+func (s *Streams) size() (width, height int) {
 	if file, ok := s.Out.(*os.File); ok && s.OutTerminal {
-		if width, _, err := term.GetSize(int(file.Fd())); err == nil && width > 0 {
-			return width
+		if columns, rows, err := term.GetSize(int(file.Fd())); err == nil {
+			width, height = columns, rows
 		}
 	}
-	return 80
+	return cmp.Or(width, 80), cmp.Or(height, 24)
 }
 
 // PrintJSON writes one value on one line.

@@ -45,10 +45,14 @@ type asker struct {
 }
 
 func newAsker(r *run, interrupt context.CancelCauseFunc) *asker {
+	shown := r.Company.Shown
+	if shown == nil {
+		shown = map[review.QuestionID]bool{}
+	}
 	return &asker{
 		ref: r.Ref, db: r.db, clock: r.App.Clock, view: r.view, streams: r.Streams, inbox: r.inbox,
 		takeStar: r.TakeStar, interrupt: interrupt,
-		watcher: answerfile.NewWatcher(r.folders.Answers), shown: map[review.QuestionID]bool{}, endPrompt: func() {},
+		watcher: answerfile.NewWatcher(r.folders.Answers), shown: shown, endPrompt: func() {},
 	}
 }
 
@@ -107,15 +111,19 @@ func (a *asker) look(ctx context.Context) {
 		if a.shown[q.ID] || q.State != store.Asked && !a.streams.OutTerminal && !a.takeStar {
 			continue
 		}
-		a.show(q)
-		if a.streams.CanPrompt() {
+		if !a.streams.CanPrompt() {
+			a.show(q)
+			a.leave(ctx, q)
+			continue
+		}
+		if release, ok := a.view.TakeFloor(); ok {
+			a.show(q)
 			a.prompting = q.ID
 			prompt, cancel := context.WithCancel(ctx)
 			a.endPrompt = cancel
-			a.workers.Go(func() { a.prompt(prompt, q) })
-			return
+			a.workers.Go(func() { defer release(); a.prompt(prompt, q) })
 		}
-		a.leave(ctx, q)
+		return
 	}
 }
 

@@ -49,6 +49,18 @@ type Job struct {
 	Closing func(ui.Screen, report.Report) string
 	// Tidy, if it is set, is called under the lease once the pull request is merged or closed.
 	Tidy func(context.Context) error
+	// Company is zero for a loop that has the process to itself.
+	Company Company
+}
+
+// Company is a loop's place among others in one process.
+type Company struct {
+	Board *loopview.Board
+	Crowd *reconcile.Crowd
+	// Retaken is true if nobody has asked for this run, which then lifts no stop and forgives no failure.
+	Retaken bool
+	// Shown holds the questions that earlier runs have shown. This one adds to it.
+	Shown map[review.QuestionID]bool
 }
 
 // Result is what --json prints when the loop ends.
@@ -108,7 +120,11 @@ func Run(ctx context.Context, job Job) (_ Result, err error) {
 		defer file.Close()
 		log = file
 	}
-	r.view = loopview.Open(r.Streams, log, r.App.Clock)
+	if board := r.Company.Board; board != nil {
+		r.view = board.Open(r.Ref, log)
+	} else {
+		r.view = loopview.Open(r.Streams, log, r.App.Clock)
+	}
 	defer r.view.Close()
 	return r.drive(ctx)
 }
@@ -130,7 +146,7 @@ func (r *run) drive(ctx context.Context) (Result, error) {
 		return Result{}, err
 	}
 	r.greet(ctx)
-	result, err := r.runSession(ctx, session, asker, true)
+	result, err := r.runSession(ctx, session, asker, !r.Company.Retaken)
 	// An answer or an order given in the last moments found the loop still running, and so started no other.
 	for err == nil && !result.Stopped && r.missedWord(ctx, session.State().Orders.Taken) {
 		if session, err = r.Loop.Begin(ctx, r.Ref, r.owner); err == nil {
@@ -143,6 +159,9 @@ func (r *run) drive(ctx context.Context) (Result, error) {
 // runSession runs a session to its end. All is in the log before the lease is given up, which is when followers stop reading.
 func (r *run) runSession(ctx context.Context, session *reconcile.Session, asker *asker, first bool) (Result, error) {
 	defer session.End(ctx)
+	if r.Company.Crowd != nil {
+		session.Join(r.Company.Crowd)
+	}
 	err := r.work(ctx, session, asker, first)
 	stopped := errors.Is(err, ui.ErrInterrupted) || errors.Is(err, store.ErrStopRequested) || errors.Is(err, context.Canceled)
 	var open []store.Question
@@ -155,7 +174,7 @@ func (r *run) runSession(ctx context.Context, session *reconcile.Session, asker 
 		return Result{}, cmdutil.ExitError
 	}
 	result := Result{report.Of(r.Ref, session.State(), r.status), shape.Questions(open), stopped}
-	r.view.Block(func(s ui.Screen) string { return r.closing(s, result) + loopview.Unanswered(s, open) })
+	r.view.Account(func(s ui.Screen) string { return r.closing(s, result) + loopview.Unanswered(s, open) })
 	r.tidy(ctx)
 	return result, nil
 }
@@ -172,9 +191,13 @@ func (r *run) begin(ctx context.Context, asker *asker) (*reconcile.Session, erro
 			r.view.Say(report.Warning, "%v", err)
 		}
 	}
+	callers := r.Loop.OnEntry
 	r.Loop.OnEntry = func(entry review.Entry, st *review.State) {
 		for _, line := range report.Lines(entry, st) {
 			r.view.Line(line)
+		}
+		if callers != nil {
+			callers(entry, st)
 		}
 	}
 	r.Loop.OnStatus = func(status review.Status) {
@@ -208,9 +231,15 @@ func (r *run) greet(ctx context.Context) {
 	if state, _, err := reconcile.Expect(ctx, r.db, r.Ref); err == nil && state.Orders.Merges(r.Settings.AutoMerge) {
 		then = "merges when ready"
 	}
-	r.view.Block(func(s ui.Screen) string {
+	r.view.Account(func(s ui.Screen) string {
 		return s.Paragraph(ui.Bold, fmt.Sprintf("%s  %s", r.Ref, r.Title)) + s.Paragraph(ui.Faint, day+" · "+who+" · "+then) + "\n"
 	})
+	if r.Company.Retaken {
+		return
+	}
+	if r.Company.Board != nil {
+		r.view.Say(report.Info, "%s · %s · %s", r.Title, who, then)
+	}
 	for _, notice := range r.Settings.Notices {
 		r.view.Say(report.Warning, "%s", notice)
 	}

@@ -29,10 +29,15 @@ type View struct {
 	log      io.Writer
 	clock    clock.Clock
 	closed   chan struct{}
+	// A view on a board has no screen of its own, and goes by a name there.
+	board *Board
+	name  string
 
-	mu     sync.Mutex
-	status review.Status
-	frame  int
+	mu sync.Mutex
+	// overview, on a board's screen, takes the place of one loop's standing.
+	overview func(s ui.Screen, mark string) string
+	status   review.Status
+	frame    int
 	// lines counts those shown since the last block.
 	lines int
 	// buried is judged when a status comes, since later lines may tell of a question's end.
@@ -77,6 +82,9 @@ func (v *View) Line(line report.Line) {
 	v.lines, v.lastLine = v.lines+1, line.Text
 	fmt.Fprint(v.log, Stamped(line))
 	if screen := ui.For(v.streams); v.streams.OutTerminal {
+		if v.board != nil {
+			screen.Width = max(screen.Width-ui.Width(v.name+" "), screen.Width/2)
+		}
 		v.draw(screen.Hang(screen.Paint(ui.ToneStyle(line.Tone), line.Tone.Mark())+" ", ui.Plain, line.Text))
 	} else {
 		v.draw(Stamped(line))
@@ -94,12 +102,43 @@ func (v *View) Block(layout func(ui.Screen) string) {
 	defer v.mu.Unlock()
 	v.lines, v.buried = 0, false
 	fmt.Fprint(v.log, layout(ui.Screen{Width: 80}))
-	v.draw(layout(ui.For(v.streams)))
+	if v.board != nil && v.streams.OutTerminal {
+		v.board.screen.Block(layout)
+	} else {
+		v.draw(layout(ui.For(v.streams)))
+	}
+}
+
+// Account is Block for the long words with which a loop begins and ends. On a board, only the log gets them.
+func (v *View) Account(layout func(ui.Screen) string) {
+	if v.board == nil {
+		v.Block(layout)
+		return
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	fmt.Fprint(v.log, layout(ui.Screen{Width: 80}))
+}
+
+// TakeFloor reserves the terminal for a question, unless another loop's has it.
+func (v *View) TakeFloor() (release func(), ok bool) {
+	if v.board == nil {
+		return func() {}, true
+	}
+	select {
+	case v.board.floor <- struct{}{}:
+		return func() { <-v.board.floor }, true
+	default:
+		return nil, false
+	}
 }
 
 // Prompt asks for the answer to a question whose panel has been shown, and ends as ui.Prompter.Answer does.
 // Meanwhile the live part is off the screen, and lines appear above the prompt.
 func (v *View) Prompt(ctx context.Context, q review.Question) (review.Answer, error) {
+	if v.board != nil {
+		return v.board.prompt(ctx, v.name, q)
+	}
 	v.mu.Lock()
 	v.paused = true
 	// A panel can be taller than the screen, so its title is repeated.
@@ -112,6 +151,9 @@ func (v *View) Prompt(ctx context.Context, q review.Question) (review.Answer, er
 
 // Buried reports whether the loop has come to wait for a person, with the last block pushed well up the screen.
 func (v *View) Buried() bool {
+	if v.board != nil {
+		return v.board.buried()
+	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	return v.buried
@@ -143,17 +185,30 @@ func (v *View) change(apply func()) {
 
 // draw leaves the cursor above the live part, so that erasing needs no count of lines, which a resize would spoil.
 func (v *View) draw(above string) {
+	if v.board != nil {
+		v.board.set(v.name, v.status)
+		v.board.print(v.name, above)
+		return
+	}
 	if v.drawn {
 		above = "\r" + ansi.EraseScreenBelow + above
 	}
-	if v.drawn = v.streams.OutTerminal && !v.paused && v.status.Phase != ""; v.drawn {
-		spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-		live := "\n" + strings.TrimSuffix(Standing(ui.For(v.streams), string(spinner[v.frame%len(spinner)]), v.status, v.clock.Now()), "\n")
+	if v.drawn = v.streams.OutTerminal && !v.paused && (v.status.Phase != "" || v.overview != nil); v.drawn {
+		live := "\n" + strings.TrimSuffix(v.live(), "\n")
 		above += live + ansi.CursorUp(strings.Count(live, "\n")) + "\r"
 	}
 	if above != "" {
 		fmt.Fprint(v.prompter, above)
 	}
+}
+
+func (v *View) live() string {
+	spinner := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	screen, mark := ui.For(v.streams), string(spinner[v.frame%len(spinner)])
+	if v.overview != nil {
+		return v.overview(screen, mark)
+	}
+	return Standing(screen, mark, v.status, v.clock.Now())
 }
 
 // Stamped gives a line as a log has it.

@@ -67,7 +67,11 @@ func (c command) dryRun(ctx context.Context) error {
 	if c.JSON {
 		return cmdutil.PrintJSON(c.streams.Out, r)
 	}
-	_, err = fmt.Fprint(c.streams.Out, r.layout(ui.For(c.streams)))
+	screen := ui.For(c.streams)
+	if c.group != nil {
+		fmt.Fprint(c.streams.Out, "\n"+screen.Paragraph(ui.Bold, r.PR+"  "+job.snapshot.PR.Title))
+	}
+	_, err = fmt.Fprint(c.streams.Out, r.layout(screen))
 	return err
 }
 

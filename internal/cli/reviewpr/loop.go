@@ -10,6 +10,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/looprun"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )
 
@@ -20,7 +21,7 @@ const keepUnused = 30 * 24 * time.Hour
 type Result = looprun.Result
 
 func (c command) review(ctx context.Context) error {
-	job, err := c.job(ctx)
+	job, _, err := c.job(ctx)
 	if err != nil {
 		return err
 	}
@@ -35,15 +36,15 @@ func (c command) review(ctx context.Context) error {
 }
 
 // job checks the pull request, and builds its loop.
-func (c command) job(ctx context.Context) (_ looprun.Job, err error) {
+func (c command) job(ctx context.Context) (_ looprun.Job, _ review.PullRequest, err error) {
 	if c.pr.Checkout == "" {
 		if c.pr.Checkout, err = target.LastCheckout(ctx, c.app, c.pr.Ref); err != nil {
-			return looprun.Job{}, err
+			return looprun.Job{}, review.PullRequest{}, err
 		}
 	}
 	checked, err := c.preflight(ctx)
 	if err != nil {
-		return looprun.Job{}, err
+		return looprun.Job{}, review.PullRequest{}, err
 	}
 	job := looprun.Job{
 		App: c.app, Streams: looprun.Progress(c.streams, c.JSON), Ref: c.pr.Ref, Title: checked.snapshot.PR.Title,
@@ -53,7 +54,7 @@ func (c command) job(ctx context.Context) (_ looprun.Job, err error) {
 	if !c.Demo {
 		job.Again = "buddhi review-pr " + c.pr.Ref.String()
 	}
-	return job, nil
+	return job, checked.snapshot.PR, nil
 }
 
 // launch is how an answer starts this loop again, perhaps from a shell with other variables. That must not turn merging on.

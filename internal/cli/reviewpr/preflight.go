@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/app"
@@ -21,6 +22,8 @@ type command struct {
 	app     *app.App
 	pr      target.PR
 	layer   config.Layer
+	// group is nil unless the pull request is one of several.
+	group *group
 }
 
 // cleared is a pull request that a loop can work on.
@@ -40,10 +43,13 @@ func (c command) preflight(ctx context.Context) (job cleared, err error) {
 	if len(job.snapshot.Gaps) > 0 && (c.DryRun || pr.BaseBranch == "") {
 		return job, fmt.Errorf("could not read all of %s, so try again: %s", ref, strings.Join(job.snapshot.Gaps, "; "))
 	}
+	if c.mine && pr.Draft && pr.State == review.PROpen {
+		return job, errDraft
+	}
 	if err := c.checkPR(ctx, pr); err != nil {
 		return job, err
 	}
-	if job.Review, err = c.app.Review(ctx, client, ref.Repo, pr.BaseBranch, c.layer); err != nil {
+	if job.Review, err = c.settings(ctx, pr.BaseBranch); err != nil {
 		return job, err
 	}
 	if pr.State == review.PROpen {
@@ -67,6 +73,17 @@ func (c command) preflight(ctx context.Context) (job cleared, err error) {
 	return job, c.checkCommits(ctx, job)
 }
 
+// settings reads those of a base branch, once for all the pull requests of a group that start together.
+func (c command) settings(ctx context.Context, base string) (app.Review, error) {
+	read := func() (app.Review, error) { return c.app.Review(ctx, c.pr.Client, c.pr.Ref.Repo, base, c.layer) }
+	if c.group == nil {
+		return read()
+	}
+	r, err := c.group.reviews.Load(ctx, c.pr.Ref.Repo.Key()+" "+base, read)
+	r.Panel = slices.Clone(r.Panel)
+	return r, err
+}
+
 // checkCommits is for a first run. A later one may have nothing left to commit, and the loop checks again before it spends.
 func (c command) checkCommits(ctx context.Context, job cleared) error {
 	if _, err := job.loop.Decider.Store.PR(ctx, c.pr.Ref); err == nil || c.DryRun || len(job.snapshot.Gaps) > 0 {
@@ -81,7 +98,7 @@ func (c command) checkCommits(ctx context.Context, job cleared) error {
 }
 
 func (c command) loopFor(ctx context.Context, base string) (reconcile.Loop, error) {
-	r, err := c.app.Review(ctx, c.pr.Client, c.pr.Ref.Repo, base, c.layer)
+	r, err := c.settings(ctx, base)
 	if err != nil {
 		return reconcile.Loop{}, err
 	}

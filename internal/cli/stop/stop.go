@@ -3,7 +3,9 @@ package stop
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -39,7 +41,7 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 		},
 	}
 	o.target.Register(cmd.Flags())
-	cmd.Flags().BoolVar(&o.all, "all", false, "end every loop, in every repository")
+	cmd.Flags().BoolVar(&o.all, "all", false, "end every loop, and review-pr --mine")
 	cmd.Flags().BoolVar(&o.json, "json", false, "print JSON")
 	return cmd
 }
@@ -62,21 +64,29 @@ func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options, a
 	if err != nil {
 		return err
 	}
-	var asked []store.PR
-	for _, pr := range prs {
-		if background.Running(a, pr) {
-			if err := db.RequestStop(ctx, pr.Ref); err != nil {
-				return err
-			}
-			asked = append(asked, pr)
-		}
-	}
 	notes, stopped := streams.Out, []string{}
 	if o.json {
 		notes = streams.Err
 	}
-	if len(asked) == 0 {
+	folders, err := a.Folders()
+	if err != nil {
+		return err
+	}
+	groups := background.Groups(folders)
+	// A group would take up again a pull request that rests for now.
+	resting := !o.all && len(groups) > 0 && !prs[0].Status.Phase.Final()
+	asked := slices.DeleteFunc(prs, func(pr store.PR) bool { return !resting && !background.Running(a, pr) })
+	if o.all && len(groups) > 0 {
+		// Their loops end with them and are not marked as stopped, so that the same command goes on with all.
+		if err := endGroups(ctx, a, groups); err != nil {
+			return err
+		}
+		fmt.Fprintln(notes, "Stopped the review of several pull requests.")
+	} else if len(asked) == 0 {
 		fmt.Fprintln(notes, none)
+	}
+	if err := request(ctx, a, db, asked, resting); err != nil {
+		return err
 	}
 	for _, pr := range asked {
 		if err := awaitEnd(ctx, a, db, pr); err != nil {
@@ -93,6 +103,20 @@ func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options, a
 	}{stopped})
 }
 
+// request leaves alone a loop that has ended meanwhile, unless evenResting is set.
+func request(ctx context.Context, a *app.App, db *store.Store, prs []store.PR, evenResting bool) error {
+	for _, listed := range prs {
+		pr, err := db.PR(ctx, listed.Ref)
+		if err == nil && (evenResting || background.Running(a, pr)) {
+			err = db.RequestStop(ctx, pr.Ref)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func awaitEnd(ctx context.Context, a *app.App, db *store.Store, asked store.PR) error {
 	for giveUp := a.Clock.Now().Add(patience); a.Clock.Now().Before(giveUp); {
 		pr, err := db.PR(ctx, asked.Ref)
@@ -104,4 +128,21 @@ func awaitEnd(ctx context.Context, a *app.App, db *store.Store, asked store.PR) 
 		}
 	}
 	return fmt.Errorf("the loop on %s has not stopped: kill process %d on %s, which loses nothing", asked.Ref, asked.Owner.PID, asked.Owner.Host)
+}
+
+func endGroups(ctx context.Context, a *app.App, groups []background.Group) error {
+	for _, g := range groups {
+		if err := g.RequestStop(); err != nil {
+			return err
+		}
+	}
+	for giveUp := a.Clock.Now().Add(patience); slices.ContainsFunc(groups, background.Group.Running); {
+		if !a.Clock.Now().Before(giveUp) {
+			return errors.New("the review of several pull requests has not stopped: kill the process that `buddhi status` names, which loses nothing")
+		}
+		if err := a.Clock.Sleep(ctx, lookEvery); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -33,6 +33,7 @@ func (s *Session) Run(ctx context.Context, patience Patience) (review.Status, er
 			return status, err
 		}
 		rest, err := s.Step(ctx)
+		s.place.freeAgent()
 		if err != nil {
 			return status, err
 		}
@@ -56,27 +57,47 @@ func (s *Session) Run(ctx context.Context, patience Patience) (review.Status, er
 }
 
 // sleep waits until the plan's time, a wake through the store, or a change on the forge.
+// In a crowd it may wait longer, and glances meanwhile.
 func (s *Session) sleep(ctx context.Context, rest plan.Plan, wakes int64, tick time.Duration) error {
-	glanceAt := s.now().Add(glanceEvery)
+	if s.place.turnedAway {
+		return s.place.awaitAgent(ctx)
+	}
+	began, crowd, changed := s.now(), s.place.crowd, false
+	if crowd.Gap(false) > 0 && !rest.Status.Stale {
+		s.glance(ctx) // so that the next does not take the loop's own writes for news
+	}
+	glanceAt := began.Add(glanceEvery)
 	for {
 		pr, err := s.db.PR(ctx, s.lease.Ref)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
-		if err != nil || pr.Wanted != wakes || !s.now().Before(rest.WakeAt) {
+		if err != nil || pr.Wanted != wakes {
 			return err
 		}
-		if rest.Idle && !rest.Status.Stale && !s.now().Before(glanceAt) {
-			glanceAt = s.now().Add(glanceEvery)
-			// If the glance fails, the next snapshot says why.
-			if changed, err := s.loop.source().Changed(ctx, s.lease.Ref); err == nil && changed {
-				return nil
-			}
+		now := s.now()
+		due, overdue := !now.Before(rest.WakeAt), !rest.Deadline.IsZero() && !now.Before(rest.Deadline)
+		mayLook := func() bool { return (due || changed) && max(now.Sub(began), 0) >= crowd.Gap(changed || overdue) }
+		if !mayLook() && (rest.Idle || due) && !changed && !rest.Status.Stale && !now.Before(glanceAt) {
+			glanceAt, changed = now.Add(glanceEvery), s.glance(ctx)
 		}
-		if s.loop.Decider.Clock.Sleep(ctx, min(tick, rest.WakeAt.Sub(s.now()))) != nil {
+		if mayLook() {
+			return nil
+		}
+		wait := tick
+		if !due {
+			wait = min(tick, rest.WakeAt.Sub(s.now()))
+		}
+		if s.loop.Decider.Clock.Sleep(ctx, wait) != nil {
 			return context.Cause(ctx)
 		}
 	}
+}
+
+// glance reports whether the pull request may have changed. If it fails, the next snapshot says why.
+func (s *Session) glance(ctx context.Context) bool {
+	changed, err := s.loop.source().Changed(ctx, s.lease.Ref)
+	return err == nil && changed
 }
 
 func later(a, b time.Time) time.Time {

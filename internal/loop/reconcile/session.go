@@ -15,6 +15,7 @@ type Session struct {
 	db    *store.Store
 	lease store.Lease
 	state *review.State
+	place place
 
 	snapshot    review.Snapshot
 	observation review.Observation
@@ -37,6 +38,7 @@ func (s *Session) End(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), LeaseTTL)
 	defer cancel()
 	s.loop.Workspace.Cool(ctx)
+	s.place.freeAgent()
 	_ = s.db.Release(ctx, s.lease)
 }
 
