@@ -61,7 +61,11 @@ func (h *Handler) order(v *visit) error {
 	}
 	order, back := review.Order{Kind: review.OrderKind(v.r.PostForm.Get("order")), By: v.person, At: h.o.Clock.Now()}, prPath(pr.Ref)
 	switch order.Kind {
-	case review.OrderStop, review.OrderResume, review.OrderMergeOn, review.OrderMergeOff:
+	case review.OrderStop, review.OrderResume:
+	case review.OrderMergeOn, review.OrderMergeOff:
+		if pr.Ref.Local() {
+			return unchanged(http.StatusConflict, "Local work is never merged.")
+		}
 	case review.OrderRevert:
 		state, err := reconcile.Load(v.ctx(), h.o.Store, pr.Ref)
 		if err != nil {

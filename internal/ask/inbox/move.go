@@ -51,7 +51,7 @@ func (b *Inbox) move(ctx context.Context, ref review.Ref) (loop background.Loop,
 		return loop, fmt.Sprintf("%s is %s already.", ref, pr.Status.Phase), nil
 	case staysStopped(questions, state):
 		// Starting a loop would lift the stop, and could merge what the user has taken over.
-		return loop, fmt.Sprintf("%s is stopped at your word. `buddhi review-pr %[1]s` goes on.", ref), nil
+		return loop, fmt.Sprintf("%s is stopped at your word. `%s` goes on.", ref, ref.Again()), nil
 	case allTaken(questions, state) && !needLoop(orders, pr):
 		return loop, fmt.Sprintf("The loop on %s has the answer.", ref), nil
 	}

@@ -27,7 +27,7 @@ type options struct {
 	request        publish.Request
 	body, bodyFile string
 
-	draft, createRepo, noLoop, yes, dryRun, json bool
+	draft, createRepo, reviewFirst, noLoop, yes, dryRun, json bool
 }
 
 // New makes the command.
@@ -42,7 +42,8 @@ request or find the open one, and review it as review-pr does. The plan is shown
 first; on a terminal, nothing is committed until you agree.
 
 With nothing left to commit, the title is by default the last commit's subject.
---create-repo takes its name from --repo, or else from the folder.
+--create-repo takes its name from --repo, or else from the folder. With
+--review-first, nothing is published until "buddhi review" comes out clean.
 
 It only adds commits and branches: it never stashes, rebases, resets or forces a
 push. The last line printed is the pull request's URL. The exit code is the
@@ -65,6 +66,7 @@ review's, or 0 if there is nothing to publish.`,
 	o.target.Register(f)
 	f.BoolVar(&o.createRepo, "create-repo", false, "with no remote, create a private repository")
 	f.BoolVar(&o.request.AllowSecrets, "allow-secrets", false, "commit new files that look like credentials")
+	f.BoolVar(&o.reviewFirst, "review-first", false, "review locally first, and take the fixes")
 	f.BoolVar(&o.noLoop, "no-loop", false, "stop once the pull request is open")
 	f.BoolVarP(&o.yes, "yes", "y", false, "commit without asking")
 	f.BoolVar(&o.dryRun, "dry-run", false, "show the plan, and change nothing")
@@ -91,6 +93,8 @@ func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options) e
 	case errors.Is(err, publish.ErrNothingToDo):
 		c.say("%s%s.", strings.ToUpper(err.Error()[:1]), err.Error()[1:])
 		return c.finish(nil)
+	case errors.As(err, new(cmdutil.ExitCode)):
+		return c.finish(err)
 	case err != nil:
 		return err
 	case o.dryRun || o.noLoop:

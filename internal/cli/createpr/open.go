@@ -59,6 +59,14 @@ func (c *command) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if c.reviewFirst && !c.dryRun {
+		if err := c.reviewLocally(ctx, plan); err != nil {
+			return err
+		}
+		// The fixes call for a new plan.
+		c.reviewFirst = false
+		return c.open(ctx)
+	}
 	if c.result.Plan = &plan; plan.NewBranch {
 		c.link = forge.Link{}
 	}
@@ -186,6 +194,9 @@ func (c *command) conform(ctx context.Context, plan publish.Plan) (publish.Plan,
 func (c *command) show(plan publish.Plan, state publish.State) {
 	if name := c.result.NewRepository; name != "" {
 		c.say("Create the private repository %s, as %s", name, state.Remote)
+	}
+	if c.reviewFirst {
+		c.say("Review the work locally, and take the fixes")
 	}
 	notices := plan.Notices
 	plan.Notices = nil

@@ -10,6 +10,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/reviewlocal"
 	"github.com/buddhi/buddhi/internal/cli/reviewpr"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/work/publish"
@@ -21,9 +22,34 @@ type result struct {
 	NewRepository string        `json:"new_repository,omitempty"`
 	PR            string        `json:"pr,omitempty"`
 	Created       bool          `json:"created"`
+	// LocalReview is what review --json prints.
+	LocalReview *reviewlocal.Result `json:"local_review,omitempty"`
 	// Review is what review-pr --json prints.
 	Review json.RawMessage `json:"review,omitempty"`
 	URL    string          `json:"url,omitempty"`
+}
+
+// reviewLocally gives nil once the checkout holds work that is clean.
+func (c *command) reviewLocally(ctx context.Context, plan publish.Plan) error {
+	o := reviewlocal.Options{
+		Target: c.target, Loop: c.loop, Request: publish.Request{AllowSecrets: c.request.AllowSecrets}, Apply: !c.asks(), JSON: c.json,
+	}
+	if !plan.Join {
+		o.Request.Base = string(plan.BaseCommit)
+	}
+	result, err := reviewlocal.Run(ctx, c.streams, c.app, o)
+	if err != nil {
+		return err
+	}
+	c.result.LocalReview = &result
+	if err := result.Exit(); err != nil {
+		c.say("Nothing was published. The same command goes on from here.")
+		return err
+	}
+	if result.Fixes != nil && result.Fixes.Taken == "" {
+		return fmt.Errorf("%w; to publish the work without its fixes, leave out --review-first", errDeclined)
+	}
+	return nil
 }
 
 // review gives nil or an exit code: it explains an error itself, so that the URL is still the last line.

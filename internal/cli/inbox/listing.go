@@ -115,7 +115,7 @@ func from(q review.Question, room int) string {
 	case q.Ref == review.Ref{}:
 		return q.Source
 	case len(q.Ref.String()) > room:
-		return fmt.Sprintf("%s#%d", q.Ref.Name, q.Ref.Number)
+		return q.Ref.Name + q.Ref.Suffix()
 	default:
 		return q.Ref.String()
 	}

@@ -71,7 +71,7 @@ func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options) e
 	}
 	progress := box.Move(ctx, pr.Ref)
 	if progress.Problem != "" {
-		return fmt.Errorf("the revert is saved for the next `buddhi review-pr %s`, but %s", pr.Ref, progress.Problem)
+		return fmt.Errorf("the revert is saved for the next `%s`, but %s", pr.Ref.Again(), progress.Problem)
 	}
 	if o.json {
 		return cmdutil.PrintJSON(streams.Out, struct {

@@ -1,6 +1,7 @@
 package reviewpr
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -18,7 +19,9 @@ type LoopFlags struct {
 	Detach bool
 
 	// settings holds the flags that a later start of the same loop is given again.
-	settings                                *pflag.FlagSet
+	settings *pflag.FlagSet
+	// work holds those of them that RegisterWork adds.
+	work                                    *pflag.FlagSet
 	autoMerge, noAutoMerge, testUntrusted   bool
 	verifyFixes, testFailure, reviewers, ci string
 	maxRounds                               int
@@ -37,19 +40,29 @@ func (f *LoopFlags) RegisterGate(flags *pflag.FlagSet) {
 	flags.AddFlagSet(s)
 }
 
-// Register adds all the flags to a command's.
-func (f *LoopFlags) Register(flags *pflag.FlagSet) {
-	f.RegisterGate(flags)
-	s := f.settings
-	s.BoolVar(&f.autoMerge, "auto-merge", false, "merge once it is ready")
-	s.BoolVar(&f.noAutoMerge, "no-auto-merge", false, "do not merge, whatever the settings say")
+// RegisterWork adds only the flags that need no forge.
+func (f *LoopFlags) RegisterWork(flags *pflag.FlagSet) {
+	s := pflag.NewFlagSet("work", pflag.ContinueOnError)
+	s.SortFlags = false
 	s.StringVar(&f.verifyFixes, "verify-fixes", "", "`when` to check fixes twice: off, auto, on")
 	s.StringVar(&f.testFailure, "test-failure-mode", "", "the `mode`: escalate, or off to run no tests")
-	s.BoolVar(&f.testUntrusted, "test-untrusted", false, "run an outside author's tests unasked")
 	s.IntVar(&f.maxRounds, "max-rounds", 0, "ask before going past `N` rounds")
 	s.Float64Var(&f.maxCost, "max-cost", 0, "ask before the model costs more `dollars`")
 	s.DurationVar(&f.maxTime, "max-time", 0, "ask before agents and tests run longer")
 	s.DurationVar(&f.answerTimeout, "answer-timeout", 0, "wait this long for an answer; 0: don't")
+	f.settings, f.work = cmp.Or(f.settings, s), s
+	f.settings.AddFlagSet(s)
+	flags.AddFlagSet(s)
+}
+
+// Register adds all the flags to a command's.
+func (f *LoopFlags) Register(flags *pflag.FlagSet) {
+	f.RegisterGate(flags)
+	f.RegisterWork(flags)
+	s := f.settings
+	s.BoolVar(&f.autoMerge, "auto-merge", false, "merge once it is ready")
+	s.BoolVar(&f.noAutoMerge, "no-auto-merge", false, "do not merge, whatever the settings say")
+	s.BoolVar(&f.testUntrusted, "test-untrusted", false, "run an outside author's tests unasked")
 	flags.AddFlagSet(s)
 	flags.BoolVar(&f.resummon, "rr", false, "summon at once, even excluded reviewers")
 	flags.BoolVar(&f.resummonActive, "rr-active", false, "summon at once, even bots that start unasked")
@@ -92,10 +105,14 @@ func given[T any](f *LoopFlags, name string, value T) *T {
 }
 
 // lasting gives the flags that were typed, without those that are meant for one start alone.
-func (f *LoopFlags) lasting() []string {
-	var args []string
-	if f.settings != nil {
-		f.settings.VisitAll(func(flag *pflag.Flag) {
+func (f *LoopFlags) lasting() []string { return typed(f.settings) }
+
+// Work gives those of the flags that were typed and need no forge.
+func (f *LoopFlags) Work() []string { return typed(f.work) }
+
+func typed(flags *pflag.FlagSet) (args []string) {
+	if flags != nil {
+		flags.VisitAll(func(flag *pflag.Flag) {
 			if flag.Changed {
 				args = append(args, "--"+flag.Name+"="+flag.Value.String())
 			}

@@ -88,10 +88,13 @@ func origin(q review.Question) string {
 }
 
 // code breaks long lines and never cuts them: the end of one may be what is being approved.
-func (s Screen) code(code string) string {
+func (s Screen) code(code string) string { return s.Diff(text.Cut(code, blockLimit), codeLines) }
+
+// Diff lays out the first lines of a diff, or of any code.
+func (s Screen) Diff(code string, mostLines int) string {
 	const indent = "  "
 	var out strings.Builder
-	for line := range strings.SplitSeq(strings.Trim(text.Clean(text.Cut(code, blockLimit)), "\n"), "\n") {
+	for line := range strings.SplitSeq(strings.Trim(text.Clean(code), "\n"), "\n") {
 		style := Plain
 		switch {
 		case strings.HasPrefix(line, "@@"):
@@ -108,7 +111,7 @@ func (s Screen) code(code string) string {
 			lead = s.paint(Faint, "↪ ")
 		}
 	}
-	return s.firstLines(out.String(), codeLines, indent)
+	return s.firstLines(out.String(), mostLines, indent)
 }
 
 func (s Screen) options(choices review.Choices) string {

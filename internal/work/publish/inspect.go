@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/convention"
 )
 
 // State is the checkout and its remote, as they were when inspected.
@@ -98,9 +99,9 @@ func (s State) localBase() string {
 	return cmp.Or(usualBase(s.Branches), usualBase(map[string]review.SHA{s.Branch: "unborn"}), "main")
 }
 
-// Subject gives the first line of the current commit's message, or "" before the first commit.
+// Subject gives the first line of the user's last commit, or "" before the first. Fixes from a local review do not name the work.
 func (c Checkout) Subject(ctx context.Context) string {
-	subject, _ := c.git(ctx, "log", "-1", "--no-show-signature", "--format=%s")
+	subject, _ := c.git(ctx, "log", "-1", "--no-show-signature", "--format=%s", "--invert-grep", "--grep=^"+convention.Trailer+"$")
 	return subject
 }
 

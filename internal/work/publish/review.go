@@ -35,7 +35,7 @@ func (c Checkout) Marks(ctx context.Context, ref review.Ref) (m Marks, err error
 	return m, err
 }
 
-// Mark sets all of a review's marks, or none. The zero value removes them, which closes the review.
+// Mark sets all of a review's marks, or none. The zero value removes them.
 func (c Checkout) Mark(ctx context.Context, ref review.Ref, m Marks) error {
 	var script strings.Builder
 	for name, commit := range map[string]review.SHA{"base": m.Base, "work": m.Work, "fixes": m.Fixes} {
@@ -138,14 +138,14 @@ func (c Checkout) Snapshot(ctx context.Context, ref review.Ref) (review.Snapshot
 		return s, refuse("run `buddhi review` where it is now", "%s is no longer a git checkout", c.Dir)
 	}
 	m, err := c.Marks(ctx, ref)
+	if err != nil || m == (Marks{}) {
+		return s, cmp.Or(err, refuse("start again with `buddhi review`", "this review's commits are no longer in %s", c.Dir))
+	}
 	s.PR = review.PullRequest{
-		Ref: ref, ID: marksOf(ref) + "fixes", State: review.PRClosed, MergeState: review.MergeClean, Author: review.Actor{Login: user, Writer: true},
+		Ref: ref, ID: marksOf(ref) + "fixes", State: review.PROpen, MergeState: review.MergeClean, Author: review.Actor{Login: user, Writer: true},
 		Head: m.Fixes, HeadBranch: cmp.Or(ref.Work.Branch, "HEAD"), HeadURL: dir, CanPush: true,
 		// The base goes by its commit, so that another one calls for another review.
 		Base: m.Base, BaseBranch: m.Base.Short(), BaseURL: dir,
-	}
-	if err != nil || m == (Marks{}) {
-		return s, err
 	}
 	log, err := c.git(ctx, "log", "-z", "--reverse", "--no-merges", "--no-show-signature", "--format=%cI %B", string(m.Base+".."+m.Work), "--")
 	var messages []string
@@ -155,7 +155,7 @@ func (c Checkout) Snapshot(ctx context.Context, ref review.Ref) (review.Snapshot
 		messages = append(messages, strings.TrimSpace(message))
 	}
 	title, body, _ := strings.Cut(strings.Join(messages, "\n\n"), "\n")
-	s.PR.State, s.PR.Title, s.PR.Body = review.PROpen, title, text.Cut(strings.TrimSpace(body), longestBody)
+	s.PR.Title, s.PR.Body = title, text.Cut(strings.TrimSpace(body), longestBody)
 	return s, err
 }
 

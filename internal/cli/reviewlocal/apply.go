@@ -1,0 +1,121 @@
+package reviewlocal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/ui"
+	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/publish"
+)
+
+func newApply(streams *cmdutil.Streams, a *app.App) *cobra.Command {
+	var o Options
+	cmd := &cobra.Command{
+		Use:   "apply",
+		Short: "Take the fixes of this branch's local review",
+		Long: `Move your branch on to the fixes, with no new review. If the work was not
+committed, the fixes become edits to your files, and nothing is committed.
+Where your later changes are in the way, it refuses and changes nothing.`,
+		Example: "  buddhi review apply",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			c, err := newCommand(streams, a, o)
+			if err != nil {
+				return err
+			}
+			fixes, err := c.apply(cmd.Context())
+			if err != nil || !o.JSON {
+				return err
+			}
+			return cmdutil.PrintJSON(streams.Out, struct {
+				Fixes *publish.Fixes `json:"fixes,omitempty"`
+			}{fixes})
+		},
+	}
+	cmd.Flags().StringVar(&o.Target.Cwd, "cwd", "", "your checkout, if not the current `folder`")
+	cmd.Flags().BoolVar(&o.JSON, "json", false, "print JSON")
+	return cmd
+}
+
+func (c *command) apply(ctx context.Context) (*publish.Fixes, error) {
+	reviews, err := c.app.LocalReviews(ctx)
+	if err != nil {
+		return nil, err
+	}
+	_, last, err := c.current(ctx, reviews)
+	if err != nil {
+		return nil, err
+	}
+	if !last.Ref.Local() {
+		return nil, errors.New("this branch has no local review: go to the branch that was reviewed, or run `buddhi review`")
+	}
+	fixes, err := c.checkout.Offer(ctx, last.Ref)
+	if err != nil {
+		return nil, err
+	}
+	if len(fixes.Commits) == 0 {
+		c.say("There are no fixes to take.")
+		return nil, nil
+	}
+	c.showDiff(fixes)
+	if err = c.take(ctx, last.Ref, &fixes); err == nil && last.Status.Phase != review.PhaseReady {
+		c.say("The review has not come out clean yet. `buddhi review` goes on with it.")
+	}
+	fixes.Diff = text.Clean(fixes.Diff)
+	return &fixes, err
+}
+
+// offer shows the fixes, and takes them if the review is clean and the user says so.
+func (c *command) offer(ctx context.Context, ref review.Ref, result Result) error {
+	if !result.Stopped {
+		c.showDiff(*result.Fixes)
+	}
+	if result.Outcome == review.PhaseReady && !result.Stopped && (c.Apply || c.agrees(ctx)) {
+		return c.take(ctx, ref, result.Fixes)
+	}
+	c.say("The fixes are on the branch %s, and your work is untouched. `buddhi review apply` takes them.", result.Fixes.Branch)
+	return nil
+}
+
+func (c *command) showDiff(fixes publish.Fixes) {
+	const mostLines = 1000
+	shown := ui.For(c.progress).Diff(fixes.Diff, mostLines)
+	if fmt.Fprint(c.progress.Out, "\n"+shown+"\n"); strings.Count(shown, "\n") >= mostLines {
+		c.say("`git diff %s %s` shows it all.", fixes.From.Short(), fixes.Branch)
+	}
+}
+
+// agrees takes anything but a yes for a no.
+func (c *command) agrees(ctx context.Context) bool {
+	if !c.progress.CanPrompt() {
+		return false
+	}
+	prompter := ui.NewPrompter(c.progress)
+	prompter.DiscardTypeAhead()
+	typed, err := prompter.Line(ctx, "Take these fixes? [y/N] ")
+	typed = strings.ToLower(strings.TrimSpace(typed))
+	return err == nil && (typed == "y" || typed == "yes")
+}
+
+func (c *command) take(ctx context.Context, ref review.Ref, fixes *publish.Fixes) (err error) {
+	if fixes.Taken, err = c.checkout.Take(ctx, ref); err != nil {
+		return fmt.Errorf("%w\nThe fixes stay on the branch %s; `buddhi review apply` tries again", err, fixes.Branch)
+	}
+	switch fixes.Branch = ""; fixes.Taken {
+	case publish.AsCommits:
+		c.say("Your branch has the fixes now, as %s.", text.Count(len(fixes.Commits), "commit"))
+	case publish.AsEdits:
+		c.say("Your files have the fixes now. Nothing was staged or committed.")
+	case publish.Already:
+		c.say("You have these fixes already.")
+	}
+	return nil
+}
