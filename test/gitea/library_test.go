@@ -30,7 +30,7 @@ func libraryScript() model.Script {
 	for _, teen := range []string{"11", "12", "13"} {
 		repair = append(repair, model.Edit{Path: "ordinals.go", Old: "x%100 != " + teen, New: "n%100 != " + teen})
 	}
-	return model.Script{Fixes: []model.Fix{
+	return model.Script{Remarks: []model.Remark{{When: "max(x, -x) % 10", Text: remarks[halfNegated]}}, Fixes: []model.Fix{
 		{Failure: "TestOrdinals", Edits: repair},
 		{Edits: []model.Edit{{Path: "ordinals.go", Old: halfNegated, New: "\tn := max(x, -x)\n\tswitch n % 100 {\n"}}},
 	}}
@@ -45,23 +45,28 @@ func goSays(s *shop, args ...string) string {
 // newLibrary pushes the library to main, and leaves the change in the checkout, for the real claude to fix.
 func newLibrary(t *testing.T) *shop {
 	s := newShop(t)
-	s.Model = model.NewProgram(libraryScript())
-	s.UseClaude()
 	s.Configure(s.botSettings() + "reviewer_quiet: 1s\n")
-	// In a new sandbox, each run would first compile the standard library.
-	cache := goSays(s, "env", "GOCACHE")
-	s.Env["GOCACHE"], s.Env["BUDDHI_SANDBOX_WRITE"], s.Env["BUDDHI_SANDBOX_ENV"] = cache, cache, "GOCACHE"
 	s.playBots()
 	s.clone(s.repo.URL)
 	s.Git("rm", "-rq", ".")
+	s.changeLibrary()
+	s.Git("push", "-q")
+	return s
+}
+
+// changeLibrary commits the library, leaves the change in the checkout, and has loops run the real claude.
+func (s *shop) changeLibrary() {
+	s.Model = model.NewProgram(libraryScript())
+	s.UseClaude()
+	// In a new sandbox, each run would first compile the standard library.
+	cache := goSays(s, "env", "GOCACHE")
+	s.Env["GOCACHE"], s.Env["BUDDHI_SANDBOX_WRITE"], s.Env["BUDDHI_SANDBOX_ENV"] = cache, cache, "GOCACHE"
 	s.must(os.CopyFS(s.Checkout, os.DirFS(goSays(s, "list", "-m", "-f", "{{.Dir}}", library))))
 	s.Git("add", ".")
 	s.Git("commit", "-qm", "Import the library")
-	s.Git("push", "-q")
 	source, err := os.ReadFile(filepath.Join(s.Checkout, "ordinals.go"))
 	s.must(err)
 	s.Write("ordinals.go", strings.Replace(string(source), "\tswitch x % 10 {\n", halfNegated, 1))
-	return s
 }
 
 // killSomewhere ends a process a random moment after one of its next acts, and reports whether it was still running.
