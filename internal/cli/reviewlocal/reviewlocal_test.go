@@ -24,7 +24,7 @@ import (
 const ok = cmdutil.ExitOK
 
 type world struct {
-	*testing.T
+	testing.TB
 	*clitest.World
 }
 

@@ -48,15 +48,22 @@ func detail(s ui.Screen, e Entry, now time.Time) string {
 	status.Why = e.verdict()
 	out += "\n" + loopview.Standing(s, "·", status, now) + "\n"
 	if blockers := e.OtherBlockers(); len(blockers) > 0 {
-		out += s.Paragraph(ui.Bold, "In the way of a merge") + loopview.Blockers(s, blockers) + "\n"
+		heading := "In the way of a merge"
+		if e.ref.Local() {
+			heading = "In the way"
+		}
+		out += s.Paragraph(ui.Bold, heading) + loopview.Blockers(s, blockers) + "\n"
 	}
 	switch {
 	case e.Running:
 		out += fmt.Sprintf("Process %d is at work on it.\n", e.PID)
 	case e.cutShort():
-		out += s.Paragraph(ui.Warn, fmt.Sprintf("Its loop has stopped. `buddhi review-pr %s` goes on from here.", e.PR))
+		out += s.Paragraph(ui.Warn, fmt.Sprintf("Its loop has stopped. `%s` goes on from here.", e.ref.Again()))
 	default:
 		out += "Its loop has ended.\n"
+	}
+	if e.ref.Local() && !e.Phase.Final() {
+		out += s.Paragraph(ui.Faint, "This is local work. On its branch, `buddhi review` shows any fixes and offers them.")
 	}
 	for _, q := range e.open {
 		out += "\n" + s.Panel(q, "")

@@ -45,6 +45,7 @@ type Entry struct {
 	Log       string           `json:"log,omitempty"`
 	Questions []shape.Question `json:"questions"`
 
+	ref  review.Ref
 	open []store.Question
 }
 
@@ -198,7 +199,7 @@ func read(ctx context.Context, a *app.App, db *store.Store, ref review.Ref) (Ent
 	} else {
 		entry.PID = pr.Owner.PID
 	}
-	entry.PR, entry.Status, entry.Log = pr.Ref.String(), pr.Status, pr.Owner.Log
+	entry.ref, entry.PR, entry.Status, entry.Log = pr.Ref, pr.Ref.String(), pr.Status, pr.Owner.Log
 	open, err := db.Questions(ctx, store.QuestionFilter{Ref: ref, Open: true})
 	entry.open, entry.Questions, entry.Status.Questions = open, shape.Questions(open), len(open)
 	return entry, err

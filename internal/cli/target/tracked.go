@@ -30,6 +30,15 @@ func (f Flags) Tracked(ctx context.Context, a *app.App, arg string) (store.PR, e
 	if err != nil {
 		return store.PR{}, err
 	}
+	if arg == "" && here.repo.Name == "" || strings.Contains(arg, "@") {
+		if pr, found, err := f.localReview(ctx, a, arg); err != nil || found && arg != "" {
+			return pr, err
+		} else if found {
+			here.repo = pr.Ref.Repo // a checkout with no remote
+		} else if arg != "" && !strings.ContainsAny(arg, ":#") {
+			return only(nil, arg)
+		}
+	}
 	if arg == "" {
 		return here.likeliest(ctx, db)
 	}
