@@ -49,6 +49,18 @@ func (a *App) LocalLoop(ctx context.Context, source forge.Source, r Review) (rec
 	return loop, err
 }
 
+// KeepUnused is how long a clone is kept after its last use.
+const KeepUnused = 30 * 24 * time.Hour
+
+// CleanClones removes the clones that have not been used for KeepUnused, and compacts the others.
+func (a *App) CleanClones(ctx context.Context) error {
+	folders, err := a.Folders()
+	if err != nil {
+		return err
+	}
+	return git.NewCache(git.Config{Dir: folders.Cache, Environ: a.Environ()}).Clean(ctx, a.Clock.Now().Add(-KeepUnused))
+}
+
 // LocalReviews lists the reviews of local work, the most recently updated first.
 func (a *App) LocalReviews(ctx context.Context) ([]store.PR, error) {
 	db, err := a.Store(ctx)

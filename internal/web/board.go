@@ -36,7 +36,7 @@ func newLanes() []lane {
 	return []lane{
 		{Key: "answer", Name: "Waiting for an answer", phases: []review.Phase{review.PhaseWaiting}, oldestFirst: true},
 		{Key: "person", Name: "Needs a hand", phases: []review.Phase{review.PhaseBlocked, review.PhaseNotReady, notRunning}, oldestFirst: true},
-		{Key: "ready", Name: "Ready to merge", phases: []review.Phase{review.PhaseReady}, oldestFirst: true},
+		{Key: "ready", Name: "Ready", phases: []review.Phase{review.PhaseReady}, oldestFirst: true},
 		{Key: "reviewers", Name: "With the reviewers", phases: []review.Phase{review.PhaseReviewing}},
 		{Key: "working", Name: "Being worked on", phases: []review.Phase{review.PhaseWorking, ""}},
 		{Key: "checks", Name: "Checks and merge", phases: []review.Phase{review.PhaseChecking, review.PhaseMerging}},

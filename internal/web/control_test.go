@@ -148,7 +148,7 @@ func (s *site) withTeamBoard() *site {
 func TestTheBoardLeadsWithYoursAndFindsWhatWasMeant(t *testing.T) {
 	s := newSite(t, dbtest.Memory(t)).forOnePerson().withTeamBoard()
 	v := s.signedIn(owner)
-	v.get("/board").want(http.StatusOK, "Needs you <span>1", "acme/shop#1<", "Ready to merge <span>9", "acme/shop#10<", "Show all 9")
+	v.get("/board").want(http.StatusOK, "Needs you <span>1", "acme/shop#1<", "Ready <span>9", "acme/shop#10<", "Show all 9")
 	numbers := regexp.MustCompile(`<span>acme/shop#(\d+)</span>`)
 	for typed, want := range map[string]string{
 		"acme/shop#1": "1", " ACME/Shop#1 ": "1", "shop#10": "10", "#1": "1", "77": "77", "@Owner": "1", "@me": "1", "@colleague after": "77", "@own": "",
@@ -215,4 +215,17 @@ func TestALinkExpiresThoughThePagesClockStandsStill(t *testing.T) {
 	link := s.serve(o).link()
 	wall.Advance(web.LinkLife + time.Second)
 	s.visitor().follow(link).want(http.StatusUnauthorized, "has expired")
+}
+
+func TestLocalWorkHasAPageAndIsNeverMerged(t *testing.T) {
+	s := newSite(t, dbtest.Memory(t)).forOnePerson()
+	ref := review.Ref{Repo: review.Repo{Host: review.NoHost, Owner: "0123", Name: "my shop"}, Number: -7, Work: review.Work{Checkout: "0123", Branch: "feat/cart"}}
+	const address = "/pr/local.invalid/0123/my%20shop/-7"
+	s.track(ref, review.Status{Phase: review.PhaseReady, Merges: new(false)})
+	v := s.visitor()
+	v.follow(s.link())
+	v.get(s.ask(question(ref, "Keep carts?", 0.5))).want(http.StatusOK, address, "@feat/cart").without("#-7", "An agent")
+	v.get("/board").want(http.StatusOK, address, "my shop@feat/cart").without("to merge")
+	shown := v.get(address).want(http.StatusOK, "This is local work").without("merge-on", "Open on")
+	v.post(address, shown.form("order", "merge-on")).want(http.StatusConflict, "never merged")
 }

@@ -28,7 +28,7 @@ func (c *command) findLanded(ctx context.Context, state publish.State) error {
 	if err != nil {
 		return err
 	}
-	for _, pr := range prs {
+	for _, pr := range slices.DeleteFunc(prs, func(pr store.PR) bool { return pr.Ref.Local() }) {
 		if saw, err := sawHead(ctx, db, pr.Ref, state.Head); err != nil {
 			return err
 		} else if !saw {

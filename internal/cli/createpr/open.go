@@ -10,6 +10,7 @@ import (
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/reviewlocal"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
@@ -69,6 +70,9 @@ func (c *command) open(ctx context.Context) error {
 	}
 	if c.result.Plan = &plan; plan.NewBranch {
 		c.link = forge.Link{}
+	}
+	if !c.reviewFirst && reviewlocal.Untaken(ctx, c.app, c.checkout) {
+		plan.Notices = append(plan.Notices, "A local review has fixes that are not in this work. `buddhi review apply` takes them.")
 	}
 	c.show(plan, state)
 	if c.dryRun {

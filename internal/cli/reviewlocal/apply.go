@@ -119,3 +119,15 @@ func (c *command) take(ctx context.Context, ref review.Ref, fixes *publish.Fixes
 	}
 	return nil
 }
+
+// Untaken reports whether the checkout's branch has a local review with fixes that the user has not taken.
+func Untaken(ctx context.Context, a *app.App, checkout publish.Checkout) bool {
+	reviews, err := a.LocalReviews(ctx)
+	if err != nil || len(reviews) == 0 {
+		return false
+	}
+	c := &command{app: a, checkout: checkout}
+	_, last, _ := c.current(ctx, reviews)
+	marks, err := checkout.Marks(ctx, last.Ref)
+	return err == nil && marks.Fixes != marks.Work && !c.checkout.Holds(ctx, marks)
+}

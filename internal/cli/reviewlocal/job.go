@@ -129,7 +129,7 @@ func (c *command) closeOthers(ctx context.Context, job looprun.Job, reviews []st
 		_, err := os.Stat(pr.Launch.Dir)
 		gone := work.Branch == "" && errors.Is(err, fs.ErrNotExist) || work.Branch != "" && !c.checkout.HasBranch(ctx, work.Branch)
 		if (gone || c.isAbout(pr, job.Ref.Work)) && c.close(ctx, job.Loop, pr) == nil {
-			_ = c.checkout.Mark(ctx, pr.Ref, publish.Marks{})
+			_, _ = c.checkout.Mark(ctx, pr.Ref, publish.Marks{}), c.app.CleanClones(ctx)
 		}
 	}
 }

@@ -231,14 +231,18 @@ func TestChangedWorkKeepsItsFixesAndOtherWorkStartsAfresh(t *testing.T) {
 	mine := w.Git("rev-parse", "HEAD")
 	w.Git("switch", "-q", "cart")
 	w.commit("more.txt", "More.\n")
+	rebase := func(path string) {
+		w.Git("switch", "-q", "main")
+		w.commit(path, "Moved.\n")
+		w.Git("rebase", "-q", "main", "cart")
+	}
+	rebase("first.txt")
 	w.Run("review").Want(ok, "your work has changed", "buddhi/cart-2")
 	w.want("the branch with the user's commit", w.Git("rev-parse", "buddhi/cart"), mine)
 	w.want("the number of fixes made", fmt.Sprint(w.launches(agent.RoleFix)), "1")
 	w.Run("review", "apply").Want(ok)
 
-	w.Git("switch", "-q", "main")
-	w.commit("moved.txt", "Moved.\n")
-	w.Git("rebase", "-q", "main", "cart")
+	rebase("second.txt")
 	if r := clitest.JSON[reviewlocal.Result](w.Run("review", "--json").Want(ok)); len(r.Findings) > 0 || r.Fixes != nil {
 		t.Errorf("the new review has %+v", r)
 	}
@@ -264,6 +268,18 @@ func TestAnAnswerGoesOnWithTheWorkAsItWas(t *testing.T) {
 	t.Log(w.Run("answer", "1", "1").Want(ok, "checkout@cart"))
 	check()
 	w.want("the fix", w.Git("show", "buddhi/cart:keep.txt"), "90 days")
+}
+
+func TestTheTestsRunOnTheWorkWithItsSubmodules(t *testing.T) {
+	w := offline(t)
+	w.Configure("test_command: grep -q shop lib/README.md\n")
+	w.Git("config", "core.autocrlf", "true")
+	w.Git("submodule", "add", "-q", w.Git("config", "remote.origin.url"), "lib")
+	w.Git("config", "--global", "--remove-section", "url."+w.Repo.CloneURL())
+	w.Write("cart.txt", "_ = err\r\n")
+	w.Run("review", "--apply").Want(ok, "Your files have the fixes")
+	w.Run("explain").Want(ok, "passed")
+	w.want("the file", w.file("cart.txt"), "return err\r\n")
 }
 
 // interrupting is a model at whose second review the user presses Ctrl-C.
@@ -307,9 +323,18 @@ func TestCreatePRPublishesOnlyWhatIsClean(t *testing.T) {
 	w.Run(args...).Want(cmdutil.ExitWaiting, "Nothing was published")
 	w.want("the pushed branch", w.Git("ls-remote", "origin", "cart"), "")
 	w.Run("answer", "1", "2").Want(ok)
+	w.Run("create-pr", "--dry-run").Want(ok, "A local review has fixes that are not in this work")
 	w.Run(args...).Want(ok, "Your branch has the fixes", "#1 Add cart.txt", "answered earlier", "merged")
 	w.Git("fetch", "-q")
 	w.want("the merged file", w.Git("show", "origin/main:cart.txt")+"\n", clitest.Fixed)
+}
+
+func TestABranchThatWasReviewedAndPushedByHandGetsItsPR(t *testing.T) {
+	w := online(t, script())
+	w.commit("cart.txt", clitest.Fixed)
+	w.Run("review").Want(ok, "clean")
+	w.Git("push", "-qu", "origin", "cart")
+	w.Run("create-pr", "--no-loop").Want(ok, "Opened acme/shop#1")
 }
 
 func TestPromise7WhatWasSettledLocallyIsNotAskedOnThePR(t *testing.T) {

@@ -28,6 +28,9 @@ func (c Checkout) namedBase(ctx context.Context, l Local, name string) (base, er
 	if tip == "" || l.Head == "" {
 		return base{}, refuse("name a branch or commit with --base, or leave that out", "there is no %q to compare this work with", name)
 	}
+	if name == tip {
+		name = review.SHA(tip).Short()
+	}
 	fork, err := c.ask(ctx, "merge-base", string(l.Head), tip)
 	if err == nil && fork == "" {
 		err = cmp.Or(c.tooShallow(ctx, name), refuse("name another with --base", "this work shares no history with %s", name))

@@ -133,8 +133,17 @@ func (c Checkout) Take(ctx context.Context, ref review.Ref) (Taken, error) {
 	return how, err
 }
 
+// Holds reports whether the user has brought the fixes in by themselves. Dir must be the top folder.
+func (c Checkout) Holds(ctx context.Context, m Marks) bool {
+	if c.has(ctx, "HEAD", m.Fixes) {
+		return true
+	}
+	patch, err := c.patch(ctx, m.Work, m.Fixes)
+	return err == nil && c.apply(ctx, patch, "--check") != nil && c.apply(ctx, patch, "--check", "--reverse") == nil
+}
+
 func (c Checkout) take(ctx context.Context, now Local, m Marks) (Taken, error) {
-	if c.has(ctx, now.Head, m.Fixes) {
+	if c.Holds(ctx, m) {
 		return Already, nil
 	}
 	if c.has(ctx, now.Head, m.Work) && c.has(ctx, m.Fixes, now.Head) {
@@ -143,9 +152,6 @@ func (c Checkout) take(ctx context.Context, now Local, m Marks) (Taken, error) {
 	patch, err := c.patch(ctx, m.Work, m.Fixes)
 	if err != nil {
 		return "", err
-	}
-	if c.apply(ctx, patch, "--check") != nil && c.apply(ctx, patch, "--check", "--reverse") == nil {
-		return Already, nil
 	}
 	uncommitted := now.Head == ""
 	if !uncommitted {

@@ -100,13 +100,15 @@ func (c Checkout) Propose(ctx context.Context, w Work, req Request, last Marks, 
 		return p, err
 	}
 	p.Since, p.Fresh = cmp.Or(p.Since, "the beginning"), last == Marks{} || lastClean && p.Base != last.Base
-	if !p.Fresh && last.Fixes != last.Work {
+	if last.Fixes != last.Work {
 		// Fixes that no longer fit are missed by the loop's audit, and made again.
 		if carried, err := c.replay(ctx, last, p.Work); err == nil {
-			p.Fixes = carried
+			p.Fixes, p.Fresh = carried, false
 		}
 	}
-	return p, ctx.Err()
+	// A partial clone gets the base's files now. Buddhi's own git could not ask for them.
+	_, err = c.git(ctx, "diff-tree", "-r", "--shortstat", string(p.Base), string(p.Work), "--")
+	return p, err
 }
 
 // marksFor gives work that has no base an empty one, so that all of it is reviewed.
