@@ -21,6 +21,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/mcp"
 	"github.com/buddhi/buddhi/internal/cli/revert"
 	"github.com/buddhi/buddhi/internal/cli/reviewers"
+	"github.com/buddhi/buddhi/internal/cli/reviewlocal"
 	"github.com/buddhi/buddhi/internal/cli/reviewpr"
 	"github.com/buddhi/buddhi/internal/cli/rulings"
 	"github.com/buddhi/buddhi/internal/cli/selfcheck"
@@ -48,7 +49,7 @@ func groups(streams *cmdutil.Streams, a *app.App) []group {
 		return settings.ReviewerRules, err
 	}
 	return []group{
-		{"Review", []*cobra.Command{check.New(streams, a), createpr.New(streams, a), demo.New(streams), reviewpr.New(streams, a), syncbranch.New(streams, a)}},
+		{"Review", []*cobra.Command{check.New(streams, a), createpr.New(streams, a), demo.New(streams), reviewlocal.New(streams, a), reviewpr.New(streams, a), syncbranch.New(streams, a)}},
 		{"Answer", []*cobra.Command{
 			inbox.NewAnswer(streams, a), inbox.New(streams, a), digest.NewOverrule(streams, a),
 			revert.New(streams, a), rulings.New(streams, a), inbox.NewUndo(streams, a),

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -12,6 +13,7 @@ import (
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/ui"
+	"github.com/buddhi/buddhi/internal/loop/reconcile"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/publish"
 )
@@ -65,7 +67,7 @@ func (c *command) apply(ctx context.Context) (*publish.Fixes, error) {
 		c.say("There are no fixes to take.")
 		return nil, nil
 	}
-	c.showDiff(fixes)
+	c.show(ctx, last.Ref, fixes)
 	if err = c.take(ctx, last.Ref, &fixes); err == nil && last.Status.Phase != review.PhaseReady {
 		c.say("The review has not come out clean yet. `buddhi review` goes on with it.")
 	}
@@ -76,7 +78,7 @@ func (c *command) apply(ctx context.Context) (*publish.Fixes, error) {
 // offer shows the fixes, and takes them if the review is clean and the user says so.
 func (c *command) offer(ctx context.Context, ref review.Ref, result Result) error {
 	if !result.Stopped {
-		c.showDiff(*result.Fixes)
+		c.show(ctx, ref, *result.Fixes)
 	}
 	if result.Outcome == review.PhaseReady && !result.Stopped && (c.Apply || c.agrees(ctx)) {
 		return c.take(ctx, ref, result.Fixes)
@@ -85,12 +87,33 @@ func (c *command) offer(ctx context.Context, ref review.Ref, result Result) erro
 	return nil
 }
 
-func (c *command) showDiff(fixes publish.Fixes) {
+// show gives the diff, and then how it was tested, which on a pull request each thread would say.
+func (c *command) show(ctx context.Context, ref review.Ref, fixes publish.Fixes) {
 	const mostLines = 1000
 	shown := ui.For(c.progress).Diff(fixes.Diff, mostLines)
 	if fmt.Fprint(c.progress.Out, "\n"+shown+"\n"); strings.Count(shown, "\n") >= mostLines {
 		c.say("`git diff %s %s` shows it all.", fixes.From.Short(), fixes.Branch)
 	}
+	for _, how := range c.tested(ctx, ref, fixes) {
+		c.say("%s", how)
+	}
+}
+
+func (c *command) tested(ctx context.Context, ref review.Ref, fixes publish.Fixes) (ways []string) {
+	db, err := c.app.Store(ctx)
+	if err != nil {
+		return nil
+	}
+	state, err := reconcile.Load(ctx, db, ref)
+	if err != nil {
+		return nil
+	}
+	for _, point := range state.At(review.StageFixed) {
+		if point.Checked != "" && slices.Contains(fixes.Commits, point.Commit) && !slices.Contains(ways, point.Checked) {
+			ways = append(ways, point.Checked)
+		}
+	}
+	return ways
 }
 
 // agrees takes anything but a yes for a no.

@@ -277,8 +277,7 @@ func TestTheTestsRunOnTheWorkWithItsSubmodules(t *testing.T) {
 	w.Git("submodule", "add", "-q", w.Git("config", "remote.origin.url"), "lib")
 	w.Git("config", "--global", "--remove-section", "url."+w.Repo.CloneURL())
 	w.Write("cart.txt", "_ = err\r\n")
-	w.Run("review", "--apply").Want(ok, "Your files have the fixes")
-	w.Run("explain").Want(ok, "passed")
+	w.Run("review", "--apply").Want(ok, "lib/README.md passed", "Your files have the fixes")
 	w.want("the file", w.file("cart.txt"), "return err\r\n")
 }
 

@@ -3,8 +3,8 @@ package reviewpr
 import (
 	"context"
 	"errors"
-	"time"
 
+	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/app/background"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/looprun"
@@ -13,9 +13,6 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )
-
-// keepUnused is how long a clone is kept after its last use.
-const keepUnused = 30 * 24 * time.Hour
 
 // Result is what --json prints when the loop ends.
 type Result = looprun.Result
@@ -72,10 +69,6 @@ func (c command) tidy(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	clones, err := c.app.Clones(c.pr.Client)
-	if err != nil {
-		return err
-	}
-	long := c.app.Clock.Now().Add(-keepUnused)
-	return errors.Join(c.app.ForgetCommits(ctx, c.pr.Client, c.pr.Ref), clones.Clean(ctx, long), db.Prune(ctx, long))
+	long := c.app.Clock.Now().Add(-app.KeepUnused)
+	return errors.Join(c.app.ForgetCommits(ctx, c.pr.Client, c.pr.Ref), c.app.CleanClones(ctx), db.Prune(ctx, long))
 }
