@@ -47,9 +47,10 @@ func (q Question) ParseAnswer(typed string) (Answer, error) {
 		return Answer{}, fmt.Errorf("the answer is longer than %d bytes: shorten it", MaxAnswer)
 	}
 	meant, err := q.optionsMeant(typed)
-	switch {
+	switch _, dictated := q.dictated(typed); {
 	case len(meant) == 1:
 		return Answer{Option: meant[0]}, nil
+	case dictated:
 	case len(meant) > 1:
 		return Answer{}, fmt.Errorf(`%q fits more than one option: type "option %d" or "option %d"`, typed, meant[0], meant[1])
 	case err != nil:

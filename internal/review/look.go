@@ -17,6 +17,8 @@ const (
 	DoubtUnsure Doubt = "unsure"
 	// DoubtQuestion: it took the point for a matter of intent, which the repository may settle.
 	DoubtQuestion Doubt = "question"
+	// DoubtAsked: a person has asked something, and the code may hold the reply.
+	DoubtAsked Doubt = "asked"
 	// DoubtDeclined: the fixer found nothing to change.
 	DoubtDeclined Doubt = "declined"
 	// DoubtPushed: someone has pushed since the point was read, and may have fixed it.
@@ -49,7 +51,9 @@ type Sight struct {
 	Confidence float64  `json:"confidence,omitempty"`
 	Reason     string   `json:"reason,omitempty"`
 	Choices    Choices  `json:"choices,omitzero"`
-	Outside    bool     `json:"outside,omitempty"`
+	// Reply is a draft for DoubtAsked.
+	Reply   string `json:"reply,omitempty"`
+	Outside bool   `json:"outside,omitempty"`
 }
 
 // Looked is the result of a look. Its verdicts replace the classifier's, and the kernel then decides.
@@ -74,7 +78,10 @@ func (e Looked) apply(st *State, _ time.Time) {
 			continue
 		}
 		point.LookedInto = true
-		if sight.Label == "" {
+		if sight.Doubt == DoubtAsked {
+			point.drafted(sight)
+		}
+		if sight.Label == "" || sight.Doubt == DoubtAsked {
 			continue
 		}
 		if sight.Label != point.Label || len(sight.Choices.Options) > 0 {

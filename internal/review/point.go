@@ -60,6 +60,8 @@ type Point struct {
 	// LookedInto is true once a doubt about it has gone to an agent that reads the code, and Evidence is what that found.
 	LookedInto bool
 	Evidence   string
+	// Draft is the reply that a look has proposed to a question, and Reply the one that the user has chosen to send.
+	Draft, Reply string
 	// FixedByHand is true when a look has found that someone's push settled it.
 	FixedByHand bool
 
@@ -75,8 +77,10 @@ type Point struct {
 	Reactivated bool
 	// Ruling is the user's word on it, given here or on the same point before.
 	Ruling *Option
-	// Words is the last answer, if it was free text. Only such an answer can turn out to mean "leave it".
+	// Words is the last answer, if it was free text. Only such an answer can turn out to mean "leave it". It is never posted.
 	Words string
+	// Inherited is true when the ruling was given on another point.
+	Inherited bool
 	// RuledBy says where the ruling came from, in words.
 	RuledBy string
 	// ruledIn is the question whose answer the ruling is.

@@ -71,6 +71,7 @@ type QuestionKind string
 // The kinds of question.
 const (
 	AskFinding   QuestionKind = "finding"
+	AskReply     QuestionKind = "reply"
 	AskFixFailed QuestionKind = "fix_failed"
 	AskTripwire  QuestionKind = "tripwire"
 	AskReversal  QuestionKind = "reversal"
@@ -127,7 +128,7 @@ var (
 type Option struct {
 	Label  string `json:"label"`
 	Effect Effect `json:"effect"`
-	// Text is the instruction for EffectFix, or the whole new description for EffectDescribe.
+	// Text is the instruction for EffectFix, the whole new description for EffectDescribe, or the reply to a person for EffectReply.
 	Text string `json:"text,omitempty"`
 	// FollowUp marks an EffectSkip that leaves a defect for later, and does not decline it.
 	FollowUp bool `json:"follow_up,omitempty"`
@@ -175,7 +176,7 @@ const (
 	// EffectRunUnconfined and EffectNeverUnconfined are rulings on running the repository's code with no sandbox.
 	EffectRunUnconfined   Effect = "run_unconfined"
 	EffectNeverUnconfined Effect = "never_unconfined"
-	// EffectReply hands the answer back to the agent that asked.
+	// EffectReply hands the answer back to the agent or the person that asked.
 	EffectReply Effect = "reply"
 )
 
@@ -199,11 +200,13 @@ func (a Answer) Is(b Answer) bool {
 
 // Chosen gives the option that an answer stands for. Free text is an instruction to whoever does the work.
 func (q Question) Chosen(a Answer) Option {
-	switch {
+	switch reply, dictated := q.dictated(a.Text); {
 	case a.Option >= 1 && a.Option <= len(q.Options):
 		return q.Options[a.Option-1]
 	case q.Kind == AskAgent:
 		return Option{Label: a.Text, Effect: EffectReply, Text: a.Text}
+	case dictated:
+		return Option{Label: a.Text, Effect: EffectReply, Text: reply}
 	default:
 		return Option{Label: a.Text, Effect: EffectFix, Text: a.Text}
 	}

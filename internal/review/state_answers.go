@@ -45,10 +45,12 @@ func answeredBy(a Answer) string {
 func (p *Point) obey(chosen Option, by string) {
 	trouble := p.Trouble
 	p.Trouble, p.Reverted, p.Reactivated, p.Stage = nil, false, true, StageToFix
-	p.Words, p.FixedByHand = chosen.words(), false
+	p.Words, p.FixedByHand, p.Reply = chosen.words(), false, ""
 	switch chosen.Effect {
 	case EffectSkip, EffectIgnoreCheck:
 		p.Stage, p.Outcome = StageSkipped, "Decided by "+by+": "+chosen.Label
+	case EffectReply:
+		p.Stage, p.Outcome, p.Reply = StageSkipped, "Answered by "+by+".", chosen.Text
 	case EffectDescribe:
 		p.Stage = StageToDescribe
 	case EffectApprove:
@@ -66,7 +68,7 @@ func (p *Point) obey(chosen Option, by string) {
 			return
 		}
 	}
-	p.Ruling, p.RuledBy = &chosen, by
+	p.Ruling, p.RuledBy, p.Inherited = &chosen, by, false
 }
 
 func (st *State) unblock(asking *AskedQuestion, chosen Option) {

@@ -34,15 +34,15 @@ func (e Fixed) apply(st *State, _ time.Time) {
 		}
 		switch {
 		case result.Outcome == FixAlready && slices.Contains(st.Branch.Commits, result.Commit):
-			point.Stage, point.Commit, point.Outcome = StageFixed, result.Commit, result.Detail
+			point.Stage, point.Commit, point.Outcome = StageFixed, result.Commit, point.told(result.Detail)
 		case st.Branch.Unpushed != nil && (result.Outcome == FixApplied || result.Outcome == FixAlready):
-			point.Stage, point.Commit, point.Outcome = StageUnpushed, result.Commit, result.Detail
+			point.Stage, point.Commit, point.Outcome = StageUnpushed, result.Commit, point.told(result.Detail)
 			st.Branch.Unpushed.add(result.Checked)
 		case result.Outcome == FixMoot:
 			point.Stage, point.Outcome = StageSkipped, "A later push has settled it. "+result.Detail
 			point.Head, point.moot = st.Branch.Head, true
 		case result.Outcome == FixLeft:
-			point.Stage, point.Outcome = StageSkipped, "Decided by "+point.RuledBy+": "+point.Words
+			point.Stage, point.Outcome = StageSkipped, point.leftBecause(result.Detail)
 		default:
 			point.Stage, point.Trouble, point.Approved = StageUndecided, &result, nil
 		}

@@ -94,5 +94,6 @@ func (p *Point) inherit(ruling Option, stakes float64, by string, in QuestionID)
 	stale := (p.Label == Outdated || p.Label == Invalid) && p.Confidence >= SureFrom
 	if ruling.Effect == EffectSkip && !p.outranks(stakes) || ruling.Effect == EffectFix && !stale {
 		p.Ruling, p.RuledBy, p.Words, p.ruledIn = &ruling, by, ruling.words(), in
+		p.Inherited = true
 	}
 }

@@ -40,6 +40,8 @@ type Verdict struct {
 	Untouched bool `json:"untouched,omitempty"`
 	// SameFollowUp is the key of the follow-up that SameAs stands for, if it stands for one.
 	SameFollowUp string `json:"same_follow_up,omitempty"`
+	// Asks says that people put a question, which wants a reply and no decision. The label is then BusinessQuestion.
+	Asks bool `json:"asks,omitempty"`
 	// Choices, when there are any, number two to four.
 	Choices Choices `json:"choices,omitzero"`
 }

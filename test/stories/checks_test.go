@@ -59,8 +59,15 @@ func (s *stage) checks() map[string]check {
 		},
 		"description": func(args []string) (bool, string) { return has(s.pr.View().Body, args) },
 		"summary":     func(args []string) (bool, string) { return has(s.summary(), args) },
-		"thread":      func(args []string) (bool, string) { return has(s.replies(args[0]), args[1:]) },
-		"resolved":    func(args []string) (bool, string) { return s.thread(args[0]).Resolved, s.replies(args[0]) },
+		// "posts N TEXT..." counts the top-level comments that Buddhi posted, other than summaries, with the texts in them.
+		"posts": func(args []string) (bool, string) {
+			return s.counts(len(slices.DeleteFunc(s.pr.Events(hub.Commented), func(e hub.Event) bool {
+				holds, _ := has(e.Body, args[1:])
+				return !e.API || !holds || strings.Contains(e.Body, "<!-- buddhi:summary")
+			})), args[0])
+		},
+		"thread":   func(args []string) (bool, string) { return has(s.replies(args[0]), args[1:]) },
+		"resolved": func(args []string) (bool, string) { return s.thread(args[0]).Resolved, s.replies(args[0]) },
 		"questions": func(args []string) (bool, string) {
 			return s.counts(len(s.questions(store.QuestionFilter{Open: true})), args[0])
 		},

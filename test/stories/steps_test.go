@@ -106,7 +106,7 @@ func (s *stage) deeds() map[string]func(who string, args []string) {
 		"resolves":         func(who string, args []string) { s.pr.Resolve(who, s.thread(args[0]).ID, true) },
 		"reopens":          func(who string, args []string) { s.pr.Resolve(who, s.thread(args[0]).ID, false) },
 		"retargets":        func(who string, args []string) { s.pr.Retarget(who, args[0]) },
-		"approves":         func(who string, _ []string) { s.pr.Review(who, hub.Approve, "", "") },
+		"approves":         func(who string, args []string) { s.pr.Review(who, hub.Approve, "", strings.Join(args, " ")) },
 		"requests-changes": func(who string, _ []string) { s.pr.Review(who, hub.RequestChanges, "", "") },
 		"labels":           func(who string, args []string) { s.pr.SetLabel(who, args[0], true) },
 		"unlabels":         func(who string, args []string) { s.pr.SetLabel(who, args[0], false) },

@@ -81,6 +81,7 @@ type sight struct {
 	Confidence float64         `json:"confidence"`
 	Options    []option        `json:"options"`
 	Why        string          `json:"why"`
+	Reply      string          `json:"reply"`
 }
 
 func (m *Model) look(in input, files *draftFiles) sights {
@@ -89,7 +90,7 @@ func (m *Model) look(in input, files *draftFiles) sights {
 		for _, rule := range m.script.Looks {
 			if content, _ := files.read(cmp.Or(rule.In, t.Path)); t.holds(rule.When) && holds(content, rule.Sees) {
 				v := rule.verdict(finding{}, in)
-				out.Verdicts = append(out.Verdicts, sight{t.ID, v.Reason, v.Label, v.Severity, v.Confidence, v.Options, v.Why})
+				out.Verdicts = append(out.Verdicts, sight{t.ID, v.Reason, v.Label, v.Severity, v.Confidence, v.Options, v.Why, rule.Reply})
 				break
 			}
 		}

@@ -32,6 +32,8 @@ type Label struct {
 	// Group puts all findings whose rules have this name into one verdict, which the first of them shapes.
 	Group    string
 	Conflict bool
+	// Asks marks a person's question.
+	Asks bool
 	// SameAs is text to look for in the precedents.
 	SameAs  string
 	Choices review.Choices
@@ -44,6 +46,8 @@ type Look struct {
 	Label `yaml:",inline"`
 	// Sees narrows the rule to a checkout in which the file In, by default the task's own, holds this text.
 	Sees, In string
+	// Reply is the draft for a question.
+	Reply string
 }
 
 // Fix is a rule for a task, matched by its title, findings and instruction. The first that matches decides.

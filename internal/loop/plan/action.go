@@ -35,6 +35,8 @@ type PostReview struct {
 type Classify struct {
 	Findings []review.Finding
 	Rulings  []review.Ruling
+	// Questions stand for the findings that plainly ask something, should the classifier say that they ask for nothing.
+	Questions []review.Verdict
 }
 
 // Look has an agent read the code for some points. The first saved result stands.
@@ -71,6 +73,12 @@ type Describe struct {
 type Reply struct {
 	Writes []review.ThreadWrite
 	Keys   [][]string // of each write
+}
+
+// Comment is a Reply to words that have no thread.
+type Comment struct {
+	Body string
+	Keys []string
 }
 
 // Summarize writes the one summary comment.
@@ -142,6 +150,7 @@ func (Push) kind() review.ActionKind         { return review.ActPush }
 func (Audit) kind() review.ActionKind        { return review.ActAudit }
 func (Describe) kind() review.ActionKind     { return review.ActDescribe }
 func (Reply) kind() review.ActionKind        { return review.ActReply }
+func (Comment) kind() review.ActionKind      { return review.ActReply }
 func (Summarize) kind() review.ActionKind    { return review.ActSummarize }
 func (ReadLogs) kind() review.ActionKind     { return review.ActReadLogs }
 func (Rerun) kind() review.ActionKind        { return review.ActRerun }

@@ -103,7 +103,7 @@ func (p *planner) answered(asking *review.AskedQuestion, answer review.Answer) [
 
 // repliesTo lists what people with write access have said on a question's threads since it was asked.
 func (p *planner) repliesTo(asking *review.AskedQuestion) []*review.Tracked {
-	if asking.Point == nil {
+	if asking.Point == nil || asking.Point.Asks {
 		return nil
 	}
 	var replies []*review.Tracked

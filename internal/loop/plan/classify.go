@@ -31,7 +31,7 @@ func (p *planner) classify() *step {
 	if rest := p.awaitBudget("reading "+text.Count(len(unread), "finding"), readingSeverity); rest != nil {
 		return p.afterFinishedWork(rest)
 	}
-	return p.act(Classify{unread, p.Rulings}, "classify "+text.Count(len(unread), "finding"), "the reviews of "+p.st.Branch.Head.Short()+" are in")
+	return p.act(Classify{unread, p.Rulings, p.plainQuestions()}, "classify "+text.Count(len(unread), "finding"), "the reviews of "+p.st.Branch.Head.Short()+" are in")
 }
 
 // inContext adds to a reply what it replies to, if that is a finding: a stranger's opening stays unread.
@@ -77,7 +77,9 @@ func Precedents(batch []review.Finding, st *review.State, rulings []review.Rulin
 		paths[finding.Path] = true
 	}
 	var precedents []review.Precedent
-	for _, point := range nearest(st.Findings.Points, func(pt *review.Point) bool { return paths[pt.Path] }) {
+	// What was replied to a question settles no defect.
+	defects := slices.DeleteFunc(slices.Clone(st.Findings.Points), func(pt *review.Point) bool { return pt.Asks })
+	for _, point := range nearest(defects, func(pt *review.Point) bool { return paths[pt.Path] }) {
 		precedents = append(precedents, review.Precedent{
 			ID: string(point.ID), Title: point.Title, Path: point.Path, Line: point.Line,
 			Text: text.Cut(point.Reason, reasonLimit), Status: precedentStatus(point),

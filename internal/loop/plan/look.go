@@ -27,6 +27,9 @@ func (p *planner) look() *step {
 		if doubt == review.DoubtPushed {
 			inquiry.Code, why = point.Excerpt.Code, "someone has pushed since"
 		}
+		if doubt == review.DoubtAsked {
+			why = "someone has asked a question, and the code may hold the reply"
+		}
 		inquiries = append(inquiries, inquiry)
 	}
 	if len(inquiries) == 0 || OverBudget(p.st, p.Policy) {
@@ -44,6 +47,13 @@ func (p *planner) doubtAbout(point *review.Point) review.Doubt {
 		return ""
 	}
 	raised := func(test func(review.Finding) bool) bool { return slices.ContainsFunc(p.findingsOf(point), test) }
+	if point.Asks {
+		// No push answers a question, and no model dismisses one.
+		if point.Stage == review.StageUndecided && !point.LookedInto && point.Ruling == nil && !p.settled(point) {
+			return review.DoubtAsked
+		}
+		return ""
+	}
 	if point.Stage != review.StageUndecided {
 		// The fixer finds out for itself whether a defect is still there, and a check runs again.
 		// A person's word outside a thread of their own stands until they are answered.

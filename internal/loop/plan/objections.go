@@ -61,9 +61,7 @@ func (p *planner) threadBlocks(thread *review.Thread) bool {
 		return false
 	}
 	findings := p.byThread()[thread.ID]
-	onlyPraise := len(findings) > 0 && !slices.ContainsFunc(findings, func(f *review.Tracked) bool {
-		return f.Reading != review.ReadNothing || f.OpensThread() && asks(f.Text)
-	})
+	onlyPraise := len(findings) > 0 && !slices.ContainsFunc(findings, func(f *review.Tracked) bool { return f.Reading != review.ReadNothing })
 	writers := thread.Comments[0].Author.Writer && !onlyPraise && !p.openedByReviewer(thread)
 	if thread.Resolved {
 		// An author without write access cannot close a writer's objection.
@@ -141,13 +139,5 @@ func (p *planner) baseMerged() *blocker {
 func (p *planner) offerLongLived(b *blocker) *step {
 	return waitForOthers(p, b).offer(review.Option{
 		Label: p.base() + " is long-lived; always merge into it", Effect: review.EffectLongLived, Text: p.pr.BaseBranch,
-	})
-}
-
-// asks reports whether a sentence ends in a question mark. Such a comment is no mere praise, whatever the classifier made of it.
-func asks(comment string) bool {
-	return slices.ContainsFunc(strings.Fields(comment), func(word string) bool {
-		word = strings.TrimRight(word, `!)*_"'”`)
-		return strings.HasSuffix(word, "?") || strings.Contains(word, "？")
 	})
 }

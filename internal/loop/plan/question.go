@@ -31,6 +31,8 @@ func (p *planner) questionAbout(point *review.Point) review.Question {
 			review.Option{Label: "Fix it again", Effect: review.EffectRetry})
 	case point.Trouble != nil:
 		p.askAboutTrouble(&q, *point.Trouble, said)
+	case point.Asks:
+		askWhatToReply(&q, point, said)
 	default:
 		q.Detail, q.Choices = paragraphs(point.Reason, said), point.Choices
 		describes := slices.ContainsFunc(q.Options, func(o review.Option) bool { return o.Effect == review.EffectDescribe })

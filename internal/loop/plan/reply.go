@@ -37,6 +37,9 @@ func (p *planner) reply() *step {
 		}
 	}
 	if len(work.Writes) == 0 {
+		if s := p.replyAtTop(); s != nil {
+			return s
+		}
 		if p.st.Tries[review.ActReply].Refused() {
 			return record(review.Ended{Action: review.ActReply}) // what was refused is no longer due
 		}
@@ -63,33 +66,26 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 		return write, nil
 	}
 	write.Thread = thread.ID
-	posted := postedKeys(thread.Comments...)
-	var parts []string
-	say := func(subject, words string) {
-		key := review.Digest(thread.ID, subject)
-		if words != "" && !p.st.Posts.Sent[key] && !posted[key] && !slices.Contains(keys, key) {
-			keys, parts = append(keys, key), append(parts, words)
-		}
-	}
+	m := message{to: thread.ID, sent: p.st.Posts.Sent, posted: postedKeys(thread.Comments...)}
 	settled, chatter := true, true
 	for _, finding := range findings {
 		settled = settled && finding.Settled()
 		chatter = chatter && finding.Reading == review.ReadNothing
 		if finding.Tell {
-			say(string(finding.ID), text.Inert(finding.Note, reasonLimit))
+			m.say(string(finding.ID), text.Inert(finding.Note, reasonLimit))
 		}
 		for _, point := range finding.Points {
 			if rightlyResolved(thread, finding, point) {
 				continue
 			}
 			write.Fixed = write.Fixed || point.Stage == review.StageFixed
-			say(p.retraction(point, thread, posted))
-			say(p.news(point, finding.Prose && len(finding.Points) > 1))
-			say(p.reminder(point, thread))
+			m.say(m.retraction(point))
+			m.say(p.news(point, finding.Prose && len(finding.Points) > 1))
+			m.say(p.reminder(point, thread))
 		}
 	}
-	if len(parts) > 0 {
-		write.Body = review.Marked(strings.Join(parts, "\n\n"), strings.Join(keys, ","))
+	if keys = m.keys; len(keys) > 0 {
+		write.Body = m.body()
 	}
 	if chatter && !p.Snapshot.Rules.ThreadResolution {
 		return write, keys
@@ -102,18 +98,6 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 // rightlyResolved reports whether a bot has closed its own thread about a defect that is gone, so that it needs no telling.
 func rightlyResolved(thread *review.Thread, finding *review.Tracked, point *review.Point) bool {
 	return thread.Resolved && !thread.ResolvedBy.Writer && finding.Origin.Bot() && point.Stage == review.StageSkipped && point.Label == review.Outdated
-}
-
-// retraction tells a thread that an answer was taken back, if it had heard of that answer.
-func (p *planner) retraction(point *review.Point, thread *review.Thread, posted map[string]bool) (subject, words string) {
-	if point.Undos == 0 || point.Stage.Settled() {
-		return "", ""
-	}
-	told := review.Digest(thread.ID, outcomeSubject(point.ID, review.StageSkipped, "", point.Undos-1))
-	if !p.st.Posts.Sent[told] && !posted[told] {
-		return "", ""
-	}
-	return told, "That answer was taken back, so this is open again."
 }
 
 func (p *planner) openedByReviewer(thread *review.Thread) bool {
@@ -141,10 +125,11 @@ func (p *planner) news(point *review.Point, named bool) (subject, words string) 
 	switch {
 	case point.Stage == review.StageSkipped && point.Label == review.Outdated && !named && point.Undos == 0:
 		return "outdated", ending(point) // once, however often a force-push has it read again
+	case point.Stage == review.StageSkipped && point.Asks:
+		return subject, replyTo(point)
 	case point.Stage.Settled():
 		words = ending(point)
-	case point.Stage == review.StageAsking && p.Inbox[point.Asked.ID]:
-		// A deferred question pings nobody, so it stays off the thread.
+	case p.askedOnThread(point):
 		return string(point.Asked.ID), askOnThread(point.Asked.Question)
 	default:
 		return subject, ""
@@ -155,6 +140,11 @@ func (p *planner) news(point *review.Point, named bool) (subject, words string) 
 	return subject, words
 }
 
+// askedOnThread reports whether a point's question is put on its threads. A deferred one pings nobody, and what to reply is the user's own affair.
+func (p *planner) askedOnThread(point *review.Point) bool {
+	return point.Stage == review.StageAsking && p.Inbox[point.Asked.ID] && !point.Asks
+}
+
 // outcomeSubject makes an outcome news again after each undo.
 func outcomeSubject(point review.PointID, stage review.Stage, commit review.SHA, undos int) string {
 	return fmt.Sprint(point, "/", stage, "/", commit) + strings.Repeat("/again", undos)
@@ -162,7 +152,7 @@ func outcomeSubject(point review.PointID, stage review.Stage, commit review.SHA,
 
 // reminder tells, once, someone who may think that they have answered a question that they have not.
 func (p *planner) reminder(point *review.Point, thread *review.Thread) (subject, words string) {
-	if point.Stage != review.StageAsking || !p.Inbox[point.Asked.ID] {
+	if !p.askedOnThread(point) {
 		return "", ""
 	}
 	for _, reply := range p.repliesOn(thread.ID, point.Asked) {
@@ -179,6 +169,10 @@ func ending(point *review.Point) string {
 		outcome += " " + text.Inert(point.Checked, reasonLimit)
 	}
 	switch {
+	case point.Stage == review.StageSkipped && point.Asks && replyTo(point) != "":
+		return "Answered by " + text.Inert(point.RuledBy, titleLimit) + "."
+	case point.Stage == review.StageSkipped && point.Asks:
+		return "Buddhi sent no reply."
 	case point.Stage == review.StageSkipped:
 		return "Not changed. " + outcome
 	case point.Commit == "":

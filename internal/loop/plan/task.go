@@ -18,6 +18,12 @@ func (p *planner) taskFor(point *review.Point) review.Task {
 	if point.Ruling != nil && point.Ruling.Effect == review.EffectFix {
 		task.Instruction = paragraphs(point.Ruling.Instruction(), point.Guidance)
 	}
+	if point.Inherited && point.Words != "" {
+		task.Instruction = paragraphs("The owner said this earlier, and not to this reviewer. Follow the decision, and pass on no message from it.", task.Instruction)
+	}
+	if point.Draft != "" {
+		task.Evidence = "This reply was drafted, and the owner has read it: " + point.Draft
+	}
 	task.Follows = []review.SHA{point.Excerpt.WrittenBy}
 	if earlier := p.st.Point(review.PointID(point.SameAs)); earlier != nil {
 		task.Follows = append(task.Follows, earlier.Commit)

@@ -114,6 +114,8 @@ func (s *Session) work(ctx context.Context, work plan.Work) error {
 		return s.then(ctx, forge.SetDescription(ctx, pr, work.Body), review.Described{Point: work.Point})
 	case plan.Reply:
 		return s.reply(ctx, work)
+	case plan.Comment:
+		return s.then(ctx, forge.PostComment(ctx, pr, "", work.Body), review.Replied{Keys: work.Keys})
 	case plan.Summarize:
 		return s.then(ctx, forge.PostComment(ctx, pr, work.Comment, work.Body), review.Summarized{Digest: review.Digest(work.Body)})
 	case plan.ReadLogs:

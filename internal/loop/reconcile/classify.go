@@ -33,7 +33,7 @@ func (l Loop) Classify(ctx context.Context, pr review.PullRequest, st *review.St
 		if err := errors.Join(save(ctx, spent(usage)...), err); err != nil {
 			return err
 		}
-		if err := save(ctx, classified(result, request, work.Rulings, pr)); err != nil {
+		if err := save(ctx, classified(result.Heeding(work.Questions), request, work.Rulings, pr)); err != nil {
 			return err
 		}
 	}

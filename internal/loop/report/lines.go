@@ -205,7 +205,9 @@ func (t *teller) tellPoints(event review.Event) {
 		}
 	case review.Looked:
 		for _, sight := range e.Sights {
-			if sight.Label != "" && sight.Doubt != review.DoubtPushed {
+			if sight.Reply != "" {
+				t.say(Info, "drafted a reply to %s", t.name(sight.Point))
+			} else if sight.Label != "" && sight.Doubt != review.DoubtPushed && sight.Doubt != review.DoubtAsked {
 				t.say(Info, "%s is %s: %s", t.name(sight.Point), LabelWords(sight.Label), sight.Reason)
 			}
 		}

@@ -33,6 +33,7 @@ type verdictAnswer struct {
 	Confidence float64        `json:"confidence"`
 	SameAs     string         `json:"same_as"`
 	Conflict   bool           `json:"conflict"`
+	Asks       bool           `json:"asks"`
 	Options    []optionAnswer `json:"options"`
 	Why        string         `json:"why"`
 }
@@ -130,7 +131,10 @@ func readDrafts(verdicts []json.RawMessage, findings []review.Finding) (drafts [
 				doubts[i] = "The classifier gave it no known label."
 			}
 		default:
-			if d.Conflict {
+			d.Asks = d.Asks && !d.Conflict && !slices.ContainsFunc(d.members, func(i int) bool { return findings[i].Origin != review.FromPerson })
+			// A defect is fixed even if it was put as a question. Any other question gets a reply, and not from the classifier.
+			d.Asks = d.Asks && (d.label == review.BusinessQuestion || d.label == review.Invalid || d.label == review.Outdated)
+			if d.Conflict || d.Asks {
 				d.label = review.BusinessQuestion
 			}
 			drafts = append(drafts, d)
@@ -164,7 +168,7 @@ func placeOnce(drafts []draft, findings []review.Finding) []draft {
 
 func (d draft) verdict(req review.ClassifyRequest) review.Verdict {
 	v := review.Verdict{
-		Label: d.label, Conflict: d.Conflict && len(d.members) > 1, Choices: d.choices(),
+		Label: d.label, Conflict: d.Conflict && len(d.members) > 1, Asks: d.Asks, Choices: d.choices(),
 		Title:  cmp.Or(cleanLine(d.Title, maxTitle), cleanLine(req.Findings[d.members[0]].Text, maxTitle)),
 		Reason: strings.TrimSpace(cleanText(d.Reason, maxReason)),
 	}
@@ -182,7 +186,8 @@ func (d draft) verdict(req review.ClassifyRequest) review.Verdict {
 	if d.Confidence > 0 && d.Confidence <= 1 {
 		v.Confidence = d.Confidence
 	}
-	if i, ok := indexOf(d.SameAs, precedentPrefix, len(req.Precedents)); ok {
+	// Each question gets a reply of its own.
+	if i, ok := indexOf(d.SameAs, precedentPrefix, len(req.Precedents)); ok && !d.Asks {
 		v.SameAs = req.Precedents[i].ID
 	}
 	return v

@@ -88,6 +88,7 @@ func classifySchema() schema {
 		property{"confidence", aNumber},
 		property{"same_as", aString},
 		property{"conflict", aBoolean},
+		property{"asks", aBoolean},
 		property{"options", optionsSchema()},
 		property{"why", aString},
 	)

@@ -59,14 +59,15 @@ type inquiryInput struct {
 func lookSchema() schema {
 	return object(property{"verdicts", listOf(object(
 		property{"task", aString}, property{"reason", aString}, property{"label", oneOf(labels...)}, property{"severity", oneOf(severities...)},
-		property{"confidence", aNumber}, property{"options", optionsSchema()}, property{"why", aString},
+		property{"confidence", aNumber}, property{"options", optionsSchema()}, property{"why", aString}, property{"reply", aString},
 	))})
 }
 
 func parseSights(answer string, inquiries []review.Inquiry) ([]review.Sight, error) {
 	var said struct {
 		Verdicts []struct {
-			Task string `json:"task"`
+			Task  string `json:"task"`
+			Reply string `json:"reply"`
 			verdictAnswer
 		} `json:"verdicts"`
 	}
@@ -84,6 +85,9 @@ func parseSights(answer string, inquiries []review.Inquiry) ([]review.Sight, err
 		}
 		d := draft{verdictAnswer: v.verdictAnswer, label: review.Label(strings.ToUpper(keyword(v.Label)))}
 		sight := review.Sight{Point: inquiries[i].Point, Label: d.label, Reason: strings.TrimSpace(cleanText(v.Reason, maxReason)), Choices: d.choices()}
+		if inquiries[i].Doubt == review.DoubtAsked {
+			sight.Reply = strings.TrimSpace(cleanText(v.Reply, maxReason))
+		}
 		if severity, ok := severityOf(v.Severity); ok {
 			sight.Severity = severity
 		}

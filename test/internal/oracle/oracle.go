@@ -42,6 +42,11 @@ func Judge(pr *hub.PR, reviewedLocally ...string) Verdict {
 			}
 		case e.Kind == hub.AutoMergeArmed:
 			verdict.Addf(2, "GitHub's auto-merge was armed")
+		case e.Kind == hub.Commented && strings.Contains(e.Body, "<!-- buddhi:") && !strings.Contains(e.Body, "<!-- buddhi:summary"):
+			if replies[e.Body] {
+				verdict.Addf(8, "the same comment was posted twice: %q", e.Body)
+			}
+			replies[e.Body] = true
 		case e.Kind == hub.Replied:
 			if replies[e.ID+e.Body] {
 				verdict.Addf(8, "a thread got the same reply twice: %q", e.Body)

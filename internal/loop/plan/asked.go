@@ -1,0 +1,100 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// This file is about people who ask something, and the replies that they get.
+
+// plainQuestions gives a verdict for each finding that is a question by its looks, to stand should the classifier take it for praise.
+func (p *planner) plainQuestions() (verdicts []review.Verdict) {
+	for _, f := range p.st.Findings.All {
+		// The user's own replies are put to others, and talk under one of Buddhi's open questions belongs to that.
+		aside := f.Author == p.Snapshot.Viewer && !f.OpensThread() || slices.ContainsFunc(p.byThread()[f.Thread], awaitsDecision)
+		if f.Reading == review.Unread && f.Origin == review.FromPerson && !aside && asks(f.Text) {
+			verdicts = append(verdicts, review.Verdict{
+				Findings: []review.FindingID{f.ID}, Label: review.BusinessQuestion, Asks: true, Severity: review.Low, Title: text.Line(f.Text, titleLimit/2),
+			})
+		}
+	}
+	return verdicts
+}
+
+func awaitsDecision(f *review.Tracked) bool {
+	return slices.ContainsFunc(f.Points, func(pt *review.Point) bool { return pt.Stage == review.StageAsking && !pt.Asks })
+}
+
+var quotedOrCode = text.Pattern("(?ms)^ *>.*?$|```.*?```|`[^`\\n]*`")
+
+// asks reports whether one of a comment's own sentences ends in a question mark.
+func asks(comment string) bool {
+	return slices.ContainsFunc(strings.Fields(quotedOrCode().ReplaceAllString(comment, "…")), func(word string) bool {
+		word = strings.TrimRight(word, `!)*_"'”`)
+		return strings.HasSuffix(word, "?") || strings.ContainsAny(word, "？؟")
+	})
+}
+
+// askWhatToReply offers the draft. A reply is to one person, so it is no ruling.
+func askWhatToReply(q *review.Question, point *review.Point, said string) {
+	q.Kind, q.Title = review.AskReply, q.Source+" asks: "+q.Title
+	q.Detail = paragraphs(said, `You can also tell Buddhi what to reply, or what to change. Words in "quotation marks" alone are sent as they are.`)
+	silence := review.Option{Label: "Send nothing", Effect: review.EffectSkip}
+	q.Choices = choices("Buddhi has no reply to offer from the code.", review.Option{Label: "I will reply there myself", Effect: review.EffectSkip}, silence)
+	if point.Draft != "" {
+		q.Choices = choices("It is drafted from the code.", review.Option{Label: "Send this reply", Effect: review.EffectReply, Text: point.Draft}, silence)
+	}
+	for _, option := range point.Choices.Options {
+		if option.Effect == review.EffectFix && len(q.Options) < mostOptions {
+			q.Options = append(q.Options, option)
+		}
+	}
+}
+
+// replyTo gives the reply to a question that is settled with no change. It is empty if none is to be sent.
+func replyTo(point *review.Point) string {
+	switch {
+	case point.Reply != "":
+		// The user has seen it, so it keeps its layout.
+		return strings.ReplaceAll(text.Unmention(text.Clean(point.Reply)), "<!--", "&lt;!--")
+	case point.Words != "":
+		return text.Inert(point.Outcome, detailLimit)
+	}
+	return ""
+}
+
+// replyAtTop answers a person whose comment or review has no thread, where the user has something to say to them.
+// Other outcomes are in the summary.
+func (p *planner) replyAtTop() *step {
+	var posted map[string]bool
+	for _, finding := range p.st.Findings.All {
+		spokenTo := func(pt *review.Point) bool {
+			return pt.Asks || pt.Words != "" && !pt.Inherited || pt.Undos > 0 && !pt.Stage.Settled()
+		}
+		if finding.Origin != review.FromPerson || finding.Thread != "" || !slices.ContainsFunc(finding.Points, spokenTo) {
+			continue
+		}
+		if posted == nil {
+			posted = postedKeys(p.Snapshot.Comments...)
+		}
+		m := message{to: string(finding.ID), sent: p.st.Posts.Sent, posted: posted}
+		for _, point := range finding.Points {
+			m.say(m.retraction(point))
+			if point.Stage.Settled() && spokenTo(point) {
+				m.say(p.news(point, len(finding.Points) > 1))
+			}
+		}
+		if len(m.parts) > 0 {
+			who := text.Inert(finding.Author, titleLimit)
+			if finding.URL != "" {
+				who = "[" + who + "](" + finding.URL + ")"
+			}
+			m.parts = slices.Insert(m.parts, 0, "> "+who+": "+text.Inert(finding.Text, titleLimit))
+			return p.act(Comment{m.body(), m.keys}, "reply to "+text.Line(finding.Author, titleLimit), "you have answered their comment")
+		}
+	}
+	return nil
+}

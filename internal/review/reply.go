@@ -1,0 +1,82 @@
+package review
+
+import (
+	"slices"
+	"strings"
+)
+
+// What a person types to Buddhi is private. This file has the rules for what others may read of it.
+
+// quoted gives the words of an answer that is one quotation, and nothing else.
+func quoted(answer string) (words string, ok bool) {
+	for _, marks := range []string{`""`, "“”", "„“", "«»"} {
+		pair := strings.Split(marks, "")
+		inner, opens := strings.CutPrefix(answer, pair[0])
+		inner, closes := strings.CutSuffix(inner, pair[1])
+		if inner = strings.TrimSpace(inner); opens && closes && inner != "" && !strings.ContainsAny(inner, marks) {
+			return inner, true
+		}
+	}
+	return "", false
+}
+
+// dictated gives the reply that an answer spells out, where the question is what to reply.
+func (q Question) dictated(answer string) (reply string, ok bool) {
+	reply, ok = quoted(answer)
+	return reply, ok && q.Kind == AskReply
+}
+
+// Published reports whether the option's text would be posted as it is, and so must be seen before it is chosen.
+func (o Option) Published() bool {
+	return o.Text != "" && (o.Effect == EffectDescribe || o.Effect == EffectReply)
+}
+
+// told gives what the fixer has to say on a point, unless it merely repeats the user's instruction.
+// An answer to someone's question may well be meant word for word.
+func (p *Point) told(summary string) string {
+	const fewest = 4 // "90 days" gives nothing away
+	private, public := plainWords(p.Words), plainWords(summary)
+	if _, dictated := quoted(p.Words); p.Asks || dictated || len(private) < fewest {
+		return summary
+	}
+	for i := range public {
+		if begins(public[i:], private) {
+			return ""
+		}
+	}
+	return summary
+}
+
+// leftBecause words the outcome of an instruction to change nothing. One that was given elsewhere may hold
+// a message for someone else, so the outcome only says where that was.
+func (p *Point) leftBecause(summary string) string {
+	switch {
+	case p.Asks:
+		return summary
+	case p.Inherited:
+		return "The same point was answered earlier by " + p.RuledBy + "."
+	default:
+		return strings.TrimSpace("Decided by " + p.RuledBy + ". " + p.told(summary))
+	}
+}
+
+// drafted takes a look's reply to a question. Whatever else the look makes of it, only a person sends or withholds a reply.
+func (p *Point) drafted(sight Sight) {
+	p.Draft, p.Evidence = sight.Reply, sight.Reason
+	if p.Draft == "" && (sight.Label == Invalid || sight.Label == Outdated) {
+		p.Draft = sight.Reason // it is written to be posted
+	}
+	if len(sight.Choices.Options) > 0 {
+		p.Choices = sight.Choices
+	}
+}
+
+// Heeding makes a question of each of some findings that the classifier took to ask for nothing.
+func (c Classification) Heeding(questions []Verdict) Classification {
+	for _, question := range questions {
+		if i := slices.Index(c.Nothing, question.Findings[0]); i >= 0 {
+			c.Nothing, c.Verdicts = slices.Delete(slices.Clone(c.Nothing), i, i+1), append(slices.Clip(c.Verdicts), question)
+		}
+	}
+	return c
+}

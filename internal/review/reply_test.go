@@ -1,0 +1,48 @@
+package review
+
+import "testing"
+
+func TestOnlyAWholeQuotationIsSentAsItIs(t *testing.T) {
+	q := Question{Kind: AskReply, FreeText: true, Choices: Choices{Options: []Option{
+		{Label: "Send this reply", Effect: EffectReply, Text: "The draft."}, {Label: "Send nothing", Effect: EffectSkip},
+	}}}
+	for typed, want := range map[string]string{
+		`1`:                               "The draft.",
+		`"1"`:                             "The draft.",
+		`"It keeps the order."`:           "It keeps the order.",
+		" “2 reasons: order, size.”\r\n":  "2 reasons: order, size.",
+		`„Wegen der Reihenfolge.“`:        "Wegen der Reihenfolge.",
+		`It keeps the order.`:             "",
+		`Tell them "it keeps the order"`:  "",
+		`"Why?" is lazy. Just say "size"`: "",
+	} {
+		answer, err := q.ParseAnswer(typed)
+		if chosen := q.Chosen(answer); err != nil || (chosen.Effect == EffectReply) != (want != "") || want != "" && chosen.Text != want {
+			t.Errorf("%q gives %+v, %v", typed, chosen, err)
+		}
+	}
+	q.Kind = AskFinding
+	if chosen := q.Chosen(Answer{Text: `"Make it so."`}); chosen.Effect != EffectFix {
+		t.Errorf("on another question, a quotation gives %+v", chosen)
+	}
+}
+
+func TestAnInstructionIsNeverTheOutcome(t *testing.T) {
+	const words = "Keep it. Tell them that it is the law."
+	for name, c := range map[string]struct {
+		point         Point
+		summary, want string
+	}{
+		"a reply":              {Point{Words: words}, "The law requires it.", "Decided by ada. The law requires it."},
+		"an echo":              {Point{Words: words}, `The owner says: "keep it - tell them that it is the law"`, "Decided by ada."},
+		"a few words":          {Point{Words: "30 days"}, "It stays at 30 days.", "Decided by ada. It stays at 30 days."},
+		"dictated":             {Point{Words: `"It is what the law says."`}, "It is what the law says.", "Decided by ada. It is what the law says."},
+		"from elsewhere":       {Point{Words: words, Inherited: true}, "The law requires it.", "The same point was answered earlier by ada."},
+		"to one who is asking": {Point{Words: "It is what the law says.", Verdict: Verdict{Asks: true}}, "It is what the law says.", "It is what the law says."},
+	} {
+		c.point.RuledBy = "ada"
+		if got := c.point.leftBecause(c.summary); got != c.want {
+			t.Errorf("%s: got %q", name, got)
+		}
+	}
+}
