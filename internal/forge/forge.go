@@ -63,7 +63,8 @@ type Pulls interface {
 	// Changed cheaply reports whether a pull request may have changed since the last call.
 	// It may miss reactions, checks and edits, so it cannot replace Snapshot altogether.
 	Changed(ctx context.Context, ref review.Ref) (bool, error)
-	Summon(ctx context.Context, pr review.PullRequest, s review.Summons) error
+	// Summon posts each comment on its own, in as few requests as it can. After an error, some of the summonses may have been made.
+	Summon(ctx context.Context, pr review.PullRequest, summonses ...review.Summons) error
 	// PostReview submits a review of one commit, which neither approves nor objects. Each remark opens a thread,
 	// or joins the body where the forge cannot place it. The body's last line stays last.
 	PostReview(ctx context.Context, pr review.PullRequest, commit review.SHA, body string, remarks []review.Remark) error

@@ -56,14 +56,14 @@ func conversation(s *Scene) {
 
 func summons(s *Scene) {
 	ctx, pr, request := s.Context(), s.Snapshot().PR, review.Summons{Request: s.Login(Colleague)}
-	s.OK(s.Client.Summon(ctx, pr, review.Summons{Comment: "/review"}))
+	s.OK(s.Client.Summon(ctx, pr, review.Summons{Comment: "/review"}, review.Summons{Comment: "/improve"}))
 	s.OK(s.Client.Summon(ctx, pr, request))
 	s.Review(Colleague, s.Ref, review.ReviewCommented, s.Head, "One thing.", remark(1, "Wrong."))
 	s.OK(s.Client.Summon(ctx, pr, request))
 	s.Refused(s.Client.Summon(ctx, pr, review.Summons{Request: "nobody-at-all"}), "the reviewer has access")
 
 	got := s.Snapshot()
-	s.Equal("the summons", len(got.Comments), got.Comments[0].Body, len(got.Requests), len(got.Reviews))(1, "/review", 2, 1)
+	s.Equal("the summons", Bodies(got.Comments), len(got.Requests), len(got.Reviews))([]string{"/review", "/improve"}, 2, 1)
 	s.Equal("the second request", got.Requests[1].Reviewer.Login, got.Requests[1].ID != got.Requests[0].ID)(s.Login(Colleague), true)
 }
 

@@ -14,7 +14,16 @@ import (
 )
 
 // Summon implements forge.Pulls, with the token for summons if there is one.
-func (c *Client) Summon(ctx context.Context, pr review.PullRequest, s review.Summons) error {
+func (c *Client) Summon(ctx context.Context, pr review.PullRequest, summonses ...review.Summons) error {
+	for _, s := range summonses {
+		if err := c.summon(ctx, pr, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Client) summon(ctx context.Context, pr review.PullRequest, s review.Summons) error {
 	if s.Request == "" {
 		r := onPull(pr.Ref, "summon a reviewer to", "issues", "comments").write(http.MethodPost, fields{"body": s.Comment})
 		r.token = c.summonsToken

@@ -15,15 +15,39 @@ const (
 	describeMutation    = `mutation Describe($input: UpdatePullRequestInput!) { updatePullRequest(input: $input) { clientMutationId } }`
 )
 
-// Summon asks a reviewer for a review, with the token for summons if there is one.
-func (c *Client) Summon(ctx context.Context, pr review.PullRequest, s review.Summons) error {
+// Summon asks reviewers for a review, with the token for summons if there is one.
+func (c *Client) Summon(ctx context.Context, pr review.PullRequest, summonses ...review.Summons) error {
 	r := request{what: "summon a reviewer to " + pr.Ref.String(), repo: pr.Ref.Repo, as: c.summoner, write: true, content: 1}
-	if s.Request == "" {
-		return c.mutate(ctx, r, addCommentMutation, variables{"subjectId": pr.ID, "body": s.Comment})
+	comments := map[int]variables{}
+	for _, s := range summonses {
+		if s.Request == "" {
+			comments[len(comments)] = variables{"subjectId": pr.ID, "body": s.Comment}
+		} else if err := c.requestReview(ctx, r, pr.Ref, s.Request); err != nil {
+			return err
+		}
 	}
-	r.method, r.path = http.MethodPost, pullPath(pr.Ref)+"/requested_reviewers"
+	if r.content = len(comments); r.content == 0 {
+		return nil
+	}
+	var payloads map[string]*struct{}
+	document, vars := summonMutation.document(comments)
+	if err := c.graph(ctx, r, document, vars, &payloads); err != nil {
+		return err
+	}
+	for i := range comments {
+		if payloads[alias(i)] == nil {
+			return r.unanswered()
+		}
+	}
+	return nil
+}
+
+var summonMutation = batchMutation{operation: "Summon", field: "addComment", inputType: "AddCommentInput", selection: "clientMutationId"}
+
+func (c *Client) requestReview(ctx context.Context, r request, ref review.Ref, login string) error {
+	r.method, r.path = http.MethodPost, pullPath(ref)+"/requested_reviewers"
 	r.cure = "check that the reviewer has access to the repository, and that the token's user may ask it"
-	r.body = map[string][]string{"reviewers": {s.Request}}
+	r.body = map[string][]string{"reviewers": {login}}
 	return c.rest(ctx, r, nil)
 }
 

@@ -3,6 +3,7 @@ package github
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,19 +15,19 @@ import (
 
 const threadsPerRequest = 20
 
-// threadMutation is a mutation that is sent for many threads at once, under aliases.
-type threadMutation struct {
+// batchMutation is a mutation that is sent many times in one request, under aliases.
+type batchMutation struct {
 	operation, field, inputType, selection string
 	what                                   string
 	creates                                bool
 }
 
 var (
-	replyMutation = threadMutation{
+	replyMutation = batchMutation{
 		operation: "Reply", field: "addPullRequestReviewThreadReply", inputType: "AddPullRequestReviewThreadReplyInput",
 		selection: "comment { state }", what: "reply on a thread of ", creates: true,
 	}
-	resolveMutation = threadMutation{
+	resolveMutation = batchMutation{
 		operation: "Resolve", field: "resolveReviewThread", inputType: "ResolveReviewThreadInput",
 		selection: "thread { isResolved }", what: "resolve a thread of ",
 	}
@@ -92,7 +93,7 @@ func (w *threadWriter) resolution(write review.ThreadWrite) variables {
 }
 
 // send makes one request for all the inputs, and gives each one's own outcome.
-func (w *threadWriter) send(ctx context.Context, m threadMutation, inputs map[int]variables) map[int]error {
+func (w *threadWriter) send(ctx context.Context, m batchMutation, inputs map[int]variables) map[int]error {
 	if len(inputs) == 0 {
 		return nil
 	}
@@ -132,15 +133,13 @@ func (w *threadWriter) outcome(r request, alias string, payload threadPayload, p
 	return r.unanswered()
 }
 
-func (m threadMutation) document(inputs map[int]variables) (string, variables) {
+func (m batchMutation) document(inputs map[int]variables) (string, variables) {
 	var parameters, fields strings.Builder
 	vars := variables{}
-	for i := range threadsPerRequest {
-		if input, wanted := inputs[i]; wanted {
-			vars[alias(i)] = input
-			fmt.Fprintf(&parameters, " $%s: %s!", alias(i), m.inputType)
-			fmt.Fprintf(&fields, "%s: %s(input: $%[1]s) { %[3]s }\n", alias(i), m.field, m.selection)
-		}
+	for _, i := range slices.Sorted(maps.Keys(inputs)) {
+		vars[alias(i)] = inputs[i]
+		fmt.Fprintf(&parameters, " $%s: %s!", alias(i), m.inputType)
+		fmt.Fprintf(&fields, "%s: %s(input: $%[1]s) { %[3]s }\n", alias(i), m.field, m.selection)
 	}
 	return fmt.Sprintf("mutation %s(%s ) {\n%s}", m.operation, &parameters, &fields), vars
 }

@@ -8,16 +8,32 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
+// summon sends the comments together, and then each review request, whose refusal is about that reviewer alone.
 func (s *Session) summon(ctx context.Context, work plan.Summon) error {
+	var comments []review.Summons
+	var commented []review.Event
 	for _, reviewer := range work.Reviewers {
+		if reviewer.Summons.Request == "" {
+			comments, commented = append(comments, reviewer.Summons), append(commented, review.Summoned{Reviewer: reviewer.Name})
+		}
+	}
+	// After a wait the head may have moved, so the next plan summons the rest.
+	stale := func() bool { return s.now().Sub(s.observedAt) > freshFor }
+	if len(comments) > 0 {
+		if err := s.then(ctx, s.loop.Forge.Summon(ctx, s.snapshot.PR, comments...), commented...); err != nil || stale() {
+			return err
+		}
+	}
+	for _, reviewer := range work.Reviewers {
+		if reviewer.Summons.Request == "" {
+			continue
+		}
 		summoned := review.Summoned{Reviewer: reviewer.Name}
 		err := s.loop.Forge.Summon(ctx, s.snapshot.PR, reviewer.Summons)
-		// A refused review request is about that reviewer. A refused comment is about all of them.
-		if refused(err) && reviewer.Summons.Request != "" {
+		if refused(err) {
 			summoned.Refusal, err = describe(err), nil
 		}
-		// After a wait the head may have moved, so the next plan summons the rest.
-		if err := s.then(ctx, err, summoned); err != nil || s.now().Sub(s.observedAt) > freshFor {
+		if err := s.then(ctx, err, summoned); err != nil || stale() {
 			return err
 		}
 	}
