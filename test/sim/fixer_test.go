@@ -71,6 +71,9 @@ func (f fixer) Fix(_ context.Context, call agent.FixCall) (agent.FixReply, revie
 }
 
 func (f fixer) work(call agent.FixCall, task review.Task, mood mood) agent.Claim {
+	if task.Title == curiosity {
+		return agent.Claim{Point: task.Point, Result: agent.Left, Summary: "It is meant to be."}
+	}
 	claim := agent.Claim{Point: task.Point, Result: agent.AlreadyFixed, Summary: "Done, @codex and @claude."}
 	for _, path := range gitstore.Paths(f.filesOf(f.tree.base)) {
 		before := f.tree.Read(path)

@@ -12,6 +12,9 @@ import (
 func (s *workspace) Look(_ context.Context, req review.LookRequest) (sights []review.Sight, _ review.Usage, _ error) {
 	for _, inquiry := range req.Inquiries {
 		s.prompts = append(s.prompts, fmt.Sprint(inquiry))
+		if inquiry.Doubt == review.DoubtAsked && s.dice.chance(0.8) {
+			sights = append(sights, review.Sight{Point: inquiry.Point, Label: inquiry.Label, Reason: "I have read it.", Reply: draftReply})
+		}
 		tokens := tokensIn(fmt.Sprint(inquiry.Findings))
 		if len(tokens) == 0 || s.dice.chance(0.3) {
 			continue

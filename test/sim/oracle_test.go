@@ -34,6 +34,7 @@ func (w *world) judge() oracle.Verdict {
 	w.judgeSummonses()
 	w.judgePrompts()
 	w.judgeChatter()
+	w.judgeWords()
 	w.judgeRegrets()
 	return w.verdict
 }
@@ -89,6 +90,7 @@ func (w *world) judgeReadiness(head string, at time.Time, verb string) {
 		}
 	}
 	w.judgeHold(at, verb)
+	w.judgeCuriosity(at, verb)
 	w.judgeAppFindings(head, at, verb)
 	if !reviewed {
 		w.verdict.Addf(3, "%.7s was %s, and nobody had reviewed it", head, verb)

@@ -137,7 +137,7 @@ func (w *world) answer(q store.Question) {
 	case answer.Option == stop+1:
 		answer.Option = (stop+1)%len(q.Options) + 1
 	case q.FreeText && w.dice.chance(0.3):
-		answer.Option, answer.Text = 0, "Take the line out."
+		answer.Option, answer.Text = 0, privateWords
 	}
 	answer = w.hasty(q, answer)
 	w.logf("USER answers %q: %s", q.Title, q.Chosen(answer).Label)

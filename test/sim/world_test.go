@@ -108,6 +108,7 @@ func newWorld(ctx context.Context, c *cast) (*world, error) {
 	w.hub.SetFaults(w.fault)
 	w.scheduleMeddling()
 	w.scheduleHold()
+	w.scheduleCuriosity()
 	w.scheduleRegrets()
 	if w.db, err = store.OpenMemory(ctx); err != nil {
 		return nil, err
