@@ -126,9 +126,12 @@ func (s Screen) options(choices review.Choices) string {
 		if i == choices.Starred && choices.Why != "" {
 			out.WriteString(s.Hang(indent, Faint, "Recommended: "+oneLine(choices.Why)))
 		}
-		// A description is published word for word, so it is seen before it is chosen.
-		if option.Effect == review.EffectDescribe && option.Text != "" {
-			out.WriteString(s.firstLines(s.Hang(indent+"  ", Plain, text.Cut(option.Text, blockLimit)), optionLines, indent+"  "))
+		if option.Published() {
+			draft := s.Hang(indent+"  ", Plain, text.Cut(option.Text, blockLimit))
+			if option.Effect == review.EffectDescribe { // a reply is short, and all of it is new
+				draft = s.firstLines(draft, optionLines, indent+"  ")
+			}
+			out.WriteString(draft)
 		}
 	}
 	return out.String()
