@@ -99,7 +99,7 @@ func TestPromise4TheFixesWaitOnABranchUntilTheUserAgrees(t *testing.T) {
 		t.Fatal(err)
 	}
 	check := w.untouched()
-	t.Log(w.Run("review").Want(ok, "acme/shop@cart", "since main", "reviewed and clean", "-_ = err", "+return err", "on the branch buddhi/cart"))
+	w.Run("review").Want(ok, "acme/shop@cart", "since main", "reviewed and clean", "-_ = err", "+return err", "on the branch buddhi/cart")
 	result := clitest.JSON[reviewlocal.Result](w.Run("review", "--json").Want(ok))
 	check()
 	if result.Outcome != review.PhaseReady || result.ReviewedHead != result.Fixes.Commits[0] || w.launches(agent.RoleReview) != 2 {
@@ -143,9 +143,8 @@ func TestTakingTheFixesAfterTheUserHasMovedOn(t *testing.T) {
 		then        func(world)
 		refusal     string
 	}{
-		"another commit":     {then: func(w world) { w.commit("more.txt", "More.\n") }},
+		"amended, and more":  {then: func(w world) { w.Git("commit", "-q", "--amend", "-m", "Reworded"); w.commit("more.txt", "More.\n") }},
 		"another edit":       {then: func(w world) { w.Write("README.md", "Edited.\n") }},
-		"reworded":           {then: func(w world) { w.Git("commit", "-q", "--amend", "-m", "Reworded") }},
 		"merged by hand":     {then: func(w world) { w.Git("merge", "-q", "buddhi/cart") }},
 		"committed since":    {uncommitted: true, then: func(w world) { w.commit("cart.txt", clitest.Bug) }},
 		"the same lines":     {then: func(w world) { w.commit("cart.txt", "log(err)\n") }, refusal: "you have since changed"},
@@ -201,16 +200,18 @@ func TestTheBaseIsFoundInAnyCheckout(t *testing.T) {
 			w.commit("deep.txt", "Deep.\n")
 			clone(w, "clone", "-q", "--depth=1", "file://"+w.Checkout)
 		}, "origin/cart"},
-		"a branch on a branch": {func(w *world) {
-			w.commit("keep.txt", clitest.Doubt)
-			w.Git("switch", "-qc", "above", "--track", "cart")
-		}, "cart"},
+		"a partial clone": {func(w *world) {
+			w.Git("config", "uploadpack.allowFilter", "true")
+			w.commit("README.md", "The base's text is never checked out.\n")
+			w.Git("switch", "-q", "main")
+			clone(w, "clone", "-qb", "cart", "--filter=blob:none", "file://"+w.Checkout)
+		}, "origin/main"},
 		"a branch called buddhi": {func(w *world) { w.Git("branch", "buddhi") }, "main"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := offline(t)
 			c.before(&w)
-			if name != "no remote" {
+			if name != "no remote" && name != "a partial clone" {
 				w.Run("review").Want(ok, "nothing to review")
 			}
 			w.commit("cart.txt", clitest.Bug)
@@ -259,13 +260,11 @@ func TestAnAnswerGoesOnWithTheWorkAsItWas(t *testing.T) {
 	for _, args := range [][]string{{"status"}, {"status", "checkout@cart"}, {"inbox"}, {"explain"}, {"stop"}, {"digest"}, {"logs"}} {
 		if said := w.Run(args...).Want(ok, "checkout@cart").String(); strings.Contains(said, "#") || strings.Contains(said, "review-pr") {
 			t.Error(said)
-		} else {
-			t.Log(said)
 		}
 	}
 	w.Git("switch", "-q", "main")
 	check := w.untouched()
-	t.Log(w.Run("answer", "1", "1").Want(ok, "checkout@cart"))
+	w.Run("answer", "1", "1").Want(ok, "checkout@cart")
 	check()
 	w.want("the fix", w.Git("show", "buddhi/cart:keep.txt"), "90 days")
 }
