@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/buddhi/buddhi/internal/app/background"
 	"github.com/buddhi/buddhi/internal/base/text"
@@ -85,7 +86,8 @@ func (c *command) propose(ctx context.Context, reviews []store.PR) (ref review.R
 	here, err := c.Target.Here(ctx, c.app)
 	ref = review.Ref{Repo: here.Repo, Number: numberFor(work, reviews), Work: work.Where}
 	if ref.Name == "" {
-		ref.Repo = review.Repo{Host: review.NoHost, Owner: work.Where.Checkout, Name: text.Line(filepath.Base(work.Root), 100)}
+		name := strings.ReplaceAll(text.Line(filepath.Base(work.Root), 100), " ", "-") // people type it
+		ref.Repo = review.Repo{Host: review.NoHost, Owner: work.Where.Checkout, Name: name}
 	}
 	return ref, p, err
 }
