@@ -49,6 +49,8 @@ type Job struct {
 	Closing func(ui.Screen, report.Report) string
 	// Tidy, if it is set, is called under the lease once the pull request is merged or closed.
 	Tidy func(context.Context) error
+	// AfterPush, if it is set, may give a line to show once a commit has been pushed.
+	AfterPush func(context.Context, review.SHA) string
 	// Company is zero for a loop that has the process to itself.
 	Company Company
 }
@@ -195,6 +197,11 @@ func (r *run) begin(ctx context.Context, asker *asker) (*reconcile.Session, erro
 	r.Loop.OnEntry = func(entry review.Entry, st *review.State) {
 		for _, line := range report.Lines(entry, st) {
 			r.view.Line(line)
+		}
+		if pushed, ok := entry.Event.(review.Pushed); ok && pushed.Result == review.PushLanded && r.AfterPush != nil {
+			if line := r.AfterPush(ctx, st.Branch.Head); line != "" {
+				r.view.Say(report.Info, "%s", line)
+			}
 		}
 		if callers != nil {
 			callers(entry, st)

@@ -46,7 +46,7 @@ func (c command) job(ctx context.Context) (_ looprun.Job, _ review.PullRequest, 
 	job := looprun.Job{
 		App: c.app, Streams: looprun.Progress(c.streams, c.JSON), Ref: c.pr.Ref, Title: checked.snapshot.PR.Title,
 		Review: checked.Review, Loop: checked.loop, Launch: c.launch(checked.Settings),
-		Resummon: c.Loop.resummon, TakeStar: c.Demo, Logged: c.inBackground, Tidy: c.tidy,
+		Resummon: c.Loop.resummon, TakeStar: c.Demo, Logged: c.inBackground, Tidy: c.tidy, AfterPush: c.behind(checked.snapshot.PR),
 	}
 	if !c.Demo {
 		job.Again = "buddhi review-pr " + c.pr.Ref.String()
