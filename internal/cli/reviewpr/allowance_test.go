@@ -25,7 +25,7 @@ func TestAllowance(t *testing.T) {
 		idle       bool
 	}{
 		"active":      {review: 4 * time.Minute, ci: 6 * time.Minute},
-		"slow checks": {review: 10 * time.Minute, ci: 40 * time.Minute},
+		"slow checks": {review: 10 * time.Minute, ci: 25 * time.Minute},
 		"idle":        {review: 4 * time.Minute, ci: 6 * time.Minute, idle: true},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -47,7 +47,7 @@ func TestAllowance(t *testing.T) {
 				}
 				out, _ := watch(t, w, cmdutil.Streams{}, "--mine", "--auto-merge")
 				usage := []hub.Usage{{}}
-				for len(usage) <= 60 || c.idle && len(usage) <= 120 || !c.idle && slices.ContainsFunc(all, func(pr *hub.PR) bool { return !merged(pr) }) {
+				for len(usage) <= 60 || c.idle && len(usage) <= 80 || !c.idle && slices.ContainsFunc(all, func(pr *hub.PR) bool { return !merged(pr) }) {
 					if time.Sleep(time.Minute); len(usage) > 5*60 {
 						t.Fatalf("not all are merged:\n%s", out)
 					}

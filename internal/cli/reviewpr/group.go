@@ -295,7 +295,7 @@ func tell[T Result | Left](g *group, m *member, key string, tone report.Tone, wo
 func ending(r Result) (report.Tone, string) {
 	words := loopview.Verdict(r.Outcome, r.Why)
 	for _, q := range r.Questions {
-		words += fmt.Sprintf(" · `buddhi answer %d ANSWER`", q.Number)
+		words += fmt.Sprintf(" · `buddhi answer %d ANSWER`: %s", q.Number, q.Title)
 	}
 	switch {
 	case r.Stopped:
