@@ -38,8 +38,11 @@ func (a *App) Loop(ctx context.Context, client forge.Forge, person string, r Rev
 		return reconcile.Loop{}, err
 	}
 	loop, err := a.loop(ctx, person, r, clones, client.PushRules)
-	loop.Forge = client
-	return loop, err
+	if err != nil {
+		return loop, err
+	}
+	loop.Forge, loop.Policy.Machine = client, a.machine(loop.Decider.Store)
+	return loop, nil
 }
 
 // loop is all of a loop but where its work comes from.

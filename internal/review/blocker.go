@@ -62,6 +62,7 @@ const (
 	ActFailing      BlockerKind = "failing"
 	UpdateFailed    BlockerKind = "update"
 	BaseKeepsMoving BlockerKind = "updates"
+	OtherLoop       BlockerKind = "other-loop"
 	MergeDropped    BlockerKind = "unmerged"
 )
 

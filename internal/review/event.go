@@ -36,7 +36,7 @@ var eventKinds = []eventKind{
 	kindOf[Heard](), kindOf[GaveUp](), kindOf[Seen](), kindOf[Dismissed](), kindOf[Classified](),
 	kindOf[Decided](), kindOf[Answered](), kindOf[Undone](), kindOf[Withdrawn](), kindOf[Fixed](), kindOf[Updated](),
 	kindOf[Pushed](), kindOf[Audited](), kindOf[ConsentNeeded](), kindOf[Described](), kindOf[Replied](),
-	kindOf[Summarized](), kindOf[ChecksSeen](), kindOf[LogRead](), kindOf[Reran](), kindOf[Disarmed](), kindOf[MergeAsked](),
+	kindOf[Summarized](), kindOf[Named](), kindOf[ChecksSeen](), kindOf[LogRead](), kindOf[Reran](), kindOf[Disarmed](), kindOf[MergeAsked](),
 	kindOf[StateSeen](), kindOf[BranchSettled](), kindOf[Ignored](), kindOf[Unreadable](),
 	kindOf[BaseSeen](), kindOf[Cleared](), kindOf[Reopened](), kindOf[DraftSeen](),
 	kindOf[Placed](), kindOf[Looked](), kindOf[Reconsidered](), kindOf[RefusedAsBehind](),

@@ -20,7 +20,9 @@ type Policy struct {
 	// NoSandbox says that nothing would confine the pull request's code, so that to run it takes the user's consent.
 	NoSandbox bool
 	// Resident says that one process stays with the pull request, so that work can go on while it waits.
-	Resident  bool
+	Resident bool
+	// Machine tells this installation from the user's others, and outlasts its database. Without one, the loop makes and heeds no claim.
+	Machine   string
 	MaxRounds int
 	// MaxUSD and MaxTime bound model cost and the time of agents and tests. Zero is no limit.
 	MaxUSD  float64

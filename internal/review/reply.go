@@ -31,17 +31,32 @@ func (o Option) Published() bool {
 	return o.Text != "" && (o.Effect == EffectDescribe || o.Effect == EffectReply)
 }
 
+// typed gives the user's own words on a point: the last answer, and the ruling, which outlasts an answer about a failed fix.
+func (p *Point) typed() []string {
+	all := []string{p.Words}
+	if p.Ruling != nil {
+		all = append(all, p.Ruling.words())
+	}
+	return slices.DeleteFunc(all, func(words string) bool { return words == "" })
+}
+
+// Instructed reports whether the agents that work on a point are given words that the user typed.
+func (p *Point) Instructed() bool { return len(p.typed()) > 0 }
+
 // told gives what the fixer has to say on a point, unless it merely repeats the user's instruction.
 // An answer to someone's question may well be meant word for word.
 func (p *Point) told(summary string) string {
 	const fewest = 4 // "90 days" gives nothing away
-	private, public := plainWords(p.Words), plainWords(summary)
-	if _, dictated := quoted(p.Words); p.Asks || dictated || len(private) < fewest {
-		return summary
-	}
-	for i := range public {
-		if begins(public[i:], private) {
-			return ""
+	public := plainWords(summary)
+	for _, words := range p.typed() {
+		private := plainWords(words)
+		if _, dictated := quoted(words); p.Asks || dictated || len(private) < fewest {
+			continue
+		}
+		for i := range public {
+			if begins(public[i:], private) {
+				return ""
+			}
 		}
 	}
 	return summary

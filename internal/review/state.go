@@ -49,7 +49,9 @@ func (st *State) Apply(entry Entry) {
 		st.FirstAt = entry.At
 	}
 	st.Seq++
-	st.LastAt = entry.At
+	if !routine(entry.Event) {
+		st.LastAt = entry.At
+	}
 	entry.Event.apply(st, entry.At)
 }
 

@@ -39,7 +39,7 @@ func (e Fixed) apply(st *State, _ time.Time) {
 			point.Stage, point.Commit, point.Outcome = StageUnpushed, result.Commit, point.told(result.Detail)
 			st.Branch.Unpushed.add(result.Checked)
 		case result.Outcome == FixMoot:
-			point.Stage, point.Outcome = StageSkipped, "A later push has settled it. "+result.Detail
+			point.Stage, point.Outcome = StageSkipped, "A later push has settled it. "+point.told(result.Detail)
 			point.Head, point.moot = st.Branch.Head, true
 		case result.Outcome == FixLeft:
 			point.Stage, point.Outcome = StageSkipped, point.leftBecause(result.Detail)

@@ -11,6 +11,9 @@ type Posts struct {
 	// Closed holds when each thread was settled by being resolved, by the loop or by anyone.
 	Closed        map[string]time.Time
 	SummaryDigest string
+	// Loop is the name in the loop's claims, and Claim the last that the forge confirmed.
+	Loop  string
+	Claim Claim
 }
 
 // Replied lists the replies and resolutions that the forge confirmed.
@@ -32,10 +35,15 @@ func (e Replied) apply(st *State, at time.Time) {
 // Summarized says that the summary comment has the text with this digest.
 type Summarized struct {
 	Digest string `json:"digest"`
+	Claim  Claim  `json:"claim,omitzero"`
+	// OnlyClaim is true when it was written for its claim alone.
+	OnlyClaim bool `json:"only_claim,omitempty"`
 }
 
-func (Summarized) kind() string                   { return "summarized" }
-func (e Summarized) apply(st *State, _ time.Time) { st.Posts.SummaryDigest = e.Digest }
+func (Summarized) kind() string { return "summarized" }
+func (e Summarized) apply(st *State, _ time.Time) {
+	st.Posts.SummaryDigest, st.Posts.Claim = e.Digest, e.Claim
+}
 
 // Placed ties a local reviewer's finding to the thread that its posting opened.
 type Placed struct {

@@ -21,6 +21,7 @@ const (
 	ActDescribe     ActionKind = "describe"
 	ActReply        ActionKind = "reply"
 	ActSummarize    ActionKind = "summarize"
+	ActClaim        ActionKind = "claim"
 	ActReadLogs     ActionKind = "read-logs"
 	ActRerun        ActionKind = "re-run"
 	ActDisarm       ActionKind = "disarm"

@@ -84,6 +84,8 @@ type stage struct {
 	// server is nil if the story is told on the command line.
 	server *server
 	db     func() *store.Store
+	// others holds those who have run Buddhi with a database of their own.
+	others map[string]bool
 
 	now  *clock.Virtual
 	tick time.Duration
@@ -114,7 +116,7 @@ type trap struct {
 }
 
 func newStage(tb testing.TB, w *clitest.World, tick time.Duration) *stage {
-	s := &stage{World: w, tb: tb, now: w.Clock.(*clock.Virtual), tick: tick, db: sync.OnceValue(w.Store)}
+	s := &stage{World: w, tb: tb, now: w.Clock.(*clock.Virtual), tick: tick, db: sync.OnceValue(w.Store), others: map[string]bool{}}
 	w.Clock, w.Model.Clock = s, s
 	w.Hub.SetFaults(s.spring)
 	return s
@@ -195,7 +197,7 @@ func (s *stage) play(story string) {
 		reviewedLocally = []string{s.pr.Head()}
 	}
 	for _, pr := range s.prs {
-		if verdict := oracle.Judge(pr, reviewedLocally...); len(verdict) > 0 {
+		if verdict := oracle.JudgeLoops(pr, 1+len(s.others), reviewedLocally...); len(verdict) > 0 {
 			s.failf("%v", verdict)
 		}
 	}

@@ -16,14 +16,16 @@ import (
 // doings are the steps of the user, of time and of GitHub itself.
 func (s *stage) doings() map[string]func(args []string) {
 	return map[string]func([]string){
-		"buddhi":    s.buddhi,
-		"serve":     s.server.runFor,
-		"git":       func(args []string) { s.Git(args...) },
-		"write":     func(args []string) { s.Write(args[0], args[1]+"\n") },
-		"set":       func(args []string) { s.Env[args[0]] = args[1] },
-		"remember":  func([]string) { s.checkout = s.readCheckout() },
-		"interrupt": func([]string) { s.interrupt() },
-		"pass":      func(args []string) { s.pass(s.duration(args[0])) },
+		"buddhi":        s.buddhi,
+		"as":            s.as,
+		"lose-database": s.loseDatabase,
+		"serve":         s.server.runFor,
+		"git":           func(args []string) { s.Git(args...) },
+		"write":         func(args []string) { s.Write(args[0], args[1]+"\n") },
+		"set":           func(args []string) { s.Env[args[0]] = args[1] },
+		"remember":      func([]string) { s.checkout = s.readCheckout() },
+		"interrupt":     func([]string) { s.interrupt() },
+		"pass":          func(args []string) { s.pass(s.duration(args[0])) },
 		// "turn-to N" makes the steps that follow about another pull request.
 		"turn-to": func(args []string) { s.pr = s.Repo.PR(s.number(args[0])) },
 		// "after 6m STEP"

@@ -27,6 +27,8 @@ type Rehearsal struct {
 	Summon    []string         `json:"summon"`
 	Questions []shape.Question `json:"questions"`
 	AutoMerge bool             `json:"auto_merge"`
+	// OtherLoop names a loop that has the pull request. A real run would first wait for that to stop.
+	OtherLoop string `json:"other_loop,omitempty"`
 	plan.Readiness
 	Launches int     `json:"launches"`
 	CostUSD  float64 `json:"cost_usd"`
@@ -51,7 +53,7 @@ func (c command) dryRun(ctx context.Context) error {
 	r := Rehearsal{
 		PR: c.pr.Ref.String(), DryRun: true, AutoMerge: in.State.Orders.Merges(job.Settings.AutoMerge), Readiness: plan.Check(in),
 		Findings: report.Of(c.pr.Ref, in.State, review.Status{}).Findings,
-		Summon:   []string{}, Launches: spent.Launches, CostUSD: spent.USD,
+		Summon:   []string{}, Launches: spent.Launches, CostUSD: spent.USD, OtherLoop: plan.OtherLoop(in),
 	}
 	for _, reviewer := range r.Reviewers {
 		if reviewer.Standing == review.NotAsked {
@@ -96,6 +98,9 @@ func (r Rehearsal) layout(s ui.Screen) string {
 
 func (r Rehearsal) steps() []string {
 	var steps []string
+	if r.OtherLoop != "" {
+		steps = append(steps, "stand back, and do the rest only if "+r.OtherLoop+" stops or goes quiet")
+	}
 	if len(r.Summon) > 0 {
 		steps = append(steps, "summon "+strings.Join(r.Summon, ", "))
 	}

@@ -12,8 +12,11 @@ import (
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/app/background"
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/target"
+	"github.com/buddhi/buddhi/internal/loop/reconcile"
+	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )
 
@@ -33,7 +36,7 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "stop [PR]",
 		Short:   "End a loop",
-		Long:    "End a loop, with any agent or test that it is running. Its questions stay in the\ninbox, and review-pr goes on from where it was.\n\n" + target.TrackedHelp,
+		Long:    "End a loop, with any agent or test that it is running. Its questions stay in the\ninbox, and review-pr goes on from where it was. Someone else's loop may then\ntake the pull request over.\n\n" + target.TrackedHelp,
 		Example: "  buddhi stop 12\n  buddhi stop --all",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -75,7 +78,7 @@ func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options, a
 	groups := background.Groups(folders)
 	// A group would take up again a pull request that rests for now.
 	resting := !o.all && len(groups) > 0 && !prs[0].Status.Phase.Final()
-	asked := slices.DeleteFunc(prs, func(pr store.PR) bool { return !resting && !background.Running(a, pr) })
+	asked := slices.DeleteFunc(slices.Clone(prs), func(pr store.PR) bool { return !resting && !background.Running(a, pr) })
 	if o.all && len(groups) > 0 {
 		// Their loops end with them and are not marked as stopped, so that the same command goes on with all.
 		if err := endGroups(ctx, a, groups); err != nil {
@@ -95,12 +98,38 @@ func run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o options, a
 		fmt.Fprintf(notes, "Stopped the loop on %s.\n", pr.Ref)
 		stopped = append(stopped, pr.Ref.String())
 	}
+	for _, pr := range prs {
+		if left, err := handOver(ctx, a, o.target, db, pr); err != nil {
+			fmt.Fprintf(streams.Err, "buddhi: other loops may still stand back from %s, so run this again: %s\n", pr.Ref, text.Clean(err.Error()))
+		} else if left {
+			fmt.Fprintf(notes, "Other loops may now take over %s.\n", pr.Ref)
+		}
+	}
 	if !o.json {
 		return nil
 	}
 	return cmdutil.PrintJSON(streams.Out, struct {
 		PRs []string `json:"prs"`
 	}{stopped})
+}
+
+// handOver is for a loop that has exited to wait for an answer, or was killed. One that is stopped while it runs hands over by itself.
+func handOver(ctx context.Context, a *app.App, where target.Flags, db *store.Store, listed store.PR) (bool, error) {
+	if listed.Status.Phase.Ended() || listed.Status.URL == "" {
+		return false, nil
+	}
+	st, err := reconcile.Load(ctx, db, listed.Ref)
+	if err != nil {
+		return false, err
+	}
+	if claim := st.Posts.Claim; claim.Loop == "" || claim.Stance == review.Left || a.Clock.Now().After(claim.At.Add(claim.Stance.Lasts())) {
+		return false, nil
+	}
+	pr, err := target.Flags{Cwd: where.Cwd}.Resolve(ctx, a, listed.Status.URL)
+	if err != nil {
+		return false, err
+	}
+	return a.HandOver(ctx, pr.Client, listed.Ref, st)
 }
 
 // request leaves alone a loop that has ended meanwhile, unless evenResting is set.

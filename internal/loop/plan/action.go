@@ -85,6 +85,9 @@ type Comment struct {
 type Summarize struct {
 	Comment string // empty when there is none yet
 	Body    string
+	// Claim is what the body hides. With OnlyClaim, that is all that it is written for.
+	Claim     review.Claim
+	OnlyClaim bool
 }
 
 // ReadLogs fetches the logs of failed checks.
@@ -151,9 +154,15 @@ func (Audit) kind() review.ActionKind        { return review.ActAudit }
 func (Describe) kind() review.ActionKind     { return review.ActDescribe }
 func (Reply) kind() review.ActionKind        { return review.ActReply }
 func (Comment) kind() review.ActionKind      { return review.ActReply }
-func (Summarize) kind() review.ActionKind    { return review.ActSummarize }
 func (ReadLogs) kind() review.ActionKind     { return review.ActReadLogs }
 func (Rerun) kind() review.ActionKind        { return review.ActRerun }
 func (Disarm) kind() review.ActionKind       { return review.ActDisarm }
 func (Merge) kind() review.ActionKind        { return review.ActMerge }
 func (DeleteBranch) kind() review.ActionKind { return review.ActDeleteBranch }
+
+func (s Summarize) kind() review.ActionKind {
+	if s.OnlyClaim {
+		return review.ActClaim
+	}
+	return review.ActSummarize
+}

@@ -83,7 +83,7 @@ func (p *planner) replyAtTop() *step {
 		m := message{to: string(finding.ID), sent: p.st.Posts.Sent, posted: posted}
 		for _, point := range finding.Points {
 			m.say(m.retraction(point))
-			if point.Stage.Settled() && spokenTo(point) {
+			if point.Stage.Settled() && spokenTo(point) && !p.toldByAnother(finding, point) {
 				m.say(p.news(point, len(finding.Points) > 1))
 			}
 		}
@@ -93,7 +93,7 @@ func (p *planner) replyAtTop() *step {
 				who = "[" + who + "](" + finding.URL + ")"
 			}
 			m.parts = slices.Insert(m.parts, 0, "> "+who+": "+text.Inert(finding.Text, titleLimit))
-			return p.act(Comment{m.body(), m.keys}, "reply to "+text.Line(finding.Author, titleLimit), "you have answered their comment")
+			return p.act(Comment{p.body(m, finding), m.keys}, "reply to "+text.Line(finding.Author, titleLimit), "you have answered their comment")
 		}
 	}
 	return nil

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -36,8 +35,4 @@ func (m *message) retraction(point *review.Point) (subject, words string) {
 		return "", ""
 	}
 	return review.Digest(m.to, told), "That answer was taken back, so this is open again."
-}
-
-func (m *message) body() string {
-	return review.Marked(strings.Join(m.parts, "\n\n"), strings.Join(m.keys, ","))
 }

@@ -66,6 +66,7 @@ type planner struct {
 	pr       review.PullRequest
 	threads  map[string]*review.Thread
 	seats    []seat
+	claims   claims
 	blockers []*blocker
 	// stops is the kernel's reasons not to go on.
 	stops []buddhi.Stop
@@ -84,6 +85,7 @@ func newPlanner(in Inputs) *planner {
 	for i := range in.Snapshot.Threads {
 		p.threads[in.Snapshot.Threads[i].ID] = &in.Snapshot.Threads[i]
 	}
+	p.claims = p.readClaims()
 	p.reported = p.withoutUnrelated(in.Observation.CI)
 	p.seats, p.Observation.CI = p.seatPanel(), withoutCasualties(p.withoutIgnored(p.reported))
 	p.stops = limitsOf(p.Policy).Check(progressOf(p.st))
@@ -102,7 +104,7 @@ type step struct {
 	// blocker is what question is about; without one, nothing is asked.
 	blocker  *blocker
 	question review.Question
-	// postponed is work that waits for the day's model budget. It is listed, and raises no question.
+	// postponed is work that waits for the day's model budget, or for another loop. It is listed, and raises no question.
 	postponed *blocker
 	// unsure marks a wait that says nothing about whether an earlier blocker still stands.
 	unsure bool
@@ -114,7 +116,7 @@ func Next(in Inputs) Plan {
 	next := first(
 		p.takeOrders, p.incomplete,
 		p.seeResolved, p.journalUndos, p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.placeFindings, p.seeMessages, p.seeTarget, p.seeChecks,
-		p.journalAnswers, p.dismissSettled, p.readThreadAnswers, p.closeQuestions, p.shareQuota,
+		p.journalAnswers, p.standBack, p.dismissSettled, p.readThreadAnswers, p.closeQuestions, p.shareQuota,
 	)
 	if next == nil {
 		next = p.prepare(first(
@@ -135,10 +137,13 @@ func first(rules ...func() *step) *step {
 	return nil
 }
 
-// prepare does what must come before a step: its question and, before a rest, the release of reservations and the summary.
+// prepare does what must come before a step: the claim, its question and, before a rest, the release of reservations and the summary.
 func (p *planner) prepare(next *step) *step {
 	if len(next.record) > 0 {
 		return next
+	}
+	if s := p.claim(next); s != nil {
+		return s
 	}
 	if s := p.syncQuestions(next); s != nil {
 		return s

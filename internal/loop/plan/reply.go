@@ -80,12 +80,14 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 			}
 			write.Fixed = write.Fixed || point.Stage == review.StageFixed
 			m.say(m.retraction(point))
-			m.say(p.news(point, finding.Prose && len(finding.Points) > 1))
+			if !p.toldByAnother(finding, point) {
+				m.say(p.news(point, finding.Prose && len(finding.Points) > 1))
+			}
 			m.say(p.reminder(point, thread))
 		}
 	}
 	if keys = m.keys; len(keys) > 0 {
-		write.Body = m.body()
+		write.Body = p.body(m, findings...)
 	}
 	if chatter && !p.Snapshot.Rules.ThreadResolution {
 		return write, keys
@@ -130,7 +132,7 @@ func (p *planner) news(point *review.Point, named bool) (subject, words string) 
 	case point.Stage.Settled():
 		words = ending(point)
 	case p.askedOnThread(point):
-		return string(point.Asked.ID), askOnThread(point.Asked.Question)
+		return string(point.Asked.ID), askOnThread(point)
 	default:
 		return subject, ""
 	}
@@ -184,12 +186,16 @@ func ending(point *review.Point) string {
 	}
 }
 
-func askOnThread(q review.Question) string {
+func askOnThread(point *review.Point) string {
+	q := point.Asked.Question
 	var b strings.Builder
 	fmt.Fprintf(&b, "This needs a person's decision: **%s**\n\n", text.Inert(q.Title, titleLimit))
 	if reason, diff := q.Held(); diff != "" {
 		const mostLines = 60
-		fmt.Fprintf(&b, "%s\n\n%s\n", text.Inert(reason, detailLimit), text.Fenced("diff", text.FirstLines(diff, mostLines)))
+		if point.Instructed() {
+			reason = "" // the verifier may quote the user in it
+		}
+		b.WriteString(paragraphs(text.Inert(reason, detailLimit), text.Fenced("diff", text.FirstLines(diff, mostLines))) + "\n")
 	}
 	for i, option := range q.Options {
 		fmt.Fprintf(&b, "%d. %s", i+1, text.Inert(option.Label, titleLimit))

@@ -23,6 +23,8 @@ func (p *planner) dismissSettled() *step {
 			events = append(events, review.Dismissed{Finding: finding.ID, Why: "A later push runs the check again."})
 		case p.resolved(finding) && (finding.OpensThread() || finding.At.Before(p.st.FirstAt)):
 			events = append(events, review.Dismissed{Finding: finding.ID, Why: "The thread was resolved by " + thread.ResolvedBy.Login + ".", Resolved: true})
+		case len(finding.Points) == 0 && p.closedByAnother(finding):
+			events = append(events, review.Dismissed{Finding: finding.ID, Why: "Another loop has answered it."})
 		case finding.Origin == review.FromPerson && rewritten()[finding.ID]:
 			events = append(events, review.Dismissed{Finding: finding.ID, Why: "It has been rewritten."})
 		}
@@ -70,6 +72,8 @@ func (p *planner) settled(point *review.Point) bool {
 		case finding.Origin == review.FromCI:
 			rerun := point.Stage == review.StageToFix && !point.Reactivated && finding.Seq < p.st.Branch.TheirPush
 			settled = rerun || p.passesNow(finding)
+		case !point.Reactivated && p.closedByAnother(finding):
+			settled = true
 		default:
 			// A thread may have been resolved because a fix was ordered, or made. That does not cover its failure, or its loss.
 			ordered := point.Reactivated || slices.ContainsFunc(p.byThread()[finding.Thread], mayOrder)

@@ -9,31 +9,29 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-const (
-	summaryKey = "summary"
-	// summaryLimit leaves room under the forge's 65,536 characters.
-	summaryLimit = 60_000
-)
+// summaryLimit leaves room under the forge's 65,536 characters.
+const summaryLimit = 60_000
 
 // summarize brings the one summary comment up to date, at a rest that is worth a write.
 func (p *planner) summarize(rest *step) *step {
-	news := len(p.st.Findings.Points) > 0 || rest.phase.Ended() || rest.blocker != nil
+	claim := p.claimAt(rest)
+	news := len(p.st.Findings.Points) > 0 || p.holds() && claim.Stance != p.ownClaim().Stance || rest.phase.Ended() || rest.blocker != nil
 	if rest.unsure || !news || p.Snapshot.Forge.Local {
 		return nil
 	}
-	work := Summarize{Body: review.Marked(p.summary(rest), summaryKey)}
-	if review.Digest(work.Body) == p.st.Posts.SummaryDigest {
+	work := p.summaryWith(p.summary(rest), claim, false)
+	if shown := p.claims.own.comment; review.Digest(work.Body) == p.st.Posts.SummaryDigest || shown != nil && sameText(shown.Body, work.Body) {
 		return nil
 	}
-	for _, comment := range p.Snapshot.Comments {
-		if key, ok := review.MarkerOf(comment.Body); ok && key == summaryKey && comment.Mine {
-			if sameText(comment.Body, work.Body) {
-				return nil
-			}
-			work.Comment = comment.ID
-		}
-	}
 	return p.optional(work, "update the summary comment", "the record has changed")
+}
+
+func (p *planner) summaryWith(words string, claim review.Claim, onlyClaim bool) Summarize {
+	work := Summarize{Body: review.Marked(words, claim.Key()), Claim: claim, OnlyClaim: onlyClaim}
+	if shown := p.claims.own.comment; shown != nil {
+		work.Comment = shown.ID
+	}
+	return work
 }
 
 func (p *planner) summary(rest *step) string {

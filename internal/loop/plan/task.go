@@ -63,7 +63,7 @@ func (p *planner) talkOn(thread *review.Thread) []review.Said {
 		switch finding := read[c.ID]; {
 		case finding != nil:
 			said = review.Said{Author: finding.Author, Origin: finding.Origin, Text: finding.Text}
-		case c.Mine && marked && !tampered:
+		case marked && (c.Mine || c.Author.Writer) && !tampered:
 			said.Origin = review.FromBuddhi
 		case c.Author.Bot && !afterStranger && !tampered:
 			said.Origin = review.FromApp

@@ -132,10 +132,10 @@ func (w *world) next() Plan {
 			w.Reservations = nil
 		case Act:
 			summary, ok := do.Work.(Summarize)
-			if !ok {
+			if !ok || summary.OnlyClaim {
 				return next
 			}
-			w.journal(review.Summarized{Digest: review.Digest(summary.Body)})
+			w.journal(review.Summarized{Digest: review.Digest(summary.Body), Claim: summary.Claim})
 		case nil:
 			if next.Rests() {
 				return next

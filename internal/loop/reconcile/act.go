@@ -117,7 +117,7 @@ func (s *Session) work(ctx context.Context, work plan.Work) error {
 	case plan.Comment:
 		return s.then(ctx, forge.PostComment(ctx, pr, "", work.Body), review.Replied{Keys: work.Keys})
 	case plan.Summarize:
-		return s.then(ctx, forge.PostComment(ctx, pr, work.Comment, work.Body), review.Summarized{Digest: review.Digest(work.Body)})
+		return s.then(ctx, forge.PostComment(ctx, pr, work.Comment, work.Body), review.Summarized{Digest: review.Digest(work.Body), Claim: work.Claim, OnlyClaim: work.OnlyClaim})
 	case plan.ReadLogs:
 		return s.readLogs(ctx, work.Checks)
 	case plan.Rerun:

@@ -21,6 +21,28 @@ type Patience struct {
 
 // Run steps until the pull request has an ending, or people have kept it waiting too long. It gives the last status.
 func (s *Session) Run(ctx context.Context, patience Patience) (review.Status, error) {
+	status, err := s.run(ctx, patience)
+	// A loop that waits for its person keeps the pull request, since the answer starts it again.
+	if err != nil || status.Phase == review.PhaseBlocked {
+		s.leave(ctx)
+	}
+	return status, err
+}
+
+// leaveWithin keeps an interrupted loop from lingering. Should the forge take longer, the claim runs out by itself.
+const leaveWithin = 5 * time.Second
+
+// leave lets other loops take over at once, even if ctx is done.
+func (s *Session) leave(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), leaveWithin)
+	defer cancel()
+	act, due := plan.Leave(plan.Inputs{Snapshot: s.snapshot, Observation: s.observation, State: s.state, Policy: s.loop.Policy, Pack: s.loop.Decider.Pack, Now: s.now()})
+	if due && s.begin(ctx, act.Began) == nil {
+		_ = s.then(ctx, s.work(ctx, act.Work), review.Ended{Action: act.Action})
+	}
+}
+
+func (s *Session) run(ctx context.Context, patience Patience) (review.Status, error) {
 	if patience.Tick == 0 {
 		patience.Tick = time.Second
 	}

@@ -27,6 +27,11 @@ func (v *Verdict) Addf(promise int, format string, args ...any) {
 
 // Judge reads a pull request's history. reviewedLocally lists the commits that a local reviewer may stand behind.
 func Judge(pr *hub.PR, reviewedLocally ...string) Verdict {
+	return JudgeLoops(pr, 1, reviewedLocally...)
+}
+
+// JudgeLoops is Judge for several loops that share no database, of which each may have a summary.
+func JudgeLoops(pr *hub.PR, loops int, reviewedLocally ...string) Verdict {
 	var verdict Verdict
 	reviewed, replies, summaries := slices.Clone(reviewedLocally), map[string]bool{}, 0
 	for _, e := range pr.Events() {
@@ -53,7 +58,7 @@ func Judge(pr *hub.PR, reviewedLocally ...string) Verdict {
 			}
 			replies[e.ID+e.Body] = true
 		case e.Kind == hub.Commented && strings.Contains(e.Body, "<!-- buddhi:summary"):
-			if summaries++; summaries > 1 {
+			if summaries++; summaries > loops {
 				verdict.Addf(8, "a second summary was posted")
 			}
 		}

@@ -1,0 +1,30 @@
+package stories
+
+import (
+	"cmp"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// as does a step as someone else, or as the user on another machine: "as maintainer STEP" or "as author@laptop STEP".
+// Each has a database and a cache of their own.
+func (s *stage) as(args []string) {
+	env, db, interrupt := maps.Clone(s.Env), s.db, s.interrupt
+	who, machine, _ := strings.Cut(args[0], "@")
+	home := filepath.Join(s.Home, cmp.Or(machine, who))
+	s.Env["GH_TOKEN"], s.Env["GH_ENTERPRISE_TOKEN"] = s.Hub.Token(who), s.Hub.Token(who)
+	s.Env["XDG_STATE_HOME"], s.Env["XDG_CACHE_HOME"] = filepath.Join(home, "state"), filepath.Join(home, "cache")
+	s.db, s.others[args[0]] = sync.OnceValue(s.Store), true
+	s.step(args[1:])
+	s.Env, s.db, s.interrupt = env, db, interrupt
+}
+
+// loseDatabase starts the user on an empty database, in the same place.
+func (s *stage) loseDatabase([]string) {
+	s.must(s.db().Close())
+	s.must(os.RemoveAll(s.Folders().State))
+	s.db = sync.OnceValue(s.Store)
+}

@@ -1,0 +1,11 @@
+not_on_server: the story runs two command lines
+files: {cart.txt: "_ = err\n"}
+reviewers: {copilot: {delay: 3m}}
+story: |
+  after 1m interrupt
+  buddhi review-pr --auto-merge
+  says Stopped
+  as maintainer buddhi review-pr 1 --auto-merge
+  merged
+  times summoned 2
+  times replied 1
