@@ -11,7 +11,7 @@ type hold struct{ from, until time.Time }
 
 func (w *world) scheduleHold() {
 	d := newDice(w.seed, 11)
-	if !d.chance(0.15) {
+	if w.obliging || !d.chance(0.15) {
 		return
 	}
 	label := pick(d, "do-not-merge/hold", "DO NOT MERGE", "status: on hold", "S-blocked", "🚧 WIP")
