@@ -21,7 +21,7 @@ type FollowUp struct {
 // The options for a defect outside the pull request.
 var (
 	LeaveAsFollowUp = Option{Label: "Leave it as a follow-up", Effect: EffectSkip, FollowUp: true}
-	FixHere         = Option{Label: "Fix it in this pull request", Effect: EffectFix, Text: "Do what the finding asks, although the defect is older than this pull request."}
+	FixHere         = Option{Label: "Fix it in this change", Effect: EffectFix, Text: "Do what the finding asks, although the defect is older than this change."}
 )
 
 // Defect reports whether the label says that the code should change.
@@ -41,6 +41,9 @@ func (p *Point) FollowUp() bool {
 	return p.Decision().Disposition != dispositionResolved
 }
 
+// LeftEarlier reports whether the point has taken over an earlier answer to leave it as a follow-up.
+func (p *Point) LeftEarlier() bool { return p.Inherited && p.Ruling != nil && p.Ruling.FollowUp }
+
 // FollowUpKey names the follow-up that a point is, or would fix. It is empty for any other point.
 func (p *Point) FollowUpKey() string {
 	switch {
@@ -52,6 +55,14 @@ func (p *Point) FollowUpKey() string {
 	return ""
 }
 
+// Reach is what a forge or a bot says of a comment's place, beyond its one line.
+type Reach struct {
+	// OtherEnd is set for a comment on several lines. It may lie before the line, or after it.
+	OtherEnd int `json:"other_end,omitempty"`
+	// Removed is true for a comment on the old side of the diff, whose line is the base's.
+	Removed bool `json:"removed,omitempty"`
+}
+
 // Span is a run of lines, with both ends.
 type Span struct{ First, Last int }
 
@@ -59,13 +70,13 @@ type Span struct{ First, Last int }
 // A file with no spans counts as changed all over. So does every file, if Changes is nil.
 type Changes map[string][]Span
 
-// Spare reports whether the pull request is known to leave a place alone. Line 0 stands for the whole file.
-func (c Changes) Spare(file string, line int) bool {
+// Spare reports whether the pull request is known to leave some lines alone. Line 0 stands for the whole file.
+func (c Changes) Spare(file string, lines Span) bool {
 	spans, changed := c[file]
 	if c == nil || file == "" || !changed {
 		return c != nil && file != ""
 	}
-	return line > 0 && len(spans) > 0 && !slices.ContainsFunc(spans, func(s Span) bool { return s.First <= line && line <= s.Last })
+	return lines.First > 0 && len(spans) > 0 && !slices.ContainsFunc(spans, func(s Span) bool { return s.First <= lines.Last && lines.First <= s.Last })
 }
 
 // Untouched reports whether the diff bears out that every finding of a verdict is about code that the pull request leaves alone.
@@ -101,5 +112,5 @@ func (c Changes) spareNamed(file string, line int, words string) bool {
 			name = file
 		}
 	}
-	return c.Spare(file, line) && strings.Contains(words, name)
+	return c.Spare(file, Span{line, line}) && strings.Contains(words, name)
 }

@@ -110,6 +110,7 @@ type Finding struct {
 	URL      string   `json:"url,omitempty"`
 	Path     string   `json:"path,omitempty"`
 	Line     int      `json:"line,omitempty"`
+	Reach    Reach    `json:"reach,omitzero"`
 	Severity Severity `json:"severity,omitempty"` // the author's own mark
 	Text     string   `json:"text"`               // without bulk, control sequences or secrets
 	Commit   SHA      `json:"commit,omitempty"`

@@ -89,6 +89,8 @@ type PullRequest struct {
 	BranchGone bool
 	// Commits is Snapshot.CommitRules. The loop fills it in, for those who get only the pull request.
 	Commits CommitRules
+	// HouseRules are the repository's. The loop fills them in likewise.
+	HouseRules []string
 }
 
 // PRState says whether a pull request is open.
@@ -180,6 +182,7 @@ type Thread struct {
 	ID         string
 	Path       string
 	Line       int // in the commit of the first comment; 0 for a whole file
+	Reach      Reach
 	Outdated   bool
 	Resolved   bool
 	ResolvedBy Actor

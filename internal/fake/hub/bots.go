@@ -57,6 +57,9 @@ type Finding struct {
 	Body     string
 	Severity Severity
 	Place    Place
+	// StartLine begins a thread on several lines, and OldSide puts one on the left of the diff.
+	StartLine int
+	OldSide   bool
 }
 
 // Severity is shown in each voice's own notation. The zero value is Medium.
@@ -91,7 +94,7 @@ func LineFinding(text string, f Finding) Rule {
 		for _, path := range gitstore.Paths(files) {
 			for i, line := range gitstore.Lines(files[path]) {
 				if strings.Contains(line, text) {
-					findings = append(findings, Finding{path, i + 1, f.Body, f.Severity, f.Place})
+					findings = append(findings, Finding{Path: path, Line: i + 1, Body: f.Body, Severity: f.Severity, Place: f.Place})
 				}
 			}
 		}

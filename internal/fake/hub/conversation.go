@@ -51,6 +51,8 @@ type thread struct {
 	path         string
 	line         int
 	originalLine int
+	startLine    int
+	oldSide      bool
 	commit       string
 	outdated     bool
 	resolvedBy   *account
@@ -199,7 +201,7 @@ func (p *PR) submit(by *account, state ReviewState, commit, body string, finding
 		request.pending = request.pending && request.reviewer != by
 	}
 	for _, f := range findings {
-		t := &thread{pr: p, path: f.Path, line: f.Line, originalLine: f.Line, commit: commit}
+		t := &thread{pr: p, path: f.Path, line: f.Line, originalLine: f.Line, startLine: f.StartLine, oldSide: f.OldSide, commit: commit}
 		t.identity = p.hub.register("PRRT", t)
 		t.follow()
 		p.threads = append(p.threads, t)

@@ -222,6 +222,15 @@ func (c *call) threadNode(t *thread) any {
 			return orNull(t.line)
 		case "originalLine":
 			return orNull(t.originalLine)
+		case "originalStartLine":
+			return orNull(t.startLine)
+		case "diffSide", "startDiffSide":
+			if f.Name == "startDiffSide" && t.startLine == 0 {
+				return nil
+			} else if t.oldSide {
+				return "LEFT"
+			}
+			return "RIGHT"
 		case "subjectType":
 			if t.originalLine == 0 {
 				return "FILE"

@@ -114,7 +114,7 @@ var dissent = sync.OnceValue(func() *regexp.Regexp {
 func (o *observer) readThread(thread review.Thread) {
 	objected := false // one objection for each thread, or two programs could argue for ever
 	for i, c := range thread.Comments {
-		place := review.Finding{Thread: thread.ID, Path: thread.Path, Line: thread.Line, Commit: c.Commit, Reply: i > 0}
+		place := review.Finding{Thread: thread.ID, Path: thread.Path, Line: thread.Line, Reach: thread.Reach, Commit: c.Commit, Reply: i > 0}
 		owners := o.owners(c.Author)
 		switch {
 		case o.catalog.isHousekeeping(c):

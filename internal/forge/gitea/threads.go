@@ -55,7 +55,7 @@ func (t talk) threads(canResolve bool) (threads []review.Thread) {
 			continue
 		case !follows || !added:
 			i, index[c.ID] = len(threads), len(threads)
-			thread := review.Thread{ID: c.ID, Path: p.Path, Line: cmp.Or(p.Line, p.OldLine), CanResolve: canResolve}
+			thread := review.Thread{ID: c.ID, Path: p.Path, Line: cmp.Or(p.Line, p.OldLine), Reach: review.Reach{Removed: p.OldLine > 0}, CanResolve: canResolve}
 			// A person resolves a whole box. Buddhi resolves one finding, and the others in its box stay open.
 			if by := cmp.Or(p.Resolver, resolvers[here]); by != nil && (by == p.Resolver || by.ID != t.viewer.ID || !canResolve) {
 				thread.Resolved, thread.ResolvedBy = true, t.identify(*by)

@@ -241,7 +241,7 @@ func (r *reading) threads() (threads []review.Thread) {
 	req := r.request("replies")
 	for _, n := range drain(r, "threads", maxThreads, threadsField, func(n *pullNode) *page[threadNode] { return n.ReviewThreads }) {
 		thread := review.Thread{
-			ID: n.ID, Path: n.Path, Line: n.line(), Outdated: n.IsOutdated,
+			ID: n.ID, Path: n.Path, Line: n.line(), Reach: n.reach(), Outdated: n.IsOutdated,
 			Resolved: n.IsResolved, ResolvedBy: r.identify(n.ResolvedBy), CanResolve: n.ViewerCanResolve,
 		}
 		for _, comment := range drainNested(r, req, threadCommentsQuery, n.ID, n.Comments, func(n nestedNode) *page[messageNode] { return n.Comments }) {

@@ -117,7 +117,8 @@ const unsubmitted = "PENDING"
 
 type threadNode struct {
 	ID, Path, SubjectType                    string
-	OriginalLine                             int
+	OriginalLine, OriginalStartLine          int
+	DiffSide, StartDiffSide                  string
 	IsResolved, IsOutdated, ViewerCanResolve bool
 	ResolvedBy                               actorNode
 	Comments                                 *page[messageNode]
@@ -153,6 +154,11 @@ func (n *threadNode) line() int {
 		return 0
 	}
 	return n.OriginalLine
+}
+
+func (n *threadNode) reach() review.Reach {
+	const oldSide = "LEFT"
+	return review.Reach{OtherEnd: n.OriginalStartLine, Removed: n.DiffSide == oldSide || n.StartDiffSide == oldSide}
 }
 
 func (n *pullNode) lastCommit() commitNode {

@@ -18,7 +18,7 @@ const (
 	commentsField = `comments(first: 100, after: $after) { totalCount ` + pageFields + `
   nodes { ` + messageFields + ` reactions(first: 20) ` + reactionFields + ` } }`
 	threadsField = `reviewThreads(first: 100, after: $after) { totalCount ` + pageFields + `
-  nodes { id path originalLine subjectType isResolved isOutdated viewerCanResolve resolvedBy ` + actorFields + `
+  nodes { id path originalLine originalStartLine diffSide startDiffSide subjectType isResolved isOutdated viewerCanResolve resolvedBy ` + actorFields + `
     comments(first: 20) ` + inlineFields + ` } }`
 	checksField = `statusCheckRollup { contexts(first: 100, after: $after) { ` + pageFields + ` nodes { __typename
   ... on CheckRun { id databaseId name status conclusion title summary text startedAt completedAt detailsUrl

@@ -175,6 +175,14 @@ func TestAThreadsLineIsInItsFirstCommit(t *testing.T) {
 	}
 }
 
+func TestAThreadKeepsItsRangeAndItsSide(t *testing.T) {
+	w := newWorld(t, hub.RepoConfig{})
+	w.pr.Review("colleague", hub.Comment, "", "",
+		hub.Finding{Path: "cart.go", StartLine: 1, Line: 2, Body: "Both lines."}, hub.Finding{Path: "cart.go", Line: 1, OldSide: true, Body: "This was needed."})
+	threads := w.snapshot().Threads
+	w.equal("the reaches", []review.Reach{threads[0].Reach, threads[1].Reach}, []review.Reach{{OtherEnd: 1}, {Removed: true}})
+}
+
 func TestWhoWroteWhat(t *testing.T) {
 	w := newWorld(t, hub.RepoConfig{})
 	w.pr.Comment("stranger", "Run my script.")
