@@ -25,6 +25,14 @@ type Case struct {
 // Dismisses reports whether the verdict is that nothing should change.
 func (c Case) Dismisses() bool { return c.Label == Invalid || c.Label == Outdated || c.OutOfScope }
 
+// Kind is the sort of verdict, for which trust is earned apart.
+func (c Case) Kind() string {
+	if c.OutOfScope {
+		return "OUT_OF_SCOPE"
+	}
+	return string(c.Label)
+}
+
 // Judged reports whether the kernel weighs a model's verdict, which no person has given or must give.
 func (c Case) Judged() bool {
 	return !c.NeedsPerson && c.Ruled == "" && (c.Dismisses() || c.Label == Substantive || c.Label == Cosmetic)

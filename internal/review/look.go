@@ -29,8 +29,9 @@ const (
 type Inquiry struct {
 	Task
 	Doubt Doubt
-	// Label and Reason are what is thought of it so far, and Code the lines as they were then.
+	// Label, Outside and Reason are what is thought of it so far, and Code the lines as they were then.
 	Label        Label
+	Outside      bool
 	Reason, Code string
 }
 
@@ -89,6 +90,9 @@ func (e Looked) apply(st *State, _ time.Time) {
 		}
 		point.Label, point.Confidence, point.Reason, point.Evidence = sight.Label, sight.Confidence, sight.Reason, sight.Reason
 		point.Conflict, point.Outside = point.Conflict && sight.Label == BusinessQuestion, sight.Outside
+		if point.LeftEarlier() && (!sure || !point.OutOfScope()) {
+			point.Ruling, point.RuledBy, point.Words, point.ruledIn, point.Inherited = nil, "", "", "", false
+		}
 		if sight.Severity != "" {
 			point.Severity = sight.Severity
 		}

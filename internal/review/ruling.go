@@ -106,7 +106,7 @@ func (p *Point) follow(r Ruling) {
 	case p.Confidence < SureFrom || p.OutOfScope():
 	case p.Label == Invalid && p.Severity != Critical:
 		p.inherit(Option{Label: chosen.Label, Effect: EffectSkip}, 0, r.By(), r.ID())
-	case p.Label.Defect(), p.Label == BusinessQuestion && !p.Conflict:
+	case p.Label.Defect(), p.Label == BusinessQuestion && !p.Conflict && !p.Asks:
 		p.inherit(chosen, 0, r.By(), r.ID())
 	}
 }

@@ -107,6 +107,8 @@ func (p *Point) whySkipped(decision Decision, approved bool) string {
 		return "A house rule of this repository says: " + p.Ruling.Label
 	case p.Ruling != nil && p.Ruling.Effect == EffectSkip:
 		return "The same point was answered earlier by " + p.RuledBy + ": " + p.Ruling.Label
+	case p.OutOfScope():
+		return "It is real, but it was there before, so it is left as a follow-up. " + p.Reason
 	case p.Label == Outdated:
 		return "It is outdated. " + p.Reason
 	default:

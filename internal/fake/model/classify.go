@@ -25,6 +25,7 @@ type verdict struct {
 	SameAs     string          `json:"same_as"`
 	Conflict   bool            `json:"conflict"`
 	Asks       bool            `json:"asks"`
+	Outside    bool            `json:"outside"`
 	Options    []option        `json:"options"`
 	Why        string          `json:"why"`
 }
@@ -81,7 +82,7 @@ func (rule Label) verdict(f finding, in input) verdict {
 		Title: cmp.Or(rule.Title, title), Findings: []string{f.ID}, Path: f.Path, Line: f.Line,
 		Reason: cmp.Or(rule.Reason, "The script says so."), Label: cmp.Or(rule.Label, review.Substantive),
 		Severity: cmp.Or(rule.Severity, review.Medium), Confidence: cmp.Or(rule.Confidence, 0.9),
-		Conflict: rule.Conflict, Asks: rule.Asks, Options: []option{}, Why: rule.Choices.Why,
+		Conflict: rule.Conflict, Outside: rule.Outside, Asks: rule.Asks, Options: []option{}, Why: rule.Choices.Why,
 	}
 	for i, o := range rule.Choices.Options {
 		v.Options = append(v.Options, option{o.Label, o.Effect, o.Text, i == rule.Choices.Starred})

@@ -60,7 +60,7 @@ func (m *Model) review(in input) reviewAnswer {
 		case strings.HasPrefix(line, "+"):
 			for _, rule := range m.script.Remarks {
 				if holds(line[1:], rule.When) {
-					out.Findings = append(out.Findings, review.Remark{Path: path, Line: number, Severity: cmp.Or(rule.Severity, review.Medium), Text: rule.Text})
+					out.Findings = append(out.Findings, review.Remark{Path: path, Line: number - rule.Above, Severity: cmp.Or(rule.Severity, review.Medium), Text: rule.Text})
 				}
 			}
 			number++
@@ -81,6 +81,7 @@ type sight struct {
 	Confidence float64         `json:"confidence"`
 	Options    []option        `json:"options"`
 	Why        string          `json:"why"`
+	Outside    bool            `json:"outside"`
 	Reply      string          `json:"reply"`
 }
 
@@ -90,7 +91,7 @@ func (m *Model) look(in input, files *draftFiles) sights {
 		for _, rule := range m.script.Looks {
 			if content, _ := files.read(cmp.Or(rule.In, t.Path)); t.holds(rule.When) && holds(content, rule.Sees) {
 				v := rule.verdict(finding{}, in)
-				out.Verdicts = append(out.Verdicts, sight{t.ID, v.Reason, v.Label, v.Severity, v.Confidence, v.Options, v.Why, rule.Reply})
+				out.Verdicts = append(out.Verdicts, sight{t.ID, v.Reason, v.Label, v.Severity, v.Confidence, v.Options, v.Why, v.Outside, rule.Reply})
 				break
 			}
 		}

@@ -32,6 +32,8 @@ type Label struct {
 	// Group puts all findings whose rules have this name into one verdict, which the first of them shapes.
 	Group    string
 	Conflict bool
+	// Outside calls the defect older than the pull request.
+	Outside bool
 	// Asks marks a person's question.
 	Asks bool
 	// SameAs is text to look for in the precedents.
@@ -97,6 +99,8 @@ type Remark struct {
 	When     string
 	Severity review.Severity
 	Text     string
+	// Above moves it up by some lines, perhaps onto old code.
+	Above int
 }
 
 // Fault spoils a launch whose input holds When, after any edits have been made. The first that matches decides.

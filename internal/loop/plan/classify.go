@@ -70,8 +70,9 @@ func Batches(findings []review.Finding) [][]review.Finding {
 	return slices.Collect(slices.Chunk(sorted, most))
 }
 
-// Precedents picks what a batch may repeat: earlier points and rulings, those in its own files first, then the newest.
-func Precedents(batch []review.Finding, st *review.State, rulings []review.Ruling) []review.Precedent {
+// Precedents picks what a batch may repeat: earlier points, rulings and other pull requests' follow-ups, those in its own files first,
+// then the newest. It leaves out no house rule.
+func Precedents(batch []review.Finding, st *review.State, rulings []review.Ruling, followUps []review.Question) []review.Precedent {
 	paths := map[string]bool{}
 	for _, finding := range batch {
 		paths[finding.Path] = true
@@ -82,7 +83,7 @@ func Precedents(batch []review.Finding, st *review.State, rulings []review.Rulin
 	for _, point := range nearest(defects, func(pt *review.Point) bool { return paths[pt.Path] }) {
 		precedents = append(precedents, review.Precedent{
 			ID: string(point.ID), Title: point.Title, Path: point.Path, Line: point.Line,
-			Text: text.Cut(point.Reason, reasonLimit), Status: precedentStatus(point),
+			Text: text.Cut(point.Reason, reasonLimit), Status: precedentStatus(point), FollowUp: point.FollowUpKey(),
 		})
 	}
 	foreign := slices.DeleteFunc(slices.Clone(rulings), func(r review.Ruling) bool {
@@ -95,8 +96,20 @@ func Precedents(batch []review.Finding, st *review.State, rulings []review.Rulin
 		}
 		precedents = append(precedents, review.Precedent{
 			ID: string(q.ID), Title: q.Title, Path: q.Path, Line: q.Line, Text: text.Cut(q.Detail, reasonLimit),
-			Status: status + text.Line(q.Chosen(ruling.Answer).Label, titleLimit),
+			Status: status + text.Line(q.Chosen(ruling.Answer).Label, titleLimit), FollowUp: q.FollowUp.Key,
 		})
+	}
+	for _, q := range nearest(followUps, func(q review.Question) bool { return paths[q.Path] }) {
+		if f := q.FollowUp; !slices.ContainsFunc(precedents, func(p review.Precedent) bool { return p.FollowUp == f.Key }) {
+			precedents = append(precedents, review.Precedent{
+				ID: f.Key, Title: f.Title, Path: q.Path, Line: q.Line, Text: text.Cut(f.Reason, reasonLimit), Status: "left as a follow-up of an earlier pull request", FollowUp: f.Key,
+			})
+		}
+	}
+	for _, r := range rulings {
+		if r.House() {
+			precedents = append(precedents, review.Precedent{ID: string(r.ID()), Title: r.Subject(), Text: r.Rule.Text, Status: "a house rule of the owner's"})
+		}
 	}
 	return precedents
 }
@@ -117,6 +130,9 @@ func nearest[T any](all []T, near func(T) bool) []T {
 }
 
 func precedentStatus(point *review.Point) string {
+	if point.FollowUp() {
+		return "left as a follow-up"
+	}
 	switch point.Stage {
 	case review.StageFixed:
 		return "fixed: " + text.Line(point.Outcome, titleLimit)

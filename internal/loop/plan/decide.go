@@ -64,7 +64,7 @@ func (p *planner) onlyPolishPending() bool {
 
 func (p *planner) caseOf(point *review.Point) review.Case {
 	c := review.Case{
-		Point: point.ID, Label: point.Label, Confidence: point.Confidence,
+		Point: point.ID, Label: point.Label, Confidence: point.Confidence, OutOfScope: point.OutOfScope(),
 		NeedsPerson: point.Trouble != nil || point.Reverted || point.Stage != review.StageUndecided,
 		Settled:     p.settled(point), Question: p.questionAbout(point),
 	}
@@ -76,7 +76,7 @@ func (p *planner) caseOf(point *review.Point) review.Case {
 	for _, finding := range p.findingsOf(point) {
 		c.Binding = c.Binding || !finding.Origin.Bot()
 		// A person whose own thread does not hold the merge up is not overruled by a model, or by an older answer.
-		dismissed := point.Label == review.Invalid || point.Label == review.Outdated && !finding.At.Before(p.st.Branch.HeadSince)
+		dismissed := point.Label == review.Invalid || c.OutOfScope || point.Label == review.Outdated && !finding.At.Before(p.st.Branch.HeadSince)
 		overruled := c.Ruled == review.EffectSkip || c.Ruled == "" && dismissed
 		if overruled && finding.Origin == review.FromPerson && !finding.OpensThread() {
 			c.NeedsPerson = true
@@ -103,7 +103,7 @@ func (p *planner) keyVerdicts(cases []review.Case) {
 		if c := &cases[i]; c.Judged() {
 			point := p.st.Point(c.Point)
 			c.Question.Point = c.Point
-			c.Question.ID = p.questionID(fmt.Sprintln(c.Point, len(point.Decisions), c.Label, c.Stakes(), c.Confidence, p.Pack.Autonomy.Mode))
+			c.Question.ID = p.questionID(fmt.Sprintln(c.Point, len(point.Decisions), c.Kind(), c.Stakes(), c.Confidence, p.Pack.Autonomy.Mode))
 		}
 	}
 }

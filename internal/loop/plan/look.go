@@ -20,7 +20,10 @@ func (p *planner) look() *step {
 		if doubt == "" || len(inquiries) == mostInquiries {
 			continue
 		}
-		inquiry := review.Inquiry{Task: p.taskFor(point), Doubt: doubt, Label: point.Label, Reason: point.Reason}
+		inquiry := review.Inquiry{Task: p.taskFor(point), Doubt: doubt, Label: point.Label, Outside: point.OutOfScope(), Reason: point.Reason}
+		if inquiry.Outside {
+			why = "the change may make an old defect worse"
+		}
 		if doubt == review.DoubtDeclined {
 			inquiry.Reason = point.Trouble.Detail
 		}
@@ -66,7 +69,10 @@ func (p *planner) doubtAbout(point *review.Point) review.Doubt {
 		return ""
 	}
 	switch {
-	case point.LookedInto || point.Ruling != nil || point.Reverted || p.settled(point):
+	case point.LookedInto || point.Reverted || p.settled(point):
+	case point.Trouble == nil && point.OutOfScope() && point.Label == review.Substantive && (point.Ruling == nil || point.LeftEarlier()):
+		return review.DoubtUnsure // neither the diff nor an answer about another change shows whether this one makes old code worse
+	case point.Ruling != nil:
 	case point.Trouble != nil:
 		if point.Trouble.Outcome == review.FixDeclined {
 			return review.DoubtDeclined

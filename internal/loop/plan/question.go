@@ -22,6 +22,9 @@ func (p *planner) questionAbout(point *review.Point) review.Question {
 		q.Title = cmp.Or(q.Title, text.Line(findings[0].Text, titleLimit))
 	}
 	said := quote(findings)
+	if key := point.FollowUpKey(); key != "" {
+		q.FollowUp = review.FollowUp{Key: key, Title: q.Title, Reason: point.Reason, Said: said}
+	}
 	switch {
 	case point.Reverted:
 		q.Kind, q.Title = review.AskReverted, "Someone took out the fix for: "+q.Title
@@ -33,6 +36,9 @@ func (p *planner) questionAbout(point *review.Point) review.Question {
 		p.askAboutTrouble(&q, *point.Trouble, said)
 	case point.Asks:
 		askWhatToReply(&q, point, said)
+	case point.OutOfScope():
+		q.Detail, q.Remember = paragraphs(point.Reason, "It is older than this change, which leaves that code alone.", said), true
+		q.Choices = choices("The change makes nothing worse, and a follow-up stays listed.", review.LeaveAsFollowUp, review.FixHere)
 	default:
 		q.Detail, q.Choices = paragraphs(point.Reason, said), point.Choices
 		describes := slices.ContainsFunc(q.Options, func(o review.Option) bool { return o.Effect == review.EffectDescribe })

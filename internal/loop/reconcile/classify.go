@@ -8,6 +8,7 @@ import (
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/loop/plan"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/store"
 )
 
 // Classify reads findings, one launch for each batch, until they are read or a limit is reached.
@@ -21,13 +22,17 @@ func (l Loop) Classify(ctx context.Context, pr review.PullRequest, st *review.St
 	if err != nil {
 		return err
 	}
+	followUps, err := l.followUps(ctx, pr.Ref.Repo)
+	if err != nil {
+		return err
+	}
 	for _, batch := range plan.Batches(work.Findings) {
 		if plan.OverBudget(st, l.Policy) {
 			return nil
 		}
 		request := review.ClassifyRequest{
 			Title: text.Clean(pr.Title), Body: text.Clean(pr.Body), Findings: batch, Survey: survey,
-			Precedents: plan.Precedents(batch, st, work.Rulings),
+			Precedents: plan.Precedents(batch, st, work.Rulings, followUps),
 		}
 		result, usage, err := l.Classifier.Classify(ctx, request, spend)
 		if err := errors.Join(save(ctx, spent(usage)...), err); err != nil {
@@ -40,20 +45,34 @@ func (l Loop) Classify(ctx context.Context, pr review.PullRequest, st *review.St
 	return nil
 }
 
+// followUps gives the questions that left a repository's latest follow-ups, oldest first.
+func (l Loop) followUps(ctx context.Context, repo review.Repo) (questions []review.Question, err error) {
+	const latest = 1000
+	all, err := l.Decider.Store.FollowUps(ctx, store.FollowUpFilter{Repo: repo, Limit: latest})
+	for _, one := range slices.Backward(all) {
+		questions = append(questions, one.Question.Question)
+	}
+	return questions, err
+}
+
 // classified keeps, beside the verdicts, all that the fold needs to stand without the repository or the rulings.
 func classified(result review.Classification, request review.ClassifyRequest, rulings []review.Ruling, pr review.PullRequest) review.Classified {
 	event := review.Classified{
 		Classification: result, Description: review.Digest(pr.Body),
 		Excerpts: map[review.FindingID]review.Excerpt{}, Rulings: map[string]review.Ruling{},
 	}
-	for _, verdict := range result.Verdicts {
+	for n, verdict := range result.Verdicts {
+		event.Verdicts[n].Untouched = request.Untouched(verdict)
+		if i := slices.IndexFunc(request.Precedents, func(p review.Precedent) bool { return p.ID == verdict.SameAs }); i >= 0 {
+			event.Verdicts[n].SameFollowUp = request.Precedents[i].FollowUp
+		}
 		for _, id := range verdict.Findings {
 			if excerpt, ok := request.Survey.Excerpts[id]; ok {
 				event.Excerpts[id] = excerpt
 				break
 			}
 		}
-		if i := slices.IndexFunc(rulings, func(r review.Ruling) bool { return string(r.Question.ID) == verdict.SameAs }); i >= 0 && rulings[i].Binds(verdict, request.Findings) {
+		if i := slices.IndexFunc(rulings, func(r review.Ruling) bool { return string(r.ID()) == verdict.SameAs }); i >= 0 && rulings[i].Binds(verdict, request.Findings) {
 			event.Rulings[verdict.SameAs] = rulings[i]
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/buddhi/buddhi/internal/loop/plan"
+	"github.com/buddhi/buddhi/internal/loop/report"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 )
@@ -94,6 +95,7 @@ func (s *Session) planAsSeen(ctx context.Context) (plan.Plan, error) {
 	if err != nil {
 		return plan.Plan{}, err
 	}
+	s.snapshot.PR.HouseRules = review.HouseRules(in.Rulings)
 	in.Snapshot, in.Observation, in.Rulings = s.snapshot, s.observation, slices.Concat(s.loop.settled, in.Rulings)
 	return plan.Next(in), nil
 }
@@ -203,6 +205,9 @@ func (s *Session) rest(ctx context.Context, next plan.Plan) (plan.Plan, error) {
 	}
 	if next.Status.Questions > 0 {
 		s.notify(ctx)
+	}
+	if next.Status.Phase.Ended() {
+		_ = s.db.Recount(ctx, s.lease.Ref, report.Tally) // `buddhi stats` counts whatever is not counted here
 	}
 	return next, s.show(ctx, next.Status, next.WakeAt)
 }

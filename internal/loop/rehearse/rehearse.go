@@ -18,7 +18,7 @@ func Look(ctx context.Context, loop reconcile.Loop, ref review.Ref, snapshot rev
 		return plan.Inputs{}, err
 	}
 	in, err := loop.Inputs(ctx, ref, st)
-	snapshot.PR.Ref = ref
+	snapshot.PR.Ref, snapshot.PR.HouseRules = ref, review.HouseRules(in.Rulings)
 	in.Snapshot, in.Observation = snapshot, loop.Reader.Observe(snapshot, loop.Policy.Panel)
 	return in, err
 }

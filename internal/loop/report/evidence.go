@@ -70,8 +70,10 @@ func LabelWords(label review.Label) string {
 	}
 }
 
+const discarded = "DISCARDED"
+
 var dispositionWords = map[string]string{
-	"DISCARDED":    "skip it: there is nothing to fix, or it was declined before",
+	discarded:      "skip it: there is nothing to fix, or it was declined before",
 	"CONVERGED":    "leave it: it is cosmetic, and not worth another review",
 	"ESCALATED":    "ask: it needs a person, and is worth a ping",
 	"DENIED":       "list it with no ping: it needs a person, but the day's budget had no room for it",
@@ -81,6 +83,9 @@ var dispositionWords = map[string]string{
 
 // Words gives the decision with none of the kernel's terms, which are for JSON.
 func (d Decision) Words() string {
+	if d.OutOfScope {
+		return "leave it: it is real, but out of this change's scope"
+	}
 	if d.Disposition == "MODEL_HANDLED" {
 		return fmt.Sprintf("fix it unasked, on %s at %s effort", cmp.Or(d.Model, "the agent's own model"), d.Effort)
 	}

@@ -54,11 +54,26 @@ type Finding struct {
 	Commit     review.SHA `json:"commit,omitempty"`
 	// Outcome says what changed, or why nothing did.
 	Outcome string `json:"outcome,omitempty"`
+	// FollowUp is set for a finding that was skipped as a real defect outside the pull request.
+	FollowUp *FollowUp `json:"follow_up,omitempty"`
+	// NotOutside is true when the classifier called it outside the pull request, and the diff did not bear that out.
+	NotOutside bool `json:"not_outside,omitempty"`
 	// RevertedFix is a fix that a person had taken back, and RevertedIn the commit that did so.
 	RevertedFix review.SHA `json:"reverted_fix,omitempty"`
 	RevertedIn  review.SHA `json:"reverted_in,omitempty"`
 	// Evidence is set by [Report.AddEvidence] alone, since it is long.
 	Evidence Evidence `json:"evidence,omitzero"`
+}
+
+// FollowUp is a defect that is left for later.
+type FollowUp struct {
+	// Key is the same each time that it is raised in the repository.
+	Key string `json:"key"`
+	// Number is what `buddhi file` takes, and Issue the URL of its issue. The journal has neither, so only some commands fill them in.
+	Number int64  `json:"number,omitempty"`
+	Issue  string `json:"issue,omitempty"`
+	// CanFile is true if it has a number, and its repository a forge.
+	CanFile bool `json:"-"`
 }
 
 // Decision is one call of the kernel.
@@ -68,6 +83,8 @@ type Decision struct {
 	Effort      review.Effort `json:"effort,omitempty"`
 	Bar         float64       `json:"bar,omitempty"`
 	Reason      string        `json:"reason"`
+	// OutOfScope says that the defect was discarded as outside the pull request.
+	OutOfScope bool `json:"out_of_scope,omitempty"`
 	// Question is the one that the decision raised, if it did.
 	Question review.QuestionID `json:"question,omitempty"`
 }
@@ -137,10 +154,14 @@ func ofPoint(point *review.Point, st *review.State) Finding {
 	}
 	for _, d := range point.Decisions {
 		decision := Decision{Disposition: d.Disposition, Model: d.Spend.Model, Effort: d.Spend.Effort, Bar: d.Bar, Reason: d.Reason}
+		decision.OutOfScope = point.OutOfScope() && d.Disposition == discarded
 		if d.Question != nil {
 			decision.Question = d.Question.ID
 		}
 		row.Decisions = append(row.Decisions, decision)
+	}
+	if row.NotOutside = point.Outside && !point.Untouched && point.Label.Defect(); point.FollowUp() {
+		row.FollowUp = &FollowUp{Key: point.FollowUpKey()}
 	}
 	if point.Ruling != nil {
 		row.Answer, row.AnsweredBy = point.Ruling.Label, point.RuledBy

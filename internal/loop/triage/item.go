@@ -24,7 +24,7 @@ func weigh(c review.Case) (review.Question, buddhi.Item) {
 	}
 	item := itemOf(q)
 	// Fixes are rationed when they are launched, which may be on another day.
-	item.Kind, item.Dismissed, item.Free = string(c.Label), c.Judged() && c.Dismisses(), true
+	item.Kind, item.Dismissed, item.Free = c.Kind(), c.Judged() && c.Dismisses(), true
 	item.Meta = map[string]any{severity: c.Severity, declined: ruled && c.Ruled == review.EffectSkip}
 	if ruled {
 		item.Key = "" // there is nothing to ask, to check or to overrule

@@ -95,16 +95,17 @@ func ask[T any](ctx context.Context, p Program, call Call, parse func(answer str
 }
 
 type findingInput struct {
-	ID       string          `json:"id,omitempty"`
-	Author   string          `json:"author"`
-	Origin   review.Origin   `json:"origin"`
-	Prose    bool            `json:"prose,omitempty"`
-	Path     string          `json:"path,omitempty"`
-	Line     int             `json:"line,omitempty"`
-	Severity review.Severity `json:"severity,omitempty"`
-	Text     string          `json:"text"`
-	Code     string          `json:"code,omitempty"`
-	OurLine  bool            `json:"line_written_by_earlier_fix,omitempty"`
+	ID        string          `json:"id,omitempty"`
+	Author    string          `json:"author"`
+	Origin    review.Origin   `json:"origin"`
+	Prose     bool            `json:"prose,omitempty"`
+	Path      string          `json:"path,omitempty"`
+	Line      int             `json:"line,omitempty"`
+	Severity  review.Severity `json:"severity,omitempty"`
+	Text      string          `json:"text"`
+	Code      string          `json:"code,omitempty"`
+	OurLine   bool            `json:"line_written_by_earlier_fix,omitempty"`
+	Untouched bool            `json:"line_untouched,omitempty"`
 }
 
 func describeFinding(f review.Finding) findingInput {

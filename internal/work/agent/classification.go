@@ -33,6 +33,7 @@ type verdictAnswer struct {
 	Confidence float64        `json:"confidence"`
 	SameAs     string         `json:"same_as"`
 	Conflict   bool           `json:"conflict"`
+	Outside    bool           `json:"outside"`
 	Asks       bool           `json:"asks"`
 	Options    []optionAnswer `json:"options"`
 	Why        string         `json:"why"`
@@ -168,7 +169,7 @@ func placeOnce(drafts []draft, findings []review.Finding) []draft {
 
 func (d draft) verdict(req review.ClassifyRequest) review.Verdict {
 	v := review.Verdict{
-		Label: d.label, Conflict: d.Conflict && len(d.members) > 1, Asks: d.Asks, Choices: d.choices(),
+		Label: d.label, Conflict: d.Conflict && len(d.members) > 1, Asks: d.Asks, Outside: d.Outside, Choices: d.choices(),
 		Title:  cmp.Or(cleanLine(d.Title, maxTitle), cleanLine(req.Findings[d.members[0]].Text, maxTitle)),
 		Reason: strings.TrimSpace(cleanText(d.Reason, maxReason)),
 	}

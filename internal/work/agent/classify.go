@@ -71,6 +71,7 @@ func describeBatch(req review.ClassifyRequest) classifyInput {
 	for i, finding := range req.Findings {
 		in, excerpt := describeFinding(finding), req.Survey.Excerpts[finding.ID]
 		in.ID, in.Code, in.OurLine = localID(findingPrefix, i), cleanText(excerpt.Code, maxExcerpt), excerpt.WrittenBy != ""
+		in.Untouched = excerpt.Untouched
 		input.Findings = append(input.Findings, in)
 	}
 	return input
@@ -84,6 +85,7 @@ func classifySchema() schema {
 		property{"line", anInt},
 		property{"reason", aString},
 		property{"label", oneOf(labels...)},
+		property{"outside", aBoolean},
 		property{"severity", oneOf(severities...)},
 		property{"confidence", aNumber},
 		property{"same_as", aString},

@@ -29,7 +29,7 @@ func (a *Agent) Look(ctx context.Context, look LookCall) ([]review.Sight, review
 	for i, q := range look.Inquiries {
 		task := describeTasks([]review.Task{q.Task})[0]
 		task.ID = localID(taskPrefix, i)
-		input.Tasks = append(input.Tasks, inquiryInput{task, q.Doubt, q.Label, cleanText(q.Reason, maxReason), cleanText(q.Code, maxExcerpt)})
+		input.Tasks = append(input.Tasks, inquiryInput{task, q.Doubt, q.Label, q.Outside, cleanText(q.Reason, maxReason), cleanText(q.Code, maxExcerpt)})
 	}
 	call := newCall(RoleLook, lookRules, lookSchema(), input, lookTimeout)
 	call.Spend, call.Dir, call.Access = look.Spend, look.Dir, AccessRead
@@ -50,16 +50,17 @@ type lookInput struct {
 
 type inquiryInput struct {
 	taskInput
-	Doubt  review.Doubt `json:"doubt"`
-	Label  review.Label `json:"first_label"`
-	Reason string       `json:"said_so_far,omitempty"`
-	Code   string       `json:"code_before_push,omitempty"`
+	Doubt   review.Doubt `json:"doubt"`
+	Label   review.Label `json:"first_label"`
+	Outside bool         `json:"first_outside,omitempty"`
+	Reason  string       `json:"said_so_far,omitempty"`
+	Code    string       `json:"code_before_push,omitempty"`
 }
 
 func lookSchema() schema {
 	return object(property{"verdicts", listOf(object(
-		property{"task", aString}, property{"reason", aString}, property{"label", oneOf(labels...)}, property{"severity", oneOf(severities...)},
-		property{"confidence", aNumber}, property{"options", optionsSchema()}, property{"why", aString}, property{"reply", aString},
+		property{"task", aString}, property{"reason", aString}, property{"label", oneOf(labels...)}, property{"outside", aBoolean},
+		property{"severity", oneOf(severities...)}, property{"confidence", aNumber}, property{"options", optionsSchema()}, property{"why", aString}, property{"reply", aString},
 	))})
 }
 
@@ -84,7 +85,7 @@ func parseSights(answer string, inquiries []review.Inquiry) ([]review.Sight, err
 			continue
 		}
 		d := draft{verdictAnswer: v.verdictAnswer, label: review.Label(strings.ToUpper(keyword(v.Label)))}
-		sight := review.Sight{Point: inquiries[i].Point, Label: d.label, Reason: strings.TrimSpace(cleanText(v.Reason, maxReason)), Choices: d.choices()}
+		sight := review.Sight{Point: inquiries[i].Point, Label: d.label, Reason: strings.TrimSpace(cleanText(v.Reason, maxReason)), Choices: d.choices(), Outside: v.Outside}
 		if inquiries[i].Doubt == review.DoubtAsked {
 			sight.Reply = strings.TrimSpace(cleanText(v.Reply, maxReason))
 		}

@@ -44,6 +44,7 @@ func (w *Workspace) background(ctx context.Context, clone *git.Clone, pr review.
 		}
 		return texts, err
 	})
+	b.Rules.Own = pr.HouseRules
 	return b, err
 }
 

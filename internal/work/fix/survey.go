@@ -37,7 +37,7 @@ func (w *Workspace) Survey(ctx context.Context, pr review.PullRequest, findings 
 	if err != nil {
 		return review.Survey{}, err
 	}
-	survey := review.Survey{Diff: text.Clean(about.diffFor(paths)), Conventions: about.conventions(paths)}
+	survey := review.Survey{Diff: text.Clean(about.diffFor(paths)), Conventions: about.conventions(paths), Changes: patch.Changes(about.Diff, about.Files)}
 	spots, err := locate(ctx, clone, pr.Head, findings)
 	if err != nil {
 		return survey, err
@@ -45,7 +45,7 @@ func (w *Workspace) Survey(ctx context.Context, pr review.PullRequest, findings 
 	authors, err := ownLines(ctx, clone, pr, own, spots)
 	survey.Excerpts = make(map[review.FindingID]review.Excerpt, len(spots))
 	for id, s := range spots {
-		survey.Excerpts[id] = review.Excerpt{Code: s.excerpt(), WrittenBy: authors[s.path][s.line]}
+		survey.Excerpts[id] = review.Excerpt{Code: s.excerpt(), WrittenBy: authors[s.path][s.line], Untouched: s.sparedBy(survey.Changes)}
 	}
 	return survey, err
 }
@@ -55,6 +55,12 @@ type spot struct {
 	path  string
 	line  int
 	lines []string
+	reach review.Reach
+}
+
+func (s spot) sparedBy(changes review.Changes) bool {
+	other := cmp.Or(s.reach.OtherEnd, s.line)
+	return !s.reach.Removed && s.line <= len(s.lines) && changes.Spare(s.path, review.Span{First: min(s.line, other), Last: max(s.line, other)})
 }
 
 func (s spot) excerpt() string {
@@ -91,7 +97,8 @@ func locate(ctx context.Context, clone *git.Clone, head review.SHA, findings []r
 		lines := patch.Lines(file.content)
 		for _, f := range groups[origin] {
 			line, _ := patch.Follow(hunks, f.Line)
-			spots[f.ID] = spot{file.path, line, lines}
+			f.Reach.OtherEnd, _ = patch.Follow(hunks, f.Reach.OtherEnd)
+			spots[f.ID] = spot{file.path, line, lines, f.Reach}
 		}
 	}
 	return spots, nil

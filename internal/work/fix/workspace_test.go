@@ -260,6 +260,27 @@ func TestSurvey(t *testing.T) {
 	}
 }
 
+func TestASurveySaysWhichFindingsTheDiffSpares(t *testing.T) {
+	s := newShop(t)
+	s.Commit(files{"a.txt": edited("bug", "worse")})
+	reviewed := s.PR().Head
+	s.Commit(files{"a.txt": "new\nlines\n" + edited("bug", "worse")})
+	on := func(id review.FindingID, path string, line int, reach review.Reach) review.Finding {
+		return review.Finding{ID: id, Path: path, Line: line, Reach: reach, Commit: reviewed}
+	}
+	findings := []review.Finding{
+		on("old line", "a.txt", 4, review.Reach{}), on("old range", "a.txt", 8, review.Reach{OtherEnd: 6}), on("old file", "b.txt", 0, review.Reach{}),
+		on("new line", "a.txt", 5, review.Reach{}), on("range up to here", "a.txt", 8, review.Reach{OtherEnd: 4}), on("range from here", "a.txt", 3, review.Reach{OtherEnd: 5}),
+		on("removed line", "a.txt", 8, review.Reach{Removed: true}), on("past the end", "a.txt", 99, review.Reach{}), on("no such file", "z.txt", 1, review.Reach{}),
+	}
+	survey, err := s.Survey(t.Context(), s.PR(), findings, nil)
+	for _, f := range findings {
+		if got := survey.Excerpts[f.ID].Untouched; err != nil || got != strings.HasPrefix(string(f.ID), "old") {
+			t.Errorf("%s: got %t, %v", f.ID, got, err)
+		}
+	}
+}
+
 func BenchmarkSurvey(b *testing.B) {
 	for _, count := range []int{200, 2000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {

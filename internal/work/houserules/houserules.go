@@ -27,6 +27,9 @@ type Read func(paths []string) (map[string]string, error)
 
 // Book holds the rules that may apply to some files.
 type Book struct {
+	// Own are the rules that the user has added by hand.
+	Own []string
+
 	instructions string
 	rules        []rule // the nearest to the code first
 	texts        map[string]string
@@ -82,6 +85,9 @@ func (b Book) For(files []string) string {
 			shown[body] = true
 			sections = append(sections, section{"From " + source + ":\n", body})
 		}
+	}
+	if len(b.Own) > 0 {
+		show("the owner's house rules", "- "+strings.Join(b.Own, "\n- "))
 	}
 	show("the instructions setting", b.instructions)
 	for _, r := range b.rules {
