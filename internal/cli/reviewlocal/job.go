@@ -6,13 +6,10 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/buddhi/buddhi/internal/app/background"
-	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/looprun"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/forge"
@@ -86,8 +83,7 @@ func (c *command) propose(ctx context.Context, reviews []store.PR) (ref review.R
 	here, err := c.Target.Here(ctx, c.app)
 	ref = review.Ref{Repo: here.Repo, Number: numberFor(work, reviews), Work: work.Where}
 	if ref.Name == "" {
-		name := strings.ReplaceAll(text.Line(filepath.Base(work.Root), 100), " ", "-") // people type it
-		ref.Repo = review.Repo{Host: review.NoHost, Owner: work.Where.Checkout, Name: name}
+		ref.Repo = work.Repo()
 	}
 	return ref, p, err
 }

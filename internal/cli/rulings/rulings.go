@@ -1,7 +1,8 @@
-// Package rulings is the command that lists and forgets remembered answers.
+// Package rulings is the command that lists and forgets remembered answers, and adds house rules.
 package rulings
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -31,16 +32,17 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 	o := options{streams: streams, app: a}
 	cmd := &cobra.Command{
 		Use:   "rulings",
-		Short: "List the answers that Buddhi remembers",
-		Long: `List your answers that hold for a whole repository. When the same point comes
-up again there, it gets the same answer, and you are not asked.`,
+		Short: "List the answers that Buddhi remembers, or add a house rule",
+		Long: `List your answers that hold for a whole repository, and its house rules. When
+the same point comes up again there, it gets the same answer, and you are not
+asked.`,
 		Example: "  buddhi rulings\n  buddhi rulings --repo acme/shop --json\n  buddhi rulings forget 7",
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return list(cmd.Context(), o) },
 	}
 	cmd.Flags().StringVarP(&o.repo, "repo", "R", "", "only those of `OWNER/REPO` (default: all repositories)")
 	cmd.PersistentFlags().BoolVar(&o.json, "json", false, "print the rulings as JSON")
-	cmd.AddCommand(&cobra.Command{
+	cmd.AddCommand(newAdd(&o), &cobra.Command{
 		Use:     "forget NUMBER...",
 		Short:   "Forget rulings, so that their points are asked about again",
 		Long:    "Forget rulings. A pull request that has already acted on one is not changed.",
@@ -64,9 +66,15 @@ type entry struct {
 	At       time.Time           `json:"at"`
 }
 
+// houseRule is the kind of a ruling that answers no question. It has no pull request, and no one effect.
+const houseRule review.QuestionKind = "house_rule"
+
 func entryOf(r store.Ruling) entry {
-	q, chosen := r.Question, r.Question.Chosen(r.Answer)
-	return entry{r.Number, q.Ref.Repo.String(), q.Ref.String(), q.Kind, q.Title, q.Path, chosen.Label, chosen.Effect, r.Answer.By, r.Answer.At}
+	e := entry{Number: r.Number, Repo: r.Repo().String(), Kind: houseRule, Question: r.Subject(), Answer: r.Chosen().Label, By: r.Answer.By, At: r.Answer.At}
+	if q := r.Question; !r.House() {
+		e.PR, e.Kind, e.Path, e.Effect = q.Ref.String(), q.Kind, q.Path, r.Chosen().Effect
+	}
+	return e
 }
 
 func list(ctx context.Context, o options) error {
@@ -85,16 +93,16 @@ func list(ctx context.Context, o options) error {
 	entries := []entry{}
 	var rows [][]ui.Cell
 	for _, ruling := range all {
-		if wanted(ruling.Question.Ref.Repo) {
+		if wanted(ruling.Repo()) {
 			e := entryOf(ruling)
-			entries, rows = append(entries, e), append(rows, ui.Row(fmt.Sprint(e.Number), e.PR, e.Question, e.Answer))
+			entries, rows = append(entries, e), append(rows, ui.Row(fmt.Sprint(e.Number), cmp.Or(e.PR, e.Repo), e.Question, e.Answer))
 		}
 	}
 	switch {
 	case o.json:
 		return cmdutil.PrintJSON(o.streams.Out, entries)
 	case len(rows) == 0:
-		_, err = fmt.Fprintln(o.streams.Out, "No rulings. An answer about a finding becomes one.")
+		_, err = fmt.Fprintln(o.streams.Out, "No rulings. An answer about a finding becomes one, and `buddhi rulings add` adds a house rule.")
 	default:
 		_, err = fmt.Fprint(o.streams.Out, ui.For(o.streams).Table([]ui.Column{
 			{Title: "NO.", Right: true}, {Title: "FROM", Wrap: true}, {Title: "QUESTION", Wrap: true}, {Title: "ANSWER", Wrap: true},
@@ -129,7 +137,7 @@ func forget(ctx context.Context, o options, numbers []string) error {
 			return err
 		}
 		if !o.json {
-			fmt.Fprint(o.streams.Out, ui.For(o.streams).Paragraph(ui.Plain, fmt.Sprintf("Forgot ruling %d of %s: %s", e.Number, e.Repo, e.Question)))
+			fmt.Fprint(o.streams.Out, ui.For(o.streams).Paragraph(ui.Plain, fmt.Sprintf("Forgot ruling %d of %s: %s → %s", e.Number, e.Repo, e.Question, e.Answer)))
 		}
 	}
 	if o.json {

@@ -1,6 +1,8 @@
 package rulings_test
 
 import (
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/buddhi/buddhi/internal/cli/clitest"
@@ -30,4 +32,39 @@ func TestARulingHoldsUntilItIsForgotten(t *testing.T) {
 	review().Want(cmdutil.ExitOK)
 	w.Run("rulings", "forget", "1", "#1").Want(cmdutil.ExitOK, "Forgot ruling 1 of acme/shop")
 	review().Want(cmdutil.ExitWaiting)
+}
+
+func TestAddingHouseRules(t *testing.T) {
+	w := clitest.New(t, clitest.Options{})
+	w.Run("rulings", "add", "\ufeff Never ask\r\n", "for comments.").Want(cmdutil.ExitOK, "Added ruling 1 to acme/shop: Never ask for comments.", "rulings forget 1")
+	w.Run("rulings", "add", "--repo", "acme/blog", "Never ask for comments.").Want(cmdutil.ExitOK, "ruling 2 to acme/blog")
+	for _, c := range []struct {
+		rule string
+		code cmdutil.ExitCode
+		says string
+	}{
+		{"", cmdutil.ExitUsage, "no words"},
+		{" \t… 12 ", cmdutil.ExitUsage, "no words"},
+		{strings.Repeat("é", 501), cmdutil.ExitUsage, "at most 500 characters"},
+		{"NEVER  ask for comments", cmdutil.ExitError, "already, as ruling 1"},
+		{strings.Repeat("é", 500), cmdutil.ExitOK, "ruling 3"},
+	} {
+		w.Run("rulings", "add", c.rule).Want(c.code, c.says)
+	}
+	w.Run("rulings", "add").Want(cmdutil.ExitUsage, "no words")
+	w.Run("rulings", "add", "--cwd", t.TempDir(), "Use tabs").Want(cmdutil.ExitError, "--repo")
+	w.Run("rulings", "--repo", "acme/shop").Want(cmdutil.ExitOK, "1 acme/shop House rule Never ask for comments.")
+	w.Run("rulings", "--repo", "acme/blog", "--json").Want(cmdutil.ExitOK, `"repo":"acme/blog","pr":"","kind":"house_rule"`)
+	for n := range 22 {
+		w.Run("rulings", "add", fmt.Sprint(n, strings.Repeat("x", 498))).Want(cmdutil.ExitOK)
+	}
+	w.Run("rulings", "add", strings.Repeat("y", 500)).Want(cmdutil.ExitError, "12 KB", "forget some")
+	w.Run("rulings", "forget", "1").Want(cmdutil.ExitOK, "Forgot ruling 1 of acme/shop", "Never ask")
+	if requests := w.Hub.Usage().Requests; requests != 0 {
+		t.Errorf("it sent %d requests", requests)
+	}
+
+	// A question never has the number of a rule.
+	w.OpenPR(hub.Files{"keep.txt": clitest.Doubt})
+	w.Run("review-pr").Want(cmdutil.ExitWaiting, "Question 26")
 }

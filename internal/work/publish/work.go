@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -20,6 +21,12 @@ type Work struct {
 	Where review.Work
 
 	tree string
+}
+
+// Repo names the work's repository where that is on no forge.
+func (w Work) Repo() review.Repo {
+	name := strings.ReplaceAll(text.Line(filepath.Base(w.Root), 100), " ", "-") // people type it
+	return review.Repo{Host: review.NoHost, Owner: w.Where.Checkout, Name: name}
 }
 
 // ID gives review.Work.Checkout.
