@@ -13,6 +13,8 @@ import (
 type digestPage struct {
 	digest.Digest
 	FormToken string
+	// Files is true if follow-ups can be filed from here.
+	Files bool
 	// Shown is this page's part of Unasked.
 	Shown []digest.Entry
 	Pager pager
@@ -33,10 +35,10 @@ func (h *Handler) showDigest(v *visit, status int, n notice, undo *card) error {
 	if err != nil {
 		return err
 	}
-	page := digestPage{Digest: day.Within(func(repo review.Repo) bool { return h.sees(v, repo) }), FormToken: v.formToken(), Notice: n, Undo: undo}
+	page := digestPage{Digest: day.Within(func(repo review.Repo) bool { return h.sees(v, repo) }), FormToken: v.formToken(), Notice: n, Undo: undo, Files: h.o.Issues != nil}
 	address := *v.r.URL
 	address.Path = "/digest"
-	page.Shown, page.Pager = paginate(page.Unasked, rowsPerPage, &address)
+	page.Shown, page.Pager = paginate(page.OtherUnasked(), rowsPerPage, &address)
 	return h.show(v, status, view{Page: "digest", Tab: "digest", Title: "Digest", Body: page})
 }
 

@@ -189,7 +189,7 @@ func TestTheBoardLeavesOldPullRequestsToASearch(t *testing.T) {
 	v := newSite(t, dbtest.Memory(t)).forOnePerson().withDone(230).withFleet(10).signedIn(owner)
 	v.get("/board").want(http.StatusOK, "210 pull requests", "Older ones", "Done <b>200+</b>", "Change 1.", "Merged 230.")
 	v.get("/board?q=old%231").want(http.StatusOK, "1 of 240", "Merged 1.")
-	v.get("/board?lane=done&page=4").want(http.StatusOK, "181–230 of 230", "Merged 1.").without("Older ones")
+	v.get("/board?lane=done&page=4").want(http.StatusOK, "Merged 1.", "181–230 of 230").without("Older ones")
 }
 
 // BenchmarkBoardOverDone times one look at ten live pull requests, as the finished ones pile up.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/ask/followup"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/loop/reconcile"
 	"github.com/buddhi/buddhi/internal/loop/report"
@@ -20,6 +21,8 @@ type pullRequestPage struct {
 	tile
 	Report   report.Report
 	Controls controls
+	// Files is true if the person can file its follow-ups, which outlasts the controls.
+	Files    bool
 	Cards    []card
 	Timeline []moment
 	Pager    pager
@@ -78,7 +81,10 @@ func (h *Handler) pullRequest(v *visit) error {
 	pr.Status.Stopped = state.Questions.Stopped
 	page := pullRequestPage{tile: newTile(&pr, len(open), v.person, h.o.Clock.Now()), Report: report.Of(pr.Ref, state, pr.Status)}
 	page.Report.AddEvidence(state)
-	page.Controls = controlsFor(page.tile, state, v.formToken())
+	if err := followup.Annotate(v.ctx(), h.o.Store, pr.Ref.Repo, page.Report); err != nil {
+		return err
+	}
+	page.Controls, page.Files = controlsFor(page.tile, state, v.formToken()), h.o.Issues != nil && page.Owner == ""
 	if page.Cards, err = h.cards(v, open); err != nil {
 		return err
 	}

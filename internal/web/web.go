@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/base/clock"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/loop/triage"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
@@ -29,6 +30,8 @@ type Options struct {
 	// Wake has a pull request looked at, once an answer or an order is saved and the store has raised its Wanted.
 	// Its error is shown to the person who answered.
 	Wake func(ctx context.Context, ref review.Ref) error
+	// Issues signs in to a repository's forge, to file a follow-up. Without it the pages do not offer that.
+	Issues func(ctx context.Context, repo review.Repo) (forge.Issues, error)
 	// Pings is how the person is notified. The pages only describe it.
 	Pings Pings
 	// SignIn is a OnePerson or a Team.
@@ -98,6 +101,7 @@ func (h *Handler) route() {
 		"GET /reviewers/findings":                 h.reviewerFindings,
 		"GET /digest":                             h.digest,
 		"POST /digest/{number}":                   h.overrule,
+		"POST /follow-ups/{number}":               h.file,
 		"GET /budget":                             h.budget,
 		"GET /reviewers":                          h.reviewers,
 		"POST /signout":                           h.signOut,

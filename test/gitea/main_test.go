@@ -49,6 +49,7 @@ func answerByScript() error {
 	call.Role, call.Access, call.Prompt, call.Dir, call.Input = request.Role, request.Access, request.Prompt, request.Dir, request.Input
 	script := clitest.Script()
 	script.Remarks = []model.Remark{{When: "_ = err", Text: remarks[clitest.Bug]}}
+	script.Labels = append(script.Labels, model.Label{When: "loses a cent", Title: "Tax loses a cent (closes #1)", Outside: true})
 	script.Fixes = append(script.Fixes, model.Fix{KeepBoth: true})
 	reply, err := model.NewProgram(*script).Run(context.Background(), call)
 	fmt.Println(reply.Answer)

@@ -32,7 +32,7 @@ const crash = "panic(err)\n"
 // remarks holds what the reviewer says of each line that it objects to.
 var remarks = map[string]string{
 	clitest.Bug: "This error is dropped.", clitest.FalseAlarm: "The total is never used.", clitest.Doubt: "Is that long enough?",
-	halfNegated: "This gives -11st.",
+	halfNegated: "This gives -11st.", oldDefect: "This loses a cent.",
 }
 
 // shop is a private repository, and the machine of a writer who is no administrator.

@@ -26,6 +26,8 @@ type Digest struct {
 	// Unasked has the most doubtful first, and Waiting the gravest.
 	Unasked []Entry `json:"unasked"`
 	Waiting []Entry `json:"waiting"`
+	// FollowUps has the newest first. Those that nobody was asked about are in Unasked too.
+	FollowUps []FollowUp `json:"follow_ups"`
 	// Pings and Budget are today's.
 	Pings  int `json:"pings"`
 	Budget int `json:"budget"`
@@ -60,6 +62,35 @@ type Entry struct {
 	Overruled string `json:"overruled,omitempty"`
 }
 
+// FollowUp is a defect that was left as outside its pull request.
+type FollowUp struct {
+	Entry
+	Path string `json:"path,omitempty"`
+	Line int    `json:"line,omitempty"`
+	// Issue is its URL, once it is filed.
+	Issue string `json:"issue,omitempty"`
+}
+
+// CanFile reports whether it has no issue yet, and a forge for one.
+func (f FollowUp) CanFile() bool { return f.Issue == "" && f.Ref.Host != review.NoHost }
+
+// FollowUps gives follow-ups as the digest has them.
+func FollowUps(saved []store.FollowUp) []FollowUp {
+	all := make([]FollowUp, len(saved))
+	for i, one := range saved {
+		all[i] = FollowUp{EntryOf(one.Question), text.Clean(one.Path), one.Line, one.Issue}
+		all[i].Title = text.Clean(one.FollowUp.Title)
+	}
+	return all
+}
+
+// OtherUnasked is Unasked without the follow-ups, for a face that shows those apart.
+func (d Digest) OtherUnasked() []Entry {
+	return slices.DeleteFunc(slices.Clone(d.Unasked), func(e Entry) bool {
+		return slices.ContainsFunc(d.FollowUps, func(f FollowUp) bool { return f.Number == e.Number })
+	})
+}
+
 // Read gathers the last few days, counting today, in the person's time zone.
 func Read(ctx context.Context, of triage.Decider, days int) (Digest, error) {
 	now := of.Clock.Now().In(cmp.Or(of.Pack.Zone, time.UTC))
@@ -81,6 +112,11 @@ func Read(ctx context.Context, of triage.Decider, days int) (Digest, error) {
 		return d, err
 	}
 	d.takePRs(slices.Concat(open, ended))
+	followUps, err := of.Store.FollowUps(ctx, store.FollowUpFilter{Person: of.Person, Since: d.Since})
+	if err != nil {
+		return d, err
+	}
+	d.FollowUps = FollowUps(followUps)
 	cost, today, err := of.CostSince(ctx, days)
 	if err != nil {
 		return d, err
@@ -125,6 +161,7 @@ func (d Digest) Within(sees func(review.Repo) bool) Digest {
 	for _, list := range []*[]Entry{&d.Unasked, &d.Waiting} {
 		*list = slices.DeleteFunc(slices.Clone(*list), func(e Entry) bool { return hidden(e.Ref) })
 	}
+	d.FollowUps = slices.DeleteFunc(slices.Clone(d.FollowUps), func(f FollowUp) bool { return hidden(f.Ref) })
 	return d
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/base/text"
@@ -25,13 +26,22 @@ func (d Digest) Sections(most int) []Section {
 	half := (most + 1) / 2
 	sections := []Section{
 		section("Merged", d.Merged, half, "", func(pr PR) string { return short(pr.Name) + ": " + short(pr.Title) }),
-		section("Went ahead unasked", d.Unasked, most, "`buddhi overrule NUMBER` shows one, and overrules it.", func(e Entry) string {
+		section("Went ahead unasked", d.OtherUnasked(), most, "`buddhi overrule NUMBER` shows one, and overrules it.", func(e Entry) string {
 			if e.Overruled != "" {
 				return e.line("→ overruled: " + short(e.Overruled))
 			}
 			return e.line(fmt.Sprintf("→ %s (%.0f%% sure)", short(e.Taken), 100*e.Confidence))
 		}),
 		section("Waiting for you", d.Waiting, half, "`buddhi inbox` goes through them.", func(e Entry) string { return e.line("(" + string(e.State) + ")") }),
+	}
+	if len(d.FollowUps) > 0 {
+		hint := "`buddhi overrule NUMBER 2` has one fixed after all."
+		if slices.ContainsFunc(d.FollowUps, FollowUp.CanFile) {
+			hint += " `buddhi file NUMBER` makes an issue of it."
+		}
+		sections = append(sections, section("Follow-ups", d.FollowUps, most, hint, func(f FollowUp) string {
+			return f.line("(" + cmp.Or(text.Plain(f.Issue), "no issue yet") + ")")
+		}))
 	}
 	if len(d.Postponed) > 0 {
 		sections = append(sections, section("Waiting for the model budget", d.Postponed, half, "", func(pr PR) string { return short(pr.Name) + ": " + pr.Why }))

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/ask/followup"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/shape"
 	"github.com/buddhi/buddhi/internal/cli/target"
@@ -77,6 +78,9 @@ func run(ctx context.Context, o options) error {
 		return err
 	}
 	a := account{report.Of(pr.Ref, state, pr.Status), shape.Questions(questions), questions}
+	if err := followup.Annotate(ctx, db, pr.Ref.Repo, a.Report); err != nil {
+		return err
+	}
 	if o.diff {
 		a.AddEvidence(state)
 	}

@@ -74,6 +74,9 @@ func (t *teller) finding(f report.Finding) {
 	if f.Label != "" {
 		t.field("label", sentence(": ", fmt.Sprintf("%s, %s, confidence %.2f", report.LabelWords(f.Label), cmp.Or(f.Severity, "no severity"), f.Confidence), f.Reason))
 	}
+	if f.NotOutside {
+		t.field("scope", "it was called outside the change, but the diff does not bear that out")
+	}
 	answered := false
 	for _, d := range f.Decisions {
 		t.field("decision", d.Words())
@@ -89,6 +92,9 @@ func (t *teller) finding(f report.Finding) {
 		t.field("ruling", f.Answer+" (by "+f.AnsweredBy+")")
 	}
 	t.field("outcome", outcome(f))
+	if later := f.FollowUp; later != nil && later.CanFile {
+		t.field("issue", cmp.Or(later.Issue, fmt.Sprintf("none yet: `buddhi file %d` opens one", later.Number)))
+	}
 	t.field("number", f.Number)
 	t.field("commit", f.Evidence.CommitURL)
 	t.diff(f.Evidence.Diff)

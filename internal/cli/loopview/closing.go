@@ -30,6 +30,9 @@ func Findings(s ui.Screen, title string, findings []report.Finding, result func(
 // Closing is the account that a loop ends with.
 func Closing(s ui.Screen, r report.Report) string {
 	out := "\n" + Findings(s, "RESULT", r.Findings, result)
+	if slices.ContainsFunc(r.Findings, func(f report.Finding) bool { return f.FollowUp != nil }) {
+		out += s.Paragraph(ui.Faint, "A follow-up is a real defect outside this change. `buddhi file` lists them.") + "\n"
+	}
 	out += s.Paragraph(PhaseStyle(r.Outcome), fmt.Sprintf("%s: %s", r.PR, Verdict(r.Outcome, r.Why)))
 	facts := []string{text.Count(r.Rounds, "round"), text.Count(r.Asked, "question"), Cost(r)}
 	if len(r.ReviewedBy) > 0 {
@@ -59,6 +62,9 @@ func result(f report.Finding) ui.Cell {
 	case report.Fixed:
 		return ui.Cell{Text: strings.TrimSpace("fixed " + f.Commit.Short()), Style: ui.Good}
 	case report.Skipped:
+		if f.FollowUp != nil {
+			return ui.Cell{Text: "follow-up", Style: ui.Warn}
+		}
 		return ui.Cell{Text: "skipped", Style: ui.Faint}
 	default:
 		return ui.Cell{Text: string(cmp.Or(f.State, report.Open)), Style: ui.Warn}

@@ -41,7 +41,7 @@ func (f Flags) Inbox(ctx context.Context, streams *cmdutil.Streams, a *app.App) 
 	}
 	notifiers, _ := notify.New(settings.Notify) // A fault in them is in broken.
 	return f.serve(ctx, streams, listener, web.Options{
-		Store: db, Clock: a.Clock, SignIn: web.OnePerson{Person: app.Me},
+		Store: db, Clock: a.Clock, Issues: a.Issues, SignIn: web.OnePerson{Person: app.Me},
 		Pings: web.Pings{Notifier: len(notifiers) > 0, Quiet: settings.QuietHours.Contains},
 		Decider: func(ctx context.Context, person string) (triage.Decider, error) {
 			if broken != nil {

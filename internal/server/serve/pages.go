@@ -9,6 +9,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/config"
+	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/loop/triage"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/web"
@@ -47,7 +48,8 @@ func (f *Fleet) pages(ctx context.Context, o Options, url string, wake func(cont
 	}
 	return web.New(web.Options{
 		URL: url, Store: f.db, Wake: wake, SignIn: signIn, Clock: f.app.Clock, Log: f.log,
-		Pings: web.Pings{Notifier: len(f.courier.Notifiers) > 0, Quiet: f.courier.Quiet},
+		Issues: func(context.Context, review.Repo) (forge.Issues, error) { return f.github, nil },
+		Pings:  web.Pings{Notifier: len(f.courier.Notifiers) > 0, Quiet: f.courier.Quiet},
 		Decider: func(ctx context.Context, person string) (triage.Decider, error) {
 			return f.app.Decider(ctx, person, f.settings)
 		},
