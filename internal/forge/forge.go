@@ -74,6 +74,8 @@ type Pulls interface {
 	// PostComment replaces the body of a top-level comment, or adds one if commentID is empty.
 	PostComment(ctx context.Context, pr review.PullRequest, commentID, body string) error
 	SetDescription(ctx context.Context, pr review.PullRequest, body string) error
+	// Retarget changes the base branch.
+	Retarget(ctx context.Context, pr review.PullRequest, base string) error
 	// DisarmAutoMerge turns off the forge's own auto-merge, and leaves its merge queue. What is off already counts as done.
 	DisarmAutoMerge(ctx context.Context, pr review.PullRequest) error
 	// Merge merges pr.Head, or gives review.ErrHeadMoved or review.ErrBehind. Only a snapshot proves that it has happened.

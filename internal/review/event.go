@@ -40,7 +40,7 @@ var eventKinds = []eventKind{
 	kindOf[StateSeen](), kindOf[BranchSettled](), kindOf[Ignored](), kindOf[Unreadable](),
 	kindOf[BaseSeen](), kindOf[Cleared](), kindOf[Reopened](), kindOf[DraftSeen](),
 	kindOf[Placed](), kindOf[Looked](), kindOf[Reconsidered](), kindOf[RefusedAsBehind](),
-	kindOf[Ordered](), kindOf[Reverted](),
+	kindOf[Ordered](), kindOf[Reverted](), kindOf[StackSeen](), kindOf[Retargeted](), kindOf[Carried](),
 }
 
 type eventKind struct {

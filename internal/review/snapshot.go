@@ -81,8 +81,8 @@ type PullRequest struct {
 	MergeCommit SHA
 	// Below lists the open pull requests that this one is stacked on.
 	Below []int
-	// BaseMergedIn is the pull request that has merged BaseBranch, if nothing has been added to that branch since.
-	BaseMergedIn int
+	// Lower is the last pull request from BaseBranch, if none is open. Former is the last that has ended from the base before this one.
+	Lower, Former Lower
 	// Above counts the open pull requests whose base is HeadBranch.
 	Above int
 	// BranchGone is true once HeadBranch has been deleted.

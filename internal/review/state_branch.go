@@ -31,6 +31,7 @@ type Branch struct {
 	// Overtaken is when a push found that the branch had moved on from Head.
 	Overtaken time.Time
 	Update    UpdateState
+	Stack     Stack
 
 	heads []SHA
 	// ofOldBase lists earlier heads that were reviewed against another base. A force-push can bring one back.
@@ -45,6 +46,7 @@ type Branch struct {
 type Unpushed struct {
 	From, Tip SHA
 	Update    bool // a merge of the base, not a round of fixes
+	restacked Restacked
 	// Revert is set for a revert, which is no round of fixes either.
 	Revert *Reverted
 	// Unjudged says why the tests gave no verdict on some of it.
@@ -86,6 +88,7 @@ func (st *State) moveHead(head SHA, own bool, at time.Time) {
 		st.Panel.voidReviews(head)
 	}
 	b.Update, b.Overtaken = UpdateState{Count: b.Update.Count}, time.Time{}
+	b.Stack.Over, b.Stack.Restacked = "", Restacked{Done: own && b.Stack.Restacked.Done}
 	st.Merge = MergeProgress{BranchSettled: st.Merge.BranchSettled}
 	delete(st.Tries, ActPush)
 }
@@ -114,16 +117,21 @@ func (e HeadSeen) apply(st *State, at time.Time) {
 
 // Updated is the result of merging the base into the head. Nothing is on the forge yet.
 type Updated struct {
-	Tip    SHA       `json:"tip"`
-	Result FixResult `json:"result"`
+	Tip       SHA       `json:"tip"`
+	Result    FixResult `json:"result"`
+	Restacked Restacked `json:"restacked,omitzero"`
 }
 
 func (Updated) kind() string { return "updated" }
 func (e Updated) apply(st *State, at time.Time) {
+	if e.Restacked.Done && e.Result.Outcome == FixAlready {
+		st.Branch.Stack.Restacked = e.Restacked
+		return
+	}
 	st.Branch.Update.At = at
 	switch e.Result.Outcome {
 	case FixApplied:
-		st.Branch.Unpushed = &Unpushed{From: st.Branch.Head, Tip: e.Tip, Update: true}
+		st.Branch.Unpushed = &Unpushed{From: st.Branch.Head, Tip: e.Tip, Update: true, restacked: e.Restacked}
 		st.Branch.Unpushed.add(e.Result.Checked)
 	case FixAlready:
 		st.Branch.Update.Count++
@@ -159,6 +167,10 @@ func (e Pushed) apply(st *State, at time.Time) {
 		st.Branch.AuditFrom = st.Branch.Head
 	}
 	st.moveHead(work.Tip, true, at)
+	if work.restacked.Done {
+		st.Branch.Stack.Restacked = work.restacked
+		return
+	}
 	if work.Update {
 		st.Branch.Update.Count++
 		return

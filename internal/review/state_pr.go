@@ -46,6 +46,7 @@ func (BaseSeen) kind() string { return "base_seen" }
 func (e BaseSeen) apply(st *State, at time.Time) {
 	// Against another base, the same head brings commits that its reviewers never saw.
 	if st.PR.Base != "" {
+		st.leaveBase()
 		st.Panel.voidReviews(st.Branch.Head)
 		st.Branch.ofOldBase = slices.DeleteFunc(slices.Clone(st.Branch.heads), st.Branch.Head.Names)
 		st.Branch.Update, st.PR.Retargeted, st.PR.ReadySince = UpdateState{}, at, at

@@ -15,6 +15,7 @@ const (
 	ActWarm         ActionKind = "warm"
 	ActFix          ActionKind = "fix"
 	ActUpdate       ActionKind = "update"
+	ActRetarget     ActionKind = "retarget"
 	ActRevert       ActionKind = "revert"
 	ActPush         ActionKind = "push"
 	ActAudit        ActionKind = "audit"

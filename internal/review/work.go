@@ -90,6 +90,8 @@ type FixReport struct {
 	// Notes are things that the user should hear, such as a test that was failing already.
 	Notes []string `json:"notes,omitempty"`
 	Usage Usage    `json:"usage,omitzero"`
+	// SameDiff is true if an update's Tip proposes just what its request's Reviewed did.
+	SameDiff bool `json:"-"`
 }
 
 // FixResult is what became of one task.
@@ -148,6 +150,9 @@ type UpdateRequest struct {
 	Approved *PendingFix
 	// Instruction is the user's word on how to resolve a conflict.
 	Instruction string
+	// Lower is set if the update is to follow the merge of that pull request, and Reviewed if a review may then still hold.
+	Lower    Lower
+	Reviewed Proposal
 }
 
 // RevertRequest asks for a commit on the head that takes a fix back.

@@ -114,6 +114,7 @@ func (s *stage) deeds() map[string]func(who string, args []string) {
 		"unlabels":         func(who string, args []string) { s.pr.SetLabel(who, args[0], false) },
 		"marks-ready":      func(who string, _ []string) { s.pr.SetDraft(who, false) },
 		"arms-auto-merge":  func(who string, _ []string) { s.pr.ArmAutoMerge(who, hub.Squash) },
+		"closes":           func(who string, _ []string) { s.pr.Close(who) },
 		"merges":           func(who string, _ []string) { s.must(s.pr.Merge(who, hub.Squash)) },
 		"pushes":           func(who string, args []string) { s.pr.Commit(who, "More work", file(args)) },
 		"moves-main":       func(who string, args []string) { s.Repo.Commit(who, "main", "Other work", file(args)) },

@@ -62,6 +62,11 @@ func (c *call) prNode(p *PR) any {
 		case "reviewRequests":
 			return graph.Connection(f, "ReviewRequest", filter(p.requests, func(r *reviewRequest) bool { return r.pending }), requestNode("ReviewRequest"))
 		case "timelineItems":
+			if !f.Admits("itemTypes", "REVIEW_REQUESTED_EVENT") && f.Admits("itemTypes", "BASE_REF_CHANGED_EVENT") {
+				return graph.Connection(f, "PullRequestTimelineItems", p.formerBases, func(base string) any {
+					return graph.Record("BaseRefChangedEvent", object{"previousRefName": base})
+				})
+			}
 			requests := filter(p.requests, func(*reviewRequest) bool { return f.Admits("itemTypes", "REVIEW_REQUESTED_EVENT") })
 			return graph.Connection(f, "PullRequestTimelineItems", requests, requestNode("ReviewRequestedEvent"))
 		case "commits":

@@ -216,6 +216,10 @@ func (p *PR) Retarget(login, branch string) {
 }
 
 func (p *PR) retarget(by *account, branch string) {
+	if branch == p.baseBranch {
+		return
+	}
+	p.formerBases = append(p.formerBases, p.baseBranch)
 	p.baseBranch, p.base, p.moved = branch, p.repo.branches[branch], p.hub.now
 	p.notify("pull_request", "edited", by, nil)
 }

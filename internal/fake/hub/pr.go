@@ -51,6 +51,7 @@ type PR struct {
 	maintainerCanModify bool
 	labels              []string
 	below               *PR
+	formerBases         []string
 	updated, moved      time.Time
 	ended               time.Time
 
@@ -256,4 +257,26 @@ func (p *PR) size() diffSize {
 		}
 	}
 	return size
+}
+
+// change gives the lines that a head takes out of the base, and those that it puts in.
+func (p *PR) change(head string) string {
+	common, _ := gitstore.Diverge(p.repo.store, p.base, head)
+	before, after := p.repo.files(oid(common)), p.repo.files(head)
+	var diff []string
+	for _, path := range gitstore.Paths(before, after) {
+		was, is := gitstore.Lines(before.Content(path)), gitstore.Lines(after.Content(path))
+		kept := gitstore.Match(was, is)
+		for i, line := range was {
+			if kept[i] < 0 {
+				diff = append(diff, path+" -"+line)
+			}
+		}
+		for i, line := range is {
+			if !slices.Contains(kept, i) {
+				diff = append(diff, path+" +"+line)
+			}
+		}
+	}
+	return fmt.Sprintf("%q", diff)
 }

@@ -57,6 +57,8 @@ type Event struct {
 	Old, SHA string
 	Forced   bool
 	Findings []Finding
+	// Change is the pull request's diff: at a review on a base other than the default, and at a merge after a change of base.
+	Change string
 }
 
 // Events gives what has happened, in order: all of it, or only the given kinds.
@@ -77,6 +79,9 @@ func (r *Repo) record(by *account, e Event) {
 
 func (p *PR) record(by *account, e Event) {
 	e.PR = p.number
+	if e.Kind == ReviewFinished && p.baseBranch != p.repo.config.DefaultBranch || (e.Kind == Merged || e.Kind == Enqueued) && len(p.formerBases) > 0 {
+		e.Change = p.change(e.SHA)
+	}
 	p.repo.record(by, e)
 }
 

@@ -137,17 +137,26 @@ func stack(s *Scene) {
 	s.Commit("upper", "upper.go", "upper\n")
 	upper := s.Open(forge.NewPR{Title: "Build on the cart", Head: "upper", Base: branch})
 	top, bottom := s.SnapshotOf(upper).PR, s.Await(review.MergeClean).PR
-	s.Equal("the upper one", top.Below, top.Above, top.BaseMergedIn)([]int{s.Ref.Number}, 0, 0)
+	s.Equal("the upper one", top.Below, top.Above, top.Lower.Number)([]int{s.Ref.Number}, 0, 0)
 	s.Equal("the lower one", bottom.Below, bottom.Above)([]int{}, 1)
 
-	s.OK(s.Merge(bottom, review.MergeCommit))
+	s.OK(s.Merge(bottom, review.Squash))
 	top = s.SnapshotOf(upper).PR
-	s.Equal("on a base that was merged", top.Below, top.BaseMergedIn, s.Snapshot().PR.Above)([]int{}, s.Ref.Number, 1)
+	s.Equal("on a base that was merged", top.Below, s.Snapshot().PR.Above, top.Lower.EndedAt.Before(top.CreatedAt))([]int{}, 1, false)
+	lower := review.Lower{Number: s.Ref.Number, Head: s.Head, Into: "main", Commit: s.Snapshot().PR.MergeCommit, EndedAt: top.Lower.EndedAt}
+	s.Equal("the one below", top.Lower, top.Former)(lower, review.Lower{})
 
 	s.Equal("a branch that has been a base is kept", errors.Is(s.Client.DeleteBranch(s.Context(), s.Snapshot().PR), review.ErrLongLived))(true)
 
 	// Work that is pushed after the merge is not part of it, and must not be deleted with the branch.
 	s.Commit(branch, "later.go", "later\n")
 	bottom = s.Snapshot().PR
-	s.Equal("after a later push", bottom.Head, s.Client.DeleteBranch(s.Context(), bottom), s.SnapshotOf(upper).PR.BaseMergedIn)(s.Head, review.ErrHeadMoved, 0)
+	s.Equal("after a later push", bottom.Head, s.Client.DeleteBranch(s.Context(), bottom), s.SnapshotOf(upper).PR.Lower.Moved)(s.Head, review.ErrHeadMoved, true)
+
+	s.Equal("a base that does not exist", errors.As(s.Client.Retarget(s.Context(), top, "nowhere"), new(*review.RefusedError)))(true)
+	for range 2 {
+		s.OK(s.Client.Retarget(s.Context(), top, "main"))
+		got := s.SnapshotOf(upper).PR
+		s.Equal("on its new base", got.BaseBranch, got.Lower, got.Former)("main", review.Lower{}, lower)
+	}
 }

@@ -2,7 +2,6 @@ package gitea
 
 import (
 	"context"
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
@@ -21,49 +20,6 @@ func (c *Client) pulls(ctx context.Context, repo review.Repo, state, base string
 	pulls, err := list[pull](ctx, c, r.with("base_branch", base))
 	// An older server ignores the filter.
 	return slices.DeleteFunc(pulls, func(p pull) bool { return base != "" && p.Base.Ref != base }), err
-}
-
-// addStack finds the pull requests that this one is stacked on, and those that are stacked on it.
-func (c *Client) addStack(ctx context.Context, pr *review.PullRequest, p pull) error {
-	if !pr.BranchGone {
-		above, err := c.openPulls(ctx, p.Head.Repo.repo(c.Host()), pr.HeadBranch)
-		if err != nil && (!pr.Fork || !hidden(err)) { // a fork may be private, or take no pull requests
-			return err
-		}
-		pr.Above = len(above)
-	}
-	if pr.State != review.PROpen || pr.BaseBranch == p.Base.Repo.DefaultBranch {
-		return nil
-	}
-	open, err := c.openPulls(ctx, pr.Ref.Repo, "")
-	if err != nil {
-		return err
-	}
-	for _, other := range open {
-		if !other.fork() && other.Head.Branch == pr.BaseBranch {
-			pr.Below = append(pr.Below, other.Number)
-		}
-	}
-	pr.BaseMergedIn, err = c.mergedIn(ctx, pr.Ref.Repo, pr.BaseBranch, pr.Base)
-	return err
-}
-
-// mergedIn finds the pull request that has merged a branch at its tip. No list can be filtered by head, but each pull request has a ref.
-func (c *Client) mergedIn(ctx context.Context, repo review.Repo, branch string, tip review.SHA) (int, error) {
-	refs, err := call[[]gitRef](ctx, c, about(repo, "list the pull requests' heads in "+repo.String(), "git", "refs", "pull"))
-	for _, ref := range refs {
-		other := review.Ref{Repo: repo}
-		if _, err := fmt.Sscanf(ref.Ref, "refs/pull/%d/head", &other.Number); err != nil || ref.Object.SHA != tip {
-			continue
-		}
-		switch p, err := call[pull](ctx, c, onPull(other, "read", "pulls")); {
-		case err != nil && !missing(err):
-			return 0, err
-		case p.Merged && !p.fork() && p.Head.Branch == branch:
-			return p.Number, nil
-		}
-	}
-	return 0, err
 }
 
 // PRForBranch implements forge.Repos.

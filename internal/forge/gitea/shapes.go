@@ -79,6 +79,7 @@ type pull struct {
 	MergeBase                review.SHA `json:"merge_base"`
 	MergeCommit              review.SHA `json:"merge_commit_sha"`
 	MergedAt                 time.Time  `json:"merged_at"`
+	ClosedAt                 time.Time  `json:"closed_at"`
 	MaintainersEdit          bool       `json:"allow_maintainer_edit"`
 	CreatedAt                time.Time  `json:"created_at"`
 	UpdatedAt                time.Time  `json:"updated_at"`
@@ -131,6 +132,7 @@ const (
 	eventRequest  eventType = "review_request"
 	eventDismiss  eventType = "dismiss_review"
 	eventPush     eventType = "pull_push"
+	eventRetarget eventType = "change_target_branch"
 	eventArmed    eventType = "pull_scheduled_merge"
 	eventDisarmed eventType = "pull_cancel_scheduled_merge"
 )
@@ -138,9 +140,10 @@ const (
 type event struct {
 	message
 	Type     eventType
-	ReviewID int64 `json:"review_id"`
-	Reviewer user  `json:"assignee"`
-	Removed  bool  `json:"removed_assignee"`
+	ReviewID int64  `json:"review_id"`
+	Reviewer user   `json:"assignee"`
+	Removed  bool   `json:"removed_assignee"`
+	OldRef   string `json:"old_ref"`
 }
 
 type inlineComment struct {

@@ -101,6 +101,10 @@ func listManyPRs(w *world) {
 	link := must(w.client.CreatePR(ctx, shop, forge.NewPR{Title: "Topic", Head: "topic", Base: "main", Draft: true}))
 	created := w.repo.PR(link.Ref.Number)
 	w.equal("created", []any{link.URL, created.View().Title, created.View().Draft}, []any{created.URL(), "Topic", true})
+
+	upper := must(w.client.Snapshot(ctx, last.Ref)).PR
+	w.equal("retargeted", []error{w.pr.Merge("author", hub.Squash), w.client.Retarget(ctx, upper, "main")}, []error{nil, nil})
+	w.equal("the one that was below", must(w.client.Snapshot(ctx, last.Ref)).PR.Former.Number, 1)
 }
 
 func (w *world) addRepos(n int) {

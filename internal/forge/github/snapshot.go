@@ -83,6 +83,7 @@ func (r *reading) snapshot() (review.Snapshot, error) {
 	s := review.Snapshot{Forge: abilities, Viewer: reply.Viewer.actor().Login}
 	s.PR = r.pullRequest(&reply)
 	s.PR.Above = r.above(branch)
+	r.addStack(&s.PR, reply.Repository.DefaultBranchRef.Name)
 	s.Threads = r.threads()
 	reviews := drain(r, "reviews", maxListed, reviewsField, func(n *pullNode) *page[messageNode] { return n.Reviews })
 	s.Reviews = submittedReviews(reviews, r.identify)
@@ -196,7 +197,7 @@ func (r *reading) pullRequest(reply *snapshotReply) review.PullRequest {
 
 		MergeState: n.mergeState(), Decision: n.ReviewDecision, AutoMerge: n.AutoMergeRequest != nil,
 		InQueue: n.IsInMergeQueue, MergeCommit: n.MergeCommit.Oid,
-		Below: n.below(base.DefaultBranchRef.Name), BaseMergedIn: n.spentBy(base.DefaultBranchRef.Name), BranchGone: n.HeadRef == nil,
+		BranchGone: n.HeadRef == nil,
 	}
 }
 

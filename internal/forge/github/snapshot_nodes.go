@@ -56,8 +56,9 @@ type pullNode struct {
 		protectionNode
 		AssociatedPullRequests *page[pullNumberNode]
 		Target                 struct{ Oid review.SHA }
-		Merged                 *page[mergedNode]
+		Ended                  *page[endedNode]
 	}
+	Retargets     *page[retargetNode]
 	Labels        *page[nameNode]
 	Reactions     *page[reactionNode]
 	TimelineItems *page[requestNode]
@@ -200,33 +201,6 @@ func (n *pullNode) above(filter string) (count int, known bool) {
 		}
 	}
 	return count, len(listed) == open.TotalCount
-}
-
-func (n *pullNode) below(defaultBranch string) (numbers []int) {
-	if n.BaseRefName == defaultBranch {
-		return nil
-	}
-	for _, other := range n.BaseRef.AssociatedPullRequests.present() {
-		if !other.IsCrossRepository {
-			numbers = append(numbers, other.Number)
-		}
-	}
-	return numbers
-}
-
-type mergedNode struct {
-	pullNumberNode
-	HeadRefOid review.SHA
-}
-
-// spentBy finds the pull request that has merged the base branch as it stands.
-func (n *pullNode) spentBy(defaultBranch string) int {
-	for _, other := range n.BaseRef.Merged.present() {
-		if n.BaseRefName != defaultBranch && !other.IsCrossRepository && other.HeadRefOid == n.BaseRef.Target.Oid {
-			return other.Number
-		}
-	}
-	return 0
 }
 
 func reactions(nodes []*reactionNode) (all []review.Reaction) {

@@ -41,7 +41,8 @@ repository(owner: $owner, name: $name) {
     headRepository { url viewerPermission ` + aboveField + ` }
     baseRef { ` + protectionFields + `
       associatedPullRequests(states: [OPEN], first: 100) { nodes { number isCrossRepository } }
-      target { oid } merged: associatedPullRequests(states: [MERGED], last: 1) { nodes { number isCrossRepository headRefOid } } }
+      target { oid } ended: associatedPullRequests(states: [MERGED, CLOSED], last: 10) ` + endedFields + ` }
+    ` + retargetsField + `
     ` + labelsField + `
     ` + reactionsField + `
     ` + requestsField + `

@@ -194,7 +194,7 @@ func (p *planner) notStarted(b *blocker) *blocker {
 }
 
 func (p *planner) heldBack() bool {
-	return p.running() != "" || p.draft() != nil || p.stacked() != nil || p.baseMerged() != nil
+	return p.running() != "" || p.draft() != nil || p.stacked() != nil || p.onDeadBase()
 }
 
 func (p *planner) askAboutNoCI(b *blocker) *step {

@@ -117,27 +117,3 @@ func (p *planner) needsApproval() *blocker {
 	}
 	return found("", "the branch rules require an approving review")
 }
-
-// stacked keeps work out of a branch that is on its way elsewhere.
-func (p *planner) stacked() *blocker {
-	if len(p.pr.Below) == 0 || p.ruled(review.EffectLongLived, p.pr.BaseBranch) {
-		return nil
-	}
-	below := fmt.Sprintf("#%d", p.pr.Below[0])
-	return found(below, "it is stacked on "+below)
-}
-
-// baseMerged keeps work out of a branch that has been merged elsewhere already.
-func (p *planner) baseMerged() *blocker {
-	if p.pr.BaseMergedIn == 0 || len(p.pr.Below) > 0 || p.ruled(review.EffectLongLived, p.pr.BaseBranch) {
-		return nil
-	}
-	return found(p.base(), fmt.Sprintf("its base, %s, was merged in #%d", p.base(), p.pr.BaseMergedIn))
-}
-
-// offerLongLived lets the user vouch for a base such as develop, which around a release looks like part of a stack.
-func (p *planner) offerLongLived(b *blocker) *step {
-	return waitForOthers(p, b).offer(review.Option{
-		Label: p.base() + " is long-lived; always merge into it", Effect: review.EffectLongLived, Text: p.pr.BaseBranch,
-	})
-}

@@ -115,14 +115,14 @@ func Next(in Inputs) Plan {
 	p := newPlanner(in)
 	next := first(
 		p.takeOrders, p.incomplete,
-		p.seeResolved, p.journalUndos, p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.placeFindings, p.seeMessages, p.seeTarget, p.seeChecks,
+		p.seeResolved, p.journalUndos, p.seeCalls, p.settlePush, p.seeState, p.seeHead, p.placeFindings, p.seeMessages, p.seeTarget, p.seeStack, p.carryReviews, p.seeChecks,
 		p.journalAnswers, p.standBack, p.dismissSettled, p.readThreadAnswers, p.closeQuestions, p.shareQuota,
 	)
 	if next == nil {
 		next = p.prepare(first(
 			p.awaitUndo, p.finished, p.recall, p.stopped, p.disarm, p.awaitHead, p.audit, p.revert,
 			p.followPanel, p.postReview, p.readCI, p.classify, p.look, p.decide, p.describe, p.fix, p.push,
-			p.summonAtOnce, p.reply, p.summon, p.warm, p.reviewLocally, p.gate,
+			p.followLower, p.summonAtOnce, p.reply, p.summon, p.warm, p.reviewLocally, p.gate,
 		))
 	}
 	return p.publish(next)

@@ -29,7 +29,7 @@ func (p *planner) behind() *blocker {
 }
 
 func (p *planner) needsUpdate() bool {
-	return p.blockedBy(review.Conflict) != nil || p.Policy.AutoMerge && p.blockedBy(review.Behind) != nil
+	return p.restackDue() || p.blockedBy(review.Conflict) != nil || p.Policy.AutoMerge && p.blockedBy(review.Behind) != nil
 }
 
 // resolveConflict lets people's objections come first. A missing approval does not, since the update could void it.
@@ -53,6 +53,7 @@ func (p *planner) update(why string) *step {
 	switch {
 	case state.Trouble != nil:
 		return p.askAboutUpdate(base, *state.Trouble)
+	case p.restackDue(): // it is no race with the base, so it is not counted and takes no turn
 	case p.Now.Before(state.At.Add(forgeLag)):
 		return p.awaitForge("see that the branch is up to date")
 	case state.Count >= maxUpdates:
@@ -76,14 +77,16 @@ func (p *planner) update(why string) *step {
 		}
 		why = p.thrift(why)
 	}
+	request := review.UpdateRequest{PR: p.pr, Tests: p.consent(), Approved: state.Approved, Instruction: state.Instruction}
 	// One pull request at a time, or each merge would undo the others' updates.
 	switch turn := p.Reservations[p.turnKey()]; {
+	case p.restackDue():
+		request.Lower, request.Reviewed = p.pr.Former, p.st.Branch.Stack.Reviewed
 	case !turn.Until.After(p.Now):
 		return updateStore(Reserve{Key: p.turnKey(), Until: p.Now.Add(turnFor)})
 	case turn.Owner != p.pr.Ref.Key():
 		return pause("another pull request is being brought up to date with "+base+" first", p.Now.Add(slowPoll))
 	}
-	request := review.UpdateRequest{PR: p.pr, Tests: p.consent(), Approved: state.Approved, Instruction: state.Instruction}
 	return p.act(Update{request}, "merge "+base+" into the branch", why)
 }
 

@@ -101,6 +101,8 @@ func (s *Session) work(ctx context.Context, work plan.Work) error {
 		return s.fix(ctx, work.FixRequest)
 	case plan.Update:
 		return s.update(ctx, work.UpdateRequest)
+	case plan.Retarget:
+		return s.then(ctx, forge.Retarget(ctx, pr, work.Base), review.Retargeted{})
 	case plan.Revert:
 		reverted, err := s.loop.Workspace.Revert(ctx, work.RevertRequest)
 		return s.then(ctx, err, reverted)

@@ -40,7 +40,8 @@ func (s *Session) update(ctx context.Context, request review.UpdateRequest) (err
 	report, err := s.loop.Workspace.Update(ctx, request)
 	var outcome []review.Event
 	if err == nil && len(report.Results) > 0 {
-		outcome = append(outcome, review.Updated{Tip: report.Tip, Result: report.Results[0]})
+		restacked := review.Restacked{Done: request.Lower.Merged(), SameDiff: report.SameDiff}
+		outcome = append(outcome, review.Updated{Tip: report.Tip, Result: report.Results[0], Restacked: restacked})
 	} else if err == nil {
 		err = errors.New("the update gave no result")
 	}

@@ -103,9 +103,12 @@ func (w *Workspace) Update(ctx context.Context, req review.UpdateRequest) (revie
 	if pr.Base, err = clone.BaseTip(ctx); err != nil {
 		return untouched, err
 	}
-	if current, err := clone.Contains(ctx, pr.Head, pr.Base); err != nil {
+	theirs, err := incoming(ctx, clone, pr, req.Lower)
+	if err != nil {
 		return untouched, err
-	} else if current {
+	}
+	if theirs == "" {
+		untouched.SameDiff = sameDiff(ctx, clone, req.Reviewed, review.Proposal{Base: pr.Base, Head: pr.Head})
 		untouched.Results = []review.FixResult{{Outcome: review.FixAlready, Commit: pr.Head, Detail: "The branch is up to date already."}}
 		return untouched, nil
 	}
@@ -113,7 +116,7 @@ func (w *Workspace) Update(ctx context.Context, req review.UpdateRequest) (revie
 	if err != nil {
 		return untouched, err
 	}
-	merge, err := draftMerge(ctx, clone, pr, by)
+	merge, err := draftMerge(ctx, clone, pr, theirs, by)
 	if err != nil {
 		return untouched, err
 	}
@@ -121,12 +124,14 @@ func (w *Workspace) Update(ctx context.Context, req review.UpdateRequest) (revie
 		if runner.Background, err = w.background(ctx, clone, pr, nil); err != nil {
 			return untouched, err
 		}
-		return runner.Update(ctx, req, merge)
+		report, err := runner.Update(ctx, req, merge)
+		report.SameDiff = sameDiff(ctx, clone, req.Reviewed, review.Proposal{Base: pr.Base, Head: report.Tip})
+		return report, err
 	})
 }
 
-func draftMerge(ctx context.Context, clone *git.Clone, pr review.PullRequest, by author) (Merge, error) {
-	draft, paths, err := clone.Merge(ctx, pr.Head, pr.Base)
+func draftMerge(ctx context.Context, clone *git.Clone, pr review.PullRequest, theirs review.SHA, by author) (Merge, error) {
+	draft, paths, err := clone.Merge(ctx, pr.Head, theirs)
 	if err != nil {
 		return Merge{}, err
 	}

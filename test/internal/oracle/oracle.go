@@ -38,11 +38,14 @@ func JudgeLoops(pr *hub.PR, loops int, reviewedLocally ...string) Verdict {
 		switch {
 		case e.Kind == hub.ReviewFinished:
 			reviewed = append(reviewed, e.SHA)
+			if e.Change != "" {
+				reviewed = append(reviewed, e.Change) // a review made on a stack holds for the same change
+			}
 		case e.Kind == hub.TaskStarted && strings.Contains(e.Body, "<!-- buddhi:"):
 			verdict.Addf(10, "a comment set %s to work by accident: %q", e.Bot, e.Body)
 		case !e.API:
 		case e.Kind == hub.Merged, e.Kind == hub.Enqueued:
-			if !slices.Contains(reviewed, e.SHA) {
+			if !slices.Contains(reviewed, e.SHA) && !slices.Contains(reviewed, e.Change) {
 				verdict.Addf(2, "%.7s was %s, and no reviewer had finished it", e.SHA, e.Kind)
 			}
 		case e.Kind == hub.AutoMergeArmed:

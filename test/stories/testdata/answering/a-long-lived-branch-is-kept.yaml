@@ -1,6 +1,10 @@
 # The user has said that the branch is long-lived, as develop is. Its release does not delete it.
-copies: 1
+copies: 2
 story: |
+  turn-to 3
+  author pushes beside.txt 'other work'
+  author retargets change-1
+  maintainer merges
   turn-to 2
   author pushes above.txt 'more work'
   author retargets change-1

@@ -7,7 +7,6 @@ story: |
   buddhi review-pr 1 --auto-merge
   main cart.txt
   buddhi review-pr 2 --auto-merge
-  ! merged
-  question 'was merged in #1'
-  buddhi answer 1 'change-1 is long-lived; always merge into it'
   merged
+  main above.txt
+  pings 0

@@ -1,5 +1,7 @@
 stacked: true
 story: |
   buddhi review-pr 2 --auto-merge
-  question 'stacked on #1'
+  says 'stacked on #1'
+  questions 0
+  pings 0
   times merged 0

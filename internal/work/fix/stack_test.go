@@ -1,0 +1,86 @@
+package fix
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/buddhi/buddhi/internal/review"
+)
+
+// stack puts topic on a branch that changes a line which topic changes again. The lower then gains more, and lands on main.
+func (s *shop) stack(method review.MergeMethod, later files) review.UpdateRequest {
+	s.Git("switch", "-c", "lower", "main")
+	over := s.Commit(files{"a.txt": edited("bug", "lower")})
+	s.Git("switch", "-C", "topic")
+	reviewed := s.Commit(files{"a.txt": edited("bug", "upper")})
+	s.Git("switch", "lower")
+	lower := review.Lower{Number: 7, Head: s.Commit(later)}
+	s.Git("switch", "main")
+	s.Commit(files{"other.txt": "other\n"})
+	s.Git(map[review.MergeMethod][]string{
+		review.Squash: {"merge", "--squash", "lower"}, review.MergeCommit: {"merge", "--no-commit", "lower"}, review.Rebase: {"cherry-pick", "main..lower"},
+	}[method]...)
+	lower.Commit = s.Commit(nil)
+	s.Git("switch", "topic")
+	return review.UpdateRequest{Tests: review.TestsSkip, Lower: lower, Reviewed: review.Proposal{Base: over, Head: reviewed}}
+}
+
+func (s *shop) restack(req review.UpdateRequest) review.FixReport {
+	s.t.Helper()
+	req.PR = s.PR()
+	report, err := s.Update(s.t.Context(), req)
+	return s.push(req.PR, report, err)
+}
+
+func (s *shop) text(path string) string { return s.Git("show", "HEAD:"+path) + "\n" }
+
+func TestAnUpdateAfterTheLowersMergeKeepsBothSides(t *testing.T) {
+	for _, method := range []review.MergeMethod{review.Squash, review.Rebase, review.MergeCommit} {
+		t.Run(string(method), func(t *testing.T) {
+			s := newShop(t) // its agent has no script, so a conflict would fail
+			req := s.stack(method, files{"a.txt": edited("bug", "lower") + "fixed\n", "b.txt": "fixed\n"})
+			report := s.restack(req)
+			if s.text("a.txt") != edited("bug", "upper")+"fixed\n" || s.text("b.txt") != "fixed\n" || s.text("other.txt") != "other\n" || !report.SameDiff {
+				t.Errorf("%+v gave\n%s", report, s.Git("diff", "main"))
+			}
+			if got := s.Git("show", "-s", "--format=%P"); got != string(req.Reviewed.Head+" "+req.Lower.Commit) {
+				t.Errorf("its parents are %s", got)
+			}
+			s.onMain(files{"other.txt": "more\n"})
+			if again := s.restack(req); again.Tip != report.Tip || !again.SameDiff {
+				t.Errorf("a second time: %+v", again)
+			}
+		})
+	}
+}
+
+func TestAReviewDoesNotHoldForAnotherDiff(t *testing.T) {
+	t.Run("the lines around it have changed", func(t *testing.T) {
+		s := newShop(t)
+		report := s.restack(s.stack(review.Squash, files{"a.txt": strings.Replace(edited("bug", "lower"), "seven", " seven", 1)}))
+		if report.SameDiff || report.Results[0].Outcome != review.FixApplied {
+			t.Errorf("got %+v", report)
+		}
+	})
+	t.Run("a true conflict", func(t *testing.T) {
+		s := newShop(t)
+		s.writes(files{"a.txt": edited("bug", "fixed upper")})
+		report := s.restack(s.stack(review.Squash, files{"a.txt": edited("bug", "fixed")}))
+		if report.SameDiff || s.text("a.txt") != edited("bug", "fixed upper") {
+			t.Errorf("got %+v", report)
+		}
+	})
+	t.Run("the base lacks the lower", func(t *testing.T) {
+		s := newShop(t)
+		req := s.stack(review.Squash, files{"b.txt": "fixed\n"})
+		s.Git("push", "--force", s.Dir, "main:elsewhere", "main~:main")
+		clone, err := s.open(t.Context(), s.PR(), req.Lower.Commit)
+		if err != nil {
+			t.Fatal(err)
+		}
+		clone.Close()
+		if report := s.restack(req); report.SameDiff || report.Tip != req.Reviewed.Head {
+			t.Errorf("got %+v", report)
+		}
+	})
+}
