@@ -31,6 +31,14 @@ func (o Option) Published() bool {
 	return o.Text != "" && (o.Effect == EffectDescribe || o.Effect == EffectReply)
 }
 
+// Public gives what a pull request may be told of a ruling. A house rule is written for all to read.
+func (r Ruling) Public() string {
+	if chosen := r.Chosen(); r.House() || chosen.words() == "" {
+		return chosen.Label
+	}
+	return "a private instruction"
+}
+
 // typed gives the user's own words on a point: the last answer, and the ruling, which outlasts an answer about a failed fix.
 func (p *Point) typed() []string {
 	all := []string{p.Words}

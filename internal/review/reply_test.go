@@ -46,3 +46,16 @@ func TestAnInstructionIsNeverTheOutcome(t *testing.T) {
 		}
 	}
 }
+
+func TestARulingInTheUsersOwnWordsIsNotPublic(t *testing.T) {
+	q := Question{Choices: Choices{Options: []Option{{Label: "Keep it", Effect: EffectSkip}}}}
+	for want, ruling := range map[string]Ruling{
+		"Keep it":               {Question: q, Answer: Answer{Option: 1}},
+		"a private instruction": {Question: q, Answer: Answer{Text: "Keep it, and humour them."}},
+		"Use tabs":              {Rule: HouseRule{Text: "Use tabs"}},
+	} {
+		if got := ruling.Public(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -96,7 +96,7 @@ func (st *State) closeElsewhere(point *Point, at time.Time) {
 func (p *Point) whySkipped(decision Decision, approved bool) string {
 	switch {
 	case p.FixedByHand:
-		return "A later push has settled it. " + p.Reason
+		return "A later push has settled it. " + p.told(p.Reason)
 	case decision.Disposition == dispositionResolved:
 		return "It was settled outside the loop."
 	case decision.Disposition == dispositionConverged && approved:

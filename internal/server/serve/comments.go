@@ -160,7 +160,7 @@ func (f *Fleet) listRulings(ctx context.Context, repo review.Repo) (string, erro
 	var b strings.Builder
 	fmt.Fprintf(&b, "This repository has %s. `/buddhi forget NUMBER` forgets one.\n", text.Count(len(all), "ruling"))
 	for _, r := range slices.Backward(all[max(len(all)-most, 0):]) {
-		fmt.Fprintf(&b, "\n- **%d** %s → %s", r.Number, text.Inert(r.Subject(), longest), text.Inert(r.Chosen().Label, longest))
+		fmt.Fprintf(&b, "\n- **%d** %s → %s", r.Number, text.Inert(r.Subject(), longest), text.Inert(r.Public(), longest))
 	}
 	if len(all) > most {
 		b.WriteString("\n\nThe older ones are on the Rulings page.")

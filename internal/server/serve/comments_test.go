@@ -55,7 +55,7 @@ func TestCommentsSteerTheLoop(t *testing.T) {
 		}
 		say("colleague", "/buddhi merge on", review.PhaseMerged)
 		for _, words := range []string{
-			"Merging is off", "Stopped.", "Going on", "Leave it at 30 days\n\n<!-- buddhi:command", "no such ruling", "Ruling 1 is forgotten",
+			"Merging is off", "Stopped.", "Going on", "Leave it at 30 days\n\n" + review.Byline, "no such ruling", "Ruling 1 is forgotten",
 			"Nothing was changed", "Nothing was reverted", "A new commit will revert", "Merging is on",
 		} {
 			if n := m.replies(pr, words); n != 1 {
