@@ -143,3 +143,8 @@ func (a *App) OAuth(client forge.Forge) forge.OAuth {
 	}
 	return o
 }
+
+// Issues signs in, as the user, to where a repository's issues are.
+func (a *App) Issues(ctx context.Context, repo review.Repo) (forge.Issues, error) {
+	return a.Forge(ctx, ForgeOptions{Site: forge.Site{Host: repo.Host}})
+}

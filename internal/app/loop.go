@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/forge"
@@ -84,18 +85,6 @@ func (a *App) loop(ctx context.Context, person string, r Review, clones *git.Cac
 	}, nil
 }
 
-// Clones gives Buddhi's own clones.
-func (a *App) Clones(client forge.Forge) (*git.Cache, error) { return a.clones(client, "") }
-
-func (a *App) clones(client forge.Forge, checkout string) (*git.Cache, error) {
-	folders, err := a.Folders()
-	how := git.Config{Dir: folders.Cache, Token: client.Token, Environ: a.Environ(), Checkout: checkout}
-	if g, ok := client.(*giteaForge); ok {
-		how.Site = g.url
-	}
-	return git.NewCache(how), err
-}
-
 // CheckAgents says which agent program is missing or logged out, and how to cure that. It calls no model.
 func (a *App) CheckAgents(ctx context.Context, s config.Settings) error {
 	programs, err := a.programs(s)
@@ -105,17 +94,19 @@ func (a *App) CheckAgents(ctx context.Context, s config.Settings) error {
 	return err
 }
 
-// programs gives each kind of agent that the settings use.
-func (a *App) programs(s config.Settings) (map[agent.Kind]agent.Program, error) {
+// Agents lists the kinds of agent that the settings use.
+func Agents(s config.Settings) []agent.Kind {
 	kinds := []agent.Kind{s.Classifier, s.Fixer}
 	for _, local := range s.LocalReviewers {
 		kinds = append(kinds, local.Agent)
 	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
+}
+
+func (a *App) programs(s config.Settings) (map[agent.Kind]agent.Program, error) {
 	programs := map[agent.Kind]agent.Program{}
-	for _, kind := range kinds {
-		if programs[kind] != nil {
-			continue
-		}
+	for _, kind := range Agents(s) {
 		how := s.AgentConfig(kind)
 		how.Clock = a.Clock
 		program, err := a.NewProgram(how)

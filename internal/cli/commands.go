@@ -52,7 +52,7 @@ func groups(streams *cmdutil.Streams, a *app.App) []group {
 	return []group{
 		{"Review", []*cobra.Command{check.New(streams, a), createpr.New(streams, a), demo.New(streams), reviewlocal.New(streams, a), reviewpr.New(streams, a), syncbranch.New(streams, a)}},
 		{"Answer", []*cobra.Command{
-			inbox.NewAnswer(streams, a), file.New(streams, a), inbox.New(streams, a), digest.NewOverrule(streams, a),
+			inbox.NewAnswer(streams, a), file.New(streams, a), inbox.New(streams, a), inbox.NewOverrule(streams, a),
 			revert.New(streams, a), rulings.New(streams, a), inbox.NewUndo(streams, a),
 		}},
 		{"Follow", []*cobra.Command{digest.New(streams, a), explain.New(streams, a), logs.New(streams, a), stats.New(streams, a), status.New(streams, a), stop.New(streams, a)}},

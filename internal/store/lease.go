@@ -45,6 +45,11 @@ type LeasedError struct {
 	Since, Until time.Time
 }
 
+// LeasedError gives the error that names the pull request's owner.
+func (p PR) LeasedError() error {
+	return &LeasedError{Ref: p.Ref, Owner: p.Owner, Epoch: p.Epoch, Since: p.LeaseSince, Until: p.LeaseUntil}
+}
+
 func (e *LeasedError) Error() string {
 	return fmt.Sprintf("%s has been held by process %d on %s since %s",
 		e.Ref, e.Owner.PID, e.Owner.Host, e.Since.Local().Format("Jan 2 15:04:05 MST"))
@@ -74,7 +79,7 @@ func (s *Store) Acquire(ctx context.Context, ref review.Ref, owner Owner, now ti
 		return Lease{}, about(ref, err)
 	}
 	if before.Leased(now) {
-		return Lease{}, &LeasedError{Ref: ref, Owner: before.Owner, Epoch: before.Epoch, Since: before.LeaseSince, Until: before.LeaseUntil}
+		return Lease{}, before.LeasedError()
 	}
 	return Lease{Ref: ref, Epoch: before.Epoch + 1}, nil
 }

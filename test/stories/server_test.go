@@ -13,8 +13,8 @@ import (
 
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/looprun"
 	"github.com/buddhi/buddhi/internal/cli/loopview"
-	"github.com/buddhi/buddhi/internal/cli/reviewpr"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/review"
@@ -92,7 +92,7 @@ func (s *server) serve(ctx context.Context, pr *hub.PR) clitest.Result {
 
 func (s *server) start(ctx context.Context, args []string) (fleet *serve.Fleet, patience time.Duration) {
 	a := s.App()
-	var loop reviewpr.LoopFlags
+	var loop looprun.Flags
 	flags := pflag.NewFlagSet("review-pr", pflag.ContinueOnError)
 	loop.Register(flags)
 	flags.Bool("json", false, "")

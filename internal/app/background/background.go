@@ -38,7 +38,7 @@ func Launch(ref review.Ref, checkout string, flags ...string) store.Launch {
 }
 
 // Start runs a loop in the background, and returns once it has passed its checks and holds the pull request.
-// If it dies first, the error is what it said. If another loop has the pull request, the error is a *store.HeldError.
+// If it dies first, the error is what it said. If another loop has the pull request, the error is a *store.LeasedError.
 func Start(ctx context.Context, a *app.App, ref review.Ref, launch store.Launch) (Loop, error) {
 	folders, err := a.Folders()
 	if err != nil {
@@ -53,7 +53,7 @@ func Start(ctx context.Context, a *app.App, ref review.Ref, launch store.Launch)
 		return Loop{}, err
 	}
 	if Running(a, before) {
-		return Loop{}, Held(before)
+		return Loop{}, before.LeasedError()
 	}
 	loop := Loop{Started: true, Log: LogPath(folders, ref)}
 	err = spawn(ctx, a, launch, loop.Log, func() bool {
@@ -65,11 +65,6 @@ func Start(ctx context.Context, a *app.App, ref review.Ref, launch store.Launch)
 		return Loop{}, err
 	}
 	return loop, nil
-}
-
-// Held gives the error that names the loop which has a pull request.
-func Held(pr store.PR) error {
-	return &store.LeasedError{Ref: pr.Ref, Owner: pr.Owner, Epoch: pr.Epoch, Since: pr.LeaseSince, Until: pr.LeaseUntil}
 }
 
 const startPoll = 25 * time.Millisecond

@@ -16,7 +16,7 @@ import (
 	"github.com/buddhi/buddhi/internal/store"
 )
 
-// A owner with this prefix keeps a file locked for as long as it lives. Unlike a process ID,
+// An owner with this prefix keeps a file locked for as long as it lives. Unlike a process ID,
 // a lock is never inherited by a stranger, and never outlasts its process.
 const lockingPrefix = "loop-"
 
@@ -35,7 +35,7 @@ func NewOwner(folders config.Folders, ref review.Ref) (owner store.Owner, releas
 	return owner, func() { _, _ = lock.Unlock(), os.Remove(path) }, nil
 }
 
-// Dead reports whether a owner is known to have ended. Of a server, or a loop on another machine, that is never known.
+// Dead reports whether an owner is known to have ended. Of a server, or a loop on another machine, that is never known.
 func Dead(folders config.Folders, owner store.Owner) bool {
 	if host, _ := os.Hostname(); owner.Host != host || !strings.HasPrefix(owner.ID, lockingPrefix) {
 		return false

@@ -13,7 +13,6 @@ import (
 	"github.com/buddhi/buddhi/internal/claudecode/skills"
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/bots"
-	"github.com/buddhi/buddhi/internal/work/agent"
 	"github.com/buddhi/buddhi/internal/work/sandbox"
 )
 
@@ -90,12 +89,7 @@ func (e *examiner) signIn(ctx context.Context) forge.Forge {
 }
 
 func (e *examiner) agents(ctx context.Context) {
-	kinds := []agent.Kind{e.Settings.Classifier, e.Settings.Fixer}
-	for _, local := range e.Settings.LocalReviewers {
-		kinds = append(kinds, local.Agent)
-	}
-	slices.Sort(kinds)
-	for _, kind := range slices.Compact(kinds) {
+	for _, kind := range app.Agents(*e.Settings) {
 		program, err := e.app.NewProgram(e.Settings.AgentConfig(kind))
 		if err == nil {
 			err = program.Check(ctx)

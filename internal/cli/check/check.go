@@ -12,7 +12,7 @@ import (
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
-	"github.com/buddhi/buddhi/internal/cli/reviewpr"
+	"github.com/buddhi/buddhi/internal/cli/looprun"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/loop/plan"
@@ -24,7 +24,7 @@ import (
 
 type options struct {
 	target target.Flags
-	loop   reviewpr.LoopFlags
+	loop   looprun.Flags
 	json   bool
 }
 
@@ -50,7 +50,7 @@ func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
 		Use:   "check [PR]",
 		Short: "Say whether a pull request is ready, and if not, why",
 		Long: `Judge a pull request by the rules that the loop merges by. It only reads: no
-model, no write to GitHub, no set-up.
+model, no write to the forge, no set-up.
 
 ` + target.Help + `
 

@@ -16,14 +16,14 @@ import (
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
-	"github.com/buddhi/buddhi/internal/cli/reviewpr"
+	"github.com/buddhi/buddhi/internal/cli/looprun"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/work/publish"
 )
 
 type options struct {
 	target         target.Flags
-	loop           reviewpr.LoopFlags
+	loop           looprun.Flags
 	request        publish.Request
 	body, bodyFile string
 

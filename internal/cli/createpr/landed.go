@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/buddhi/buddhi/internal/forge"
+	"github.com/buddhi/buddhi/internal/loop/reconcile"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 	"github.com/buddhi/buddhi/internal/work/publish"
@@ -47,11 +48,7 @@ func (c *command) findLanded(ctx context.Context, state publish.State) error {
 }
 
 func sawHead(ctx context.Context, db *store.Store, ref review.Ref, head review.SHA) (bool, error) {
-	records, err := db.Journal(ctx, ref, 0)
-	if err != nil {
-		return false, err
-	}
-	entries, err := review.Decode(records)
+	entries, err := reconcile.History(ctx, db, ref)
 	return slices.ContainsFunc(entries, func(e review.Entry) bool {
 		seen, ok := e.Event.(review.HeadSeen)
 		return ok && seen.Head == head

@@ -61,7 +61,7 @@ func (c *command) review(ctx context.Context) error {
 	}
 	ref := c.link.Ref
 	err := reviewpr.Run(ctx, &streams, c.app, reviewpr.Options{
-		PR: fmt.Sprintf("%s/%s", ref.Host, ref), Target: target.Flags{Cwd: c.checkout.Dir}, Loop: c.loop, JSON: c.json,
+		PRs: []string{ref.Host + "/" + ref.String()}, Target: target.Flags{Cwd: c.checkout.Dir}, Loop: c.loop, JSON: c.json,
 	})
 	if json.Valid(printed.Bytes()) {
 		c.result.Review = printed.Bytes()

@@ -60,7 +60,7 @@ bots and the model are scripted, so it needs nothing but git.`,
 }
 
 func run(ctx context.Context, streams *cmdutil.Streams, o options) (err error) {
-	ctx, stop := reviewpr.Interruptible(ctx)
+	ctx, stop := ui.Interruptible(ctx)
 	defer stop()
 	kept := filepath.Join(o.keep, "origin.git")
 	if o.keep != "" {
@@ -103,7 +103,7 @@ func run(ctx context.Context, streams *cmdutil.Streams, o options) (err error) {
 	screen := ui.For(streams)
 	screen.Color = screen.Color && !o.json
 	fmt.Fprintln(notes, screen.Paragraph(ui.Faint, disclaimer))
-	err = reviewpr.Run(ctx, &shown, world.App, reviewpr.Options{PR: world.Ref.String(), JSON: o.json, Demo: true})
+	err = reviewpr.Run(ctx, &shown, world.App, reviewpr.Options{PRs: []string{world.Ref.String()}, JSON: o.json, Demo: true})
 	if o.keep != "" {
 		if keepErr := world.Keep(kept); keepErr != nil {
 			return keepErr

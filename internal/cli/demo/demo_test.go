@@ -9,7 +9,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
-	"github.com/buddhi/buddhi/internal/cli/reviewpr"
+	"github.com/buddhi/buddhi/internal/cli/looprun"
 	"github.com/buddhi/buddhi/internal/loop/report"
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -19,7 +19,7 @@ func TestTheDemoLandsItsPullRequestAndTouchesNothingOfTheUsers(t *testing.T) {
 	w.Configure("this is: [not valid")
 	keep := filepath.Join(t.TempDir(), "kept here")
 
-	got := clitest.JSON[reviewpr.Result](w.Run("demo", "--json", "--keep", keep).Want(cmdutil.ExitOK, "the bots and the model are scripted"))
+	got := clitest.JSON[looprun.Result](w.Run("demo", "--json", "--keep", keep).Want(cmdutil.ExitOK, "the bots and the model are scripted"))
 	for _, action := range []review.Action{review.ActionFix, review.ActionSkip} {
 		if !slices.ContainsFunc(got.Findings, func(f report.Finding) bool { return f.Action == action }) {
 			t.Errorf("no %s in %+v", action, got.Findings)

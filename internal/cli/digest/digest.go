@@ -1,4 +1,4 @@
-// Package digest is the two commands that show and overrule what was decided without the user.
+// Package digest is the command that tells the user's day.
 package digest
 
 import (

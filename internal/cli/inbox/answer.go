@@ -83,13 +83,18 @@ func runAnswer(ctx context.Context, o answerOptions) error {
 		return err
 	}
 	done.Moved = box.MoveFor(ctx, done.Pickups, q.Ref)
-	if o.json {
-		err = cmdutil.PrintJSON(o.streams.Out, done)
+	screen := ui.For(o.streams)
+	return conclude(o.streams, o.json, done, done.Progress, tellAnswer(screen, "Question %d", q.Number, done.Answer), tellNews(screen, done.News))
+}
+
+// conclude prints a receipt, or says what was saved, what follows from it, and any more. A loop that did not start is a failure.
+func conclude[T any](streams *cmdutil.Streams, asJSON bool, receipt T, progress inbox.Progress, saved string, more ...string) (err error) {
+	if asJSON {
+		err = cmdutil.PrintJSON(streams.Out, receipt)
 	} else {
-		screen := ui.For(o.streams)
-		fmt.Fprint(o.streams.Out, tellAnswer(screen, "Question %d", q.Number, done.Answer), tellProgress(screen, done.Progress), tellNews(screen, done.News))
+		fmt.Fprint(streams.Out, saved, tellProgress(ui.For(streams), progress), strings.Join(more, ""))
 	}
-	if err == nil && done.Problem != "" {
+	if err == nil && progress.Problem != "" {
 		return cmdutil.ExitError
 	}
 	return err

@@ -1,4 +1,4 @@
-// Package inbox is the two commands that show open questions and take answers.
+// Package inbox is the commands that show open questions, and give, take back or overrule answers.
 package inbox
 
 import (

@@ -2,7 +2,6 @@ package inbox
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -49,14 +48,5 @@ func runUndo(ctx context.Context, streams *cmdutil.Streams, a *app.App, name str
 	if err != nil {
 		return err
 	}
-	if asJSON {
-		err = cmdutil.PrintJSON(streams.Out, receipt)
-	} else {
-		screen := ui.For(streams)
-		fmt.Fprint(streams.Out, tellAnswer(screen, "Question %d, taken back", q.Number, receipt.Answer), tellProgress(screen, receipt.Progress))
-	}
-	if err == nil && receipt.Problem != "" {
-		return cmdutil.ExitError
-	}
-	return err
+	return conclude(streams, asJSON, receipt, receipt.Progress, tellAnswer(ui.For(streams), "Question %d, taken back", q.Number, receipt.Answer))
 }

@@ -51,7 +51,7 @@ func newAsker(r *run, interrupt context.CancelCauseFunc) *asker {
 	}
 	return &asker{
 		ref: r.Ref, db: r.db, clock: r.App.Clock, view: r.view, streams: r.Streams, inbox: r.inbox,
-		takeStar: r.TakeStar, interrupt: interrupt,
+		takeStar: r.Demo, interrupt: interrupt,
 		watcher: answerfile.NewWatcher(r.folders.Answers), shown: shown, endPrompt: func() {},
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/app/background"
 	"github.com/buddhi/buddhi/internal/cli/looprun"
 	"github.com/buddhi/buddhi/internal/config"
@@ -59,7 +60,7 @@ func (c *command) job(ctx context.Context) (job looprun.Job, base review.SHA, er
 		}
 		c.closeOthers(ctx, job, reviews)
 	}
-	job.App, job.Streams, job.Logged, job.Again = c.app, c.progress, c.inBackground, job.Ref.Again()
+	job.App, job.Streams, job.Logged = c.app, c.progress, c.inBackground
 	job.Title = "your work since " + cmp.Or(p.Since, p.Base.Short())
 	job.Launch = store.Launch{Args: append([]string{"review", "--resume=" + strconv.Itoa(job.Ref.Number)}, c.Loop.Work()...), Dir: c.checkout.Dir}
 	return job, p.Base, nil
@@ -127,7 +128,7 @@ func (c *command) closeOthers(ctx context.Context, job looprun.Job, reviews []st
 		_, err := os.Stat(pr.Launch.Dir)
 		gone := work.Branch == "" && errors.Is(err, fs.ErrNotExist) || work.Branch != "" && !c.checkout.HasBranch(ctx, work.Branch)
 		if (gone || c.isAbout(pr, job.Ref.Work)) && c.close(ctx, job.Loop, pr) == nil {
-			_, _ = c.checkout.Mark(ctx, pr.Ref, publish.Marks{}), c.app.CleanClones(ctx)
+			_, _ = c.checkout.Mark(ctx, pr.Ref, publish.Marks{}), c.app.Clean(ctx, app.KeepUnused)
 		}
 	}
 }

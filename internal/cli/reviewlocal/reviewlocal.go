@@ -13,7 +13,6 @@ import (
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/looprun"
-	"github.com/buddhi/buddhi/internal/cli/reviewpr"
 	"github.com/buddhi/buddhi/internal/cli/shape"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/cli/ui"
@@ -27,7 +26,7 @@ import (
 type Options struct {
 	// Target says which checkout, and whose settings and rulings hold.
 	Target target.Flags
-	Loop   reviewpr.LoopFlags
+	Loop   looprun.Flags
 	// Request has the base, and the consent to files that look like credentials.
 	Request publish.Request
 	// Apply takes the fixes of a clean review without asking.
@@ -122,7 +121,7 @@ func Run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o Options) (
 	if err != nil {
 		return Result{}, err
 	}
-	ctx, stop := reviewpr.Interruptible(ctx)
+	ctx, stop := ui.Interruptible(ctx)
 	defer stop()
 	result, err := c.review(ctx)
 	if errors.Is(err, publish.ErrNothingToReview) {

@@ -70,7 +70,7 @@ func (c command) dryRun(ctx context.Context) error {
 		return cmdutil.PrintJSON(c.streams.Out, r)
 	}
 	screen := ui.For(c.streams)
-	if c.group != nil {
+	if c.several() {
 		fmt.Fprint(c.streams.Out, "\n"+screen.Paragraph(ui.Bold, r.PR+"  "+job.snapshot.PR.Title))
 	}
 	_, err = fmt.Fprint(c.streams.Out, r.layout(screen))

@@ -14,9 +14,6 @@ import (
 	"github.com/buddhi/buddhi/internal/store"
 )
 
-// Result is what --json prints when the loop ends.
-type Result = looprun.Result
-
 func (c command) review(ctx context.Context) error {
 	job, _, err := c.job(ctx)
 	if err != nil {
@@ -46,29 +43,19 @@ func (c command) job(ctx context.Context) (_ looprun.Job, _ review.PullRequest, 
 	job := looprun.Job{
 		App: c.app, Streams: looprun.Progress(c.streams, c.JSON), Ref: c.pr.Ref, Title: checked.snapshot.PR.Title,
 		Review: checked.Review, Loop: checked.loop, Launch: c.launch(checked.Settings),
-		Resummon: c.Loop.resummon, TakeStar: c.Demo, Logged: c.inBackground, Tidy: c.tidy, AfterPush: c.behind(checked.snapshot.PR),
-	}
-	if !c.Demo {
-		job.Again = "buddhi review-pr " + c.pr.Ref.String()
+		Resummon: c.Loop.Resummon, Demo: c.Demo, Logged: c.inBackground, AfterPush: c.behind(checked.snapshot.PR),
+		Tidy: func(ctx context.Context) error {
+			return errors.Join(c.app.ForgetCommits(ctx, c.pr.Client, c.pr.Ref), c.app.Clean(ctx, app.KeepUnused))
+		},
 	}
 	return job, checked.snapshot.PR, nil
 }
 
 // launch is how an answer starts this loop again, perhaps from a shell with other variables. That must not turn merging on.
 func (c command) launch(s config.Settings) store.Launch {
-	flags := c.Loop.lasting()
+	flags := c.Loop.Lasting()
 	if !s.AutoMerge && c.layer.AutoMerge == nil {
 		flags = append(flags, "--no-auto-merge")
 	}
 	return background.Launch(c.pr.Ref, c.pr.Checkout, flags...)
-}
-
-// tidy frees the disk that a finished pull request used.
-func (c command) tidy(ctx context.Context) error {
-	db, err := c.app.Store(ctx)
-	if err != nil {
-		return err
-	}
-	long := c.app.Clock.Now().Add(-app.KeepUnused)
-	return errors.Join(c.app.ForgetCommits(ctx, c.pr.Client, c.pr.Ref), c.app.CleanClones(ctx), db.Prune(ctx, long))
 }

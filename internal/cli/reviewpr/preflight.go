@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/app"
+	"github.com/buddhi/buddhi/internal/base/cache"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/several"
 	"github.com/buddhi/buddhi/internal/cli/target"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/loop/reconcile"
@@ -22,8 +24,8 @@ type command struct {
 	app     *app.App
 	pr      target.PR
 	layer   config.Layer
-	// group is nil unless the pull request is one of several.
-	group *group
+	// reviews holds each base branch's settings, so that pull requests which start together read them once.
+	reviews *cache.Cache[app.Review]
 }
 
 // cleared is a pull request that a loop can work on.
@@ -44,7 +46,7 @@ func (c command) preflight(ctx context.Context) (job cleared, err error) {
 		return job, fmt.Errorf("could not read all of %s, so try again: %s", ref, strings.Join(job.snapshot.Gaps, "; "))
 	}
 	if c.mine && pr.Draft && pr.State == review.PROpen {
-		return job, errDraft
+		return job, several.ErrDraft
 	}
 	if err := c.checkPR(ctx, pr); err != nil {
 		return job, err
@@ -60,7 +62,7 @@ func (c command) preflight(ctx context.Context) (job cleared, err error) {
 			return job, err
 		}
 	}
-	if c.Loop.resummon || c.Loop.resummonActive {
+	if c.Loop.Resummon || c.Loop.ResummonActive {
 		for i := range job.Panel {
 			job.Panel[i].OnOpen = false
 		}
@@ -73,13 +75,9 @@ func (c command) preflight(ctx context.Context) (job cleared, err error) {
 	return job, c.checkCommits(ctx, job)
 }
 
-// settings reads those of a base branch, once for all the pull requests of a group that start together.
 func (c command) settings(ctx context.Context, base string) (app.Review, error) {
 	read := func() (app.Review, error) { return c.app.Review(ctx, c.pr.Client, c.pr.Ref.Repo, base, c.layer) }
-	if c.group == nil {
-		return read()
-	}
-	r, err := c.group.reviews.Load(ctx, c.pr.Ref.Repo.Key()+" "+base, read)
+	r, err := c.reviews.Load(ctx, c.pr.Ref.Repo.Key()+" "+base, read)
 	r.Panel = slices.Clone(r.Panel)
 	return r, err
 }
@@ -122,7 +120,7 @@ func (c command) checkPR(ctx context.Context, pr review.PullRequest) error {
 	case pr.State == review.PRMerged:
 		return fmt.Errorf("%s is already merged: name an open pull request", ref)
 	case pr.State == review.PRClosed:
-		return fmt.Errorf("%s is closed: reopen it on GitHub, or name another", ref)
+		return fmt.Errorf("%s is closed: reopen it, or name another", ref)
 	case pr.CanPush || c.DryRun:
 		return nil
 	case pr.Fork:

@@ -5,32 +5,36 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/app/background"
+	"github.com/buddhi/buddhi/internal/base/cache"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/looprun"
+	"github.com/buddhi/buddhi/internal/cli/several"
 	"github.com/buddhi/buddhi/internal/cli/target"
-	"github.com/buddhi/buddhi/internal/config"
-	"github.com/buddhi/buddhi/internal/loop/reconcile"
+	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/store"
 )
 
 // Options is one command line.
 type Options struct {
-	// PR is the argument as it was typed.
-	PR     string
+	// PRs are the arguments as they were typed.
+	PRs    []string
 	Target target.Flags
-	Loop   LoopFlags
+	Loop   looprun.Flags
 	DryRun bool
 	JSON   bool
-	// Demo gives the starred answer to each question that nobody answers at a prompt, and offers no way to resume.
+	// Demo is as in looprun.Job.
 	Demo bool
 
 	mine, untilDone, inBackground bool
 }
+
+func (o Options) several() bool { return o.mine || len(o.PRs) > 1 }
 
 // New builds the command.
 func New(streams *cmdutil.Streams, a *app.App) *cobra.Command {
@@ -58,10 +62,7 @@ For several it is the first of 1, 3 and 4 that any of them has.`,
   buddhi review-pr --mine --auto-merge`,
 		Args: cobra.ArbitraryArgs,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if o.mine || o.untilDone || len(args) > 1 {
-				return runSeveral(cmd.Context(), streams, a, o, args)
-			}
-			o.PR = target.Arg(args)
+			o.PRs = args
 			return Run(cmd.Context(), streams, a, o)
 		},
 	}
@@ -77,84 +78,74 @@ For several it is the first of 1, 3 and 4 that any of them has.`,
 	return cmd
 }
 
-// Run reviews one pull request. An ending other than ready or merged is a cmdutil.ExitCode, and has been explained.
+// Run reviews what a command line names. An ending other than ready or merged is a cmdutil.ExitCode, and has been explained.
 func Run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o Options) error {
-	layer, err := o.check(a)
-	if err != nil {
-		return err
-	}
-	ctx, stop := Interruptible(ctx)
-	defer stop()
-	pr, err := o.Target.Resolve(ctx, a, o.PR)
-	if err != nil {
-		return err
-	}
-	c := command{Options: o, streams: streams, app: a, pr: pr, layer: layer}
-	if err := c.overrideMerging(ctx); err != nil {
-		return err
-	}
 	switch {
-	case o.Loop.Detach:
-		err = c.detach(ctx)
-	case o.DryRun:
-		err = c.dryRun(ctx)
-	default:
-		err = c.review(ctx)
+	case o.mine && len(o.PRs) > 0:
+		return cmdutil.Usagef("pass --mine or name pull requests, not both; --repo narrows --mine to one repository")
+	case o.untilDone && !o.mine:
+		return cmdutil.Usagef("--until-done goes with --mine: pull requests that you name always end by themselves")
+	case o.DryRun && o.Loop.Detach:
+		return cmdutil.Usagef("pass --dry-run or --detach, not both")
+	}
+	layer, err := o.Loop.Layer(a)
+	if err != nil {
+		return err
+	}
+	ctx, stop := ui.Interruptible(ctx)
+	defer stop()
+	c := command{Options: o, streams: streams, app: a, layer: layer, reviews: cache.New[app.Review](a.Clock, time.Minute)}
+	if o.several() {
+		err = c.runSeveral(ctx)
+	} else {
+		err = c.runOne(ctx)
 	}
 	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	return explainLease(err)
+	return looprun.ExplainLease(err)
 }
 
-// check gives what the flags say.
-func (o Options) check(a *app.App) (config.Layer, error) {
-	if o.DryRun && o.Loop.Detach {
-		return config.Layer{}, cmdutil.Usagef("pass --dry-run or --detach, not both")
+func (c command) runOne(ctx context.Context) (err error) {
+	if c.pr, err = c.Target.Resolve(ctx, c.app, target.Arg(c.PRs)); err != nil {
+		return err
 	}
-	return o.Loop.Layer(a)
+	switch err := c.overrideMerging(ctx, background.Group{}); {
+	case err != nil:
+		return err
+	case c.Loop.Detach:
+		return c.detach(ctx)
+	case c.DryRun:
+		return c.dryRun(ctx)
+	}
+	return c.review(ctx)
 }
 
-func explainLease(err error) error {
-	if leased, ok := errors.AsType[*store.LeasedError](err); ok {
-		return fmt.Errorf("a loop already has this pull request: %w. Follow it with `buddhi logs -f %[2]s`, or end it with `buddhi stop %[2]s`", leased, leased.Ref)
+func (c command) runSeveral(ctx context.Context) error {
+	about := func(pr target.PR) command {
+		one := c
+		one.pr = pr
+		return one
 	}
-	return err
-}
-
-// overrideMerging lets a flag that was just typed replace an earlier order on merging. A restart's flags are older than the order.
-// --mine names no pull request, so it turns merging on for none that was exempted.
-func (c command) overrideMerging(ctx context.Context) error {
-	merge := c.layer.AutoMerge
-	if merge == nil || c.DryRun || c.mine && *merge || !c.mine && c.inBackground {
-		return nil
-	}
-	db, err := c.app.Store(ctx)
-	if err != nil {
-		return err
-	}
-	folders, err := c.app.Folders()
-	if err != nil {
-		return err
-	}
-	// A group that is running may have been told to merge, and only an order outranks that.
-	exempt := !*merge && c.group == nil && len(background.Groups(folders)) > 0
-	state, _, err := reconcile.Expect(ctx, db, c.pr.Ref)
-	if err != nil || state.Orders.Merges(*merge || exempt) == *merge {
-		return err
-	}
-	order := review.Order{Kind: review.OrderMergeOff, At: c.app.Clock.Now()}
-	if *merge {
-		order.Kind = review.OrderMergeOn
-	}
-	if err := db.Order(ctx, c.pr.Ref, order); !errors.Is(err, store.ErrNotFound) {
-		return err
-	}
-	return nil // no loop has had it yet
+	return several.Run(ctx, several.Options{
+		App: c.app, Streams: c.streams, Target: c.Target, PRs: c.PRs, Loop: c.Loop, AutoMerge: c.layer.AutoMerge,
+		Mine: c.mine, UntilDone: c.untilDone, DryRun: c.DryRun, JSON: c.JSON, InBackground: c.inBackground,
+		OverrideMerging: func(ctx context.Context, pr target.PR, own background.Group) error {
+			return about(pr).overrideMerging(ctx, own)
+		},
+		Rehearse: func(ctx context.Context, pr target.PR) error { return about(pr).dryRun(ctx) },
+		Job: func(ctx context.Context, pr target.PR, retaken bool) (looprun.Job, review.PullRequest, error) {
+			one := about(pr)
+			if retaken {
+				one.Loop.Resummon, one.Loop.ResummonActive = false, false
+			}
+			return one.job(ctx)
+		},
+	})
 }
 
 func (c command) detach(ctx context.Context) error {
-	loop, err := background.Start(ctx, c.app, c.pr.Ref, background.Launch(c.pr.Ref, c.pr.Checkout, c.Loop.all()...))
+	loop, err := background.Start(ctx, c.app, c.pr.Ref, background.Launch(c.pr.Ref, c.pr.Checkout, c.Loop.All()...))
 	if err != nil {
 		return err
 	}

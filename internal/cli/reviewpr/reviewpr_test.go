@@ -13,6 +13,7 @@ import (
 	"github.com/buddhi/buddhi/internal/app/background"
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/looprun"
 	"github.com/buddhi/buddhi/internal/cli/reviewpr"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/fake/model"
@@ -88,7 +89,7 @@ func TestEndings(t *testing.T) {
 			if c.prepare != nil {
 				c.prepare(pr)
 			}
-			result := clitest.JSON[reviewpr.Result](w.Run(append([]string{"review-pr", "--json"}, c.args...)...).Want(c.code))
+			result := clitest.JSON[looprun.Result](w.Run(append([]string{"review-pr", "--json"}, c.args...)...).Want(c.code))
 			if merged := pr.View().State == hub.StateMerged; result.Outcome != c.outcome || merged != (c.outcome == review.PhaseMerged) {
 				t.Errorf("merged is %v, with %+v", merged, result)
 			}

@@ -17,7 +17,7 @@ import (
 	"github.com/buddhi/buddhi/internal/app/background"
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
-	"github.com/buddhi/buddhi/internal/cli/reviewpr"
+	"github.com/buddhi/buddhi/internal/cli/several"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/store"
@@ -223,6 +223,26 @@ func TestOneOfSeveralIsStoppedOrExemptedAlone(t *testing.T) {
 	})
 }
 
+func TestAPullRequestIsExemptedBeforeMineHasSeenIt(t *testing.T) {
+	together(t, func(t *testing.T, w *clitest.World) {
+		out, _ := watch(t, w, cmdutil.Streams{}, "--mine", "--auto-merge")
+		var prs []*hub.PR
+		for i := range 4 {
+			prs = append(prs, open(w.Repo, fmt.Sprint(i, ".txt"), "a\n"))
+		}
+		watch(t, w, cmdutil.Streams{}, "1", "--no-auto-merge")
+		watch(t, w, cmdutil.Streams{}, "2", "3", "--no-auto-merge")
+		w.Run("review-pr", "9", "--no-auto-merge").Want(cmdutil.ExitError)
+		time.Sleep(20 * time.Minute)
+		for i, pr := range prs {
+			if merged(pr) != (i == 3) {
+				t.Errorf("merged is %v for #%d:\n%s", merged(pr), i+1, out)
+			}
+		}
+		w.Run("status", "9").Want(cmdutil.ExitError, "no loop has worked on")
+	})
+}
+
 func TestQuestionsComeOneAtATimeWhileOtherWorkGoesOn(t *testing.T) {
 	together(t, func(t *testing.T, w *clitest.World) {
 		w.Env["BUDDHI_ANSWER_TIMEOUT"] = "1h"
@@ -247,7 +267,7 @@ func TestQuestionsComeOneAtATimeWhileOtherWorkGoesOn(t *testing.T) {
 func TestSeveralAreDetachedAsOneProcess(t *testing.T) {
 	together(t, func(t *testing.T, w *clitest.World) {
 		pr := open(w.Repo, "a.txt", "a\n")
-		got := clitest.JSON[reviewpr.Detached](w.Run("review-pr", "1", "7", "--detach", "--auto-merge", "--json").Want(cmdutil.ExitError, "acme/shop#7 is left out"))
+		got := clitest.JSON[several.Detached](w.Run("review-pr", "1", "7", "--detach", "--auto-merge", "--json").Want(cmdutil.ExitError, "acme/shop#7 is left out"))
 		if fmt.Sprint(got.PRs) != "[acme/shop#1]" || len(got.Left) != 1 || !got.Started || !merged(pr) {
 			t.Errorf("%+v", got)
 		}

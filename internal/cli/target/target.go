@@ -17,7 +17,6 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/store"
 )
 
 // Help describes the argument, for a command's long help.
@@ -170,15 +169,15 @@ func (p place) hostOf(ctx context.Context, repo review.Repo) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	tracked, err := db.PRs(ctx, store.PRFilter{})
+	repos, err := db.Repos(ctx)
 	if err != nil {
 		return "", err
 	}
 	var hosts []string
-	for _, pr := range tracked {
-		if host := pr.Ref.Host; strings.EqualFold(pr.Ref.Repo.String(), repo.String()) && !slices.Contains(hosts, host) {
-			if _, gitea := p.app.Known(forge.Site{Host: host}); gitea || host == repo.Host {
-				hosts = append(hosts, host)
+	for _, known := range repos {
+		if strings.EqualFold(known.String(), repo.String()) {
+			if _, gitea := p.app.Known(forge.Site{Host: known.Host}); gitea || known.Host == repo.Host {
+				hosts = append(hosts, known.Host)
 			}
 		}
 	}

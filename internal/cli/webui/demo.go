@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/demo/showcase"
 )
 
@@ -17,7 +18,7 @@ const beat = 400 * time.Millisecond
 
 // Demo serves the pages of a day that real loops have played on the stand-ins. It leaves nothing behind.
 func (f Flags) Demo(ctx context.Context, streams *cmdutil.Streams) error {
-	ctx, stop := interruptible(ctx)
+	ctx, stop := ui.Interruptible(ctx)
 	defer stop()
 	listener, err := f.listen(demoPort)
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"github.com/buddhi/buddhi/internal/ask/notify"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
+	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/loop/triage"
 	"github.com/buddhi/buddhi/internal/review"
@@ -18,7 +19,7 @@ import (
 
 // Inbox serves the pages of the user's own loops and agents. An answer restarts a loop that has exited.
 func (f Flags) Inbox(ctx context.Context, streams *cmdutil.Streams, a *app.App) error {
-	ctx, stop := interruptible(ctx)
+	ctx, stop := ui.Interruptible(ctx)
 	defer stop()
 	listener, err := f.listen(inboxPort)
 	if err != nil {

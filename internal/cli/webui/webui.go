@@ -9,10 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
-	"os"
-	"os/signal"
 	"strconv"
-	"syscall"
 	"time"
 
 	"github.com/cli/go-gh/v2/pkg/browser"
@@ -64,10 +61,6 @@ func (f Flags) listen(usual int) (net.Listener, error) {
 		return listener, nil
 	}
 	return at(0)
-}
-
-func interruptible(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 }
 
 // serve prints a sign-in link, and serves until ctx ends.

@@ -16,8 +16,6 @@ type agentSlots struct {
 	line    []review.Ref
 }
 
-func newAgentSlots(size int) *agentSlots { return &agentSlots{size: size} }
-
 func (s *agentSlots) take(ref review.Ref) (release func(), ok bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

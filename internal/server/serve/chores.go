@@ -21,8 +21,7 @@ const (
 	remindEvery  = 30 * time.Second
 	reofferEvery = 5 * time.Minute
 	tidyEvery    = time.Hour
-	keepClones   = 7 * 24 * time.Hour
-	keepCounters = 7 * 24 * time.Hour
+	keepUnused   = 7 * 24 * time.Hour
 )
 
 // every runs a chore now and again, until ctx ends.
@@ -97,11 +96,4 @@ func (f *Fleet) deliver(ctx context.Context, person string) {
 	}
 }
 
-// tidy removes old clones, the folders of killed fixes, and rows that have run out.
-func (f *Fleet) tidy(ctx context.Context) error {
-	clones, err := f.app.Clones(f.github)
-	if err != nil {
-		return err
-	}
-	return errors.Join(clones.Clean(ctx, f.now().Add(-keepClones)), f.db.Prune(ctx, f.now().Add(-keepCounters)))
-}
+func (f *Fleet) tidy(ctx context.Context) error { return f.app.Clean(ctx, keepUnused) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/ask/notify"
+	"github.com/buddhi/buddhi/internal/base/cache"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/forge/webhook"
@@ -31,12 +32,14 @@ type Fleet struct {
 
 	app      *app.App
 	db       *store.Store
-	github   forge.Forge
+	forge    forge.Forge
 	settings config.Settings
 	rhythm   Rhythm
 	log      *slog.Logger
 	courier  notify.Courier
-	policies *policies
+	// policies shares each base branch's settings among its pull requests.
+	policies *cache.Cache[app.Review]
+	flags    config.Layer
 	agents   *agentSlots
 	metrics  *metrics
 }
@@ -50,9 +53,12 @@ func NewFleet(ctx context.Context, a *app.App, o Options) (*Fleet, error) {
 	if o.PostgresURL != "" {
 		a.OpenStore = func(ctx context.Context) (*store.Store, error) { return store.OpenPostgres(ctx, o.PostgresURL) }
 	}
-	f := &Fleet{app: a, settings: settings, rhythm: o.Rhythm, log: o.Log, agents: newAgentSlots(settings.Serve.Fixers)}
+	f := &Fleet{
+		app: a, settings: settings, flags: o.Flags, rhythm: o.Rhythm, log: o.Log,
+		policies: cache.New[app.Review](a.Clock, policyLife), agents: &agentSlots{size: settings.Serve.Fixers},
+	}
 	o.Forge.Site = cmp.Or(settings.Serve.Site, o.Forge.Site)
-	if f.github, err = a.Forge(ctx, o.Forge); err != nil {
+	if f.forge, err = a.Forge(ctx, o.Forge); err != nil {
 		return nil, err
 	}
 	if f.db, err = a.Store(ctx); err != nil {
@@ -64,11 +70,6 @@ func NewFleet(ctx context.Context, a *app.App, o Options) (*Fleet, error) {
 	if f.courier, err = a.Courier(ctx, settings); err != nil {
 		return nil, err
 	}
-	f.policies = newPolicies(a.Clock, func(ctx context.Context, repo review.Repo, base string) (app.Review, error) {
-		r, err := a.Review(ctx, f.github, repo, base, o.Flags)
-		r.Shared = true
-		return r, err
-	})
 	f.metrics = newMetrics(f.agents)
 	return f, nil
 }
@@ -77,13 +78,13 @@ func (f *Fleet) now() time.Time { return f.app.Clock.Now() }
 
 // Owns leaves out what the command line tracks in the same database, and repositories that are no longer allowed.
 func (f *Fleet) Owns(pr store.PR) bool {
-	return pr.Person != app.Me && pr.Ref.Host == f.github.Host() && f.settings.Serve.Allows(pr.Ref.Repo)
+	return pr.Person != app.Me && pr.Ref.Host == f.forge.Host() && f.settings.Serve.Allows(pr.Ref.Repo)
 }
 
 // Receive saves what follows from a webhook, and reports whether anything did. It asks the forge nothing.
 func (f *Fleet) Receive(ctx context.Context, event webhook.Event) (wanted bool, err error) {
 	repo := event.Repo
-	if repo.Host = f.github.Host(); !f.settings.Serve.Allows(repo) {
+	if repo.Host = f.forge.Host(); !f.settings.Serve.Allows(repo) {
 		return false, nil
 	}
 	numbers := event.Numbers
@@ -137,7 +138,7 @@ func ignoreMissing(err error) error {
 
 // Consider reads a pull request, and adopts it if the rules say so.
 func (f *Fleet) Consider(ctx context.Context, ref review.Ref) error {
-	snap, err := f.github.Snapshot(ctx, ref)
+	snap, err := f.forge.Snapshot(ctx, ref)
 	switch {
 	case errors.As(err, new(*review.RefusedError)):
 		f.log.Warn("cannot read", "pr", ref.String(), "error", err)

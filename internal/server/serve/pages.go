@@ -22,7 +22,7 @@ func Link(ctx context.Context, a *app.App, o Options) (string, error) {
 		return "", err
 	}
 	if o.OAuthID != "" {
-		return "", fmt.Errorf("this server's people sign in with %s, so it takes no link", f.github.Name())
+		return "", fmt.Errorf("this server's people sign in with %s, so it takes no link", f.forge.Name())
 	}
 	pages, err := f.pages(ctx, o, pagesURL(f.settings.Serve, f.settings.Serve.Listen), f.db.Wake)
 	if err != nil {
@@ -48,7 +48,7 @@ func (f *Fleet) pages(ctx context.Context, o Options, url string, wake func(cont
 	}
 	return web.New(web.Options{
 		URL: url, Store: f.db, Wake: wake, SignIn: signIn, Clock: f.app.Clock, Log: f.log,
-		Issues: func(context.Context, review.Repo) (forge.Issues, error) { return f.github, nil },
+		Issues: func(context.Context, review.Repo) (forge.Issues, error) { return f.forge, nil },
 		Pings:  web.Pings{Notifier: len(f.courier.Notifiers) > 0, Quiet: f.courier.Quiet},
 		Decider: func(ctx context.Context, person string) (triage.Decider, error) {
 			return f.app.Decider(ctx, person, f.settings)
@@ -58,13 +58,13 @@ func (f *Fleet) pages(ctx context.Context, o Options, url string, wake func(cont
 
 // signIn also proves that the forge takes the server's own credentials.
 func (f *Fleet) signIn(ctx context.Context, o Options) (web.SignIn, error) {
-	viewer, err := f.github.Viewer(ctx)
+	viewer, err := f.forge.Viewer(ctx)
 	if err != nil && (errors.As(err, new(*review.RefusedError)) || o.OAuthID == "" && f.settings.Serve.Owner == "") {
 		return nil, err // anything else may pass, and a rate limit must not keep a server from starting
 	}
 	switch owner := f.settings.Serve.Owner; {
 	case o.OAuthID != "":
-		return web.Team{ClientID: o.OAuthID, ClientSecret: o.OAuthSecret, Forge: f.github, OAuth: f.app.OAuth(f.github)}, nil
+		return web.Team{ClientID: o.OAuthID, ClientSecret: o.OAuthSecret, Forge: f.forge, OAuth: f.app.OAuth(f.forge)}, nil
 	case owner != "":
 		return web.OnePerson{Person: personOf(owner)}, nil
 	case viewer.Bot:

@@ -40,7 +40,7 @@ func (f *Fleet) Poll(ctx context.Context) (wait time.Duration, err error) {
 func (f *Fleet) repositories(ctx context.Context) ([]review.Repo, error) {
 	found, owners := map[string]review.Repo{}, map[string]bool{}
 	add := func(repo review.Repo) {
-		if repo.Host = f.github.Host(); f.settings.Serve.Allows(repo) {
+		if repo.Host = f.forge.Host(); f.settings.Serve.Allows(repo) {
 			found[repo.Key()] = repo
 		}
 	}
@@ -52,7 +52,7 @@ func (f *Fleet) repositories(ctx context.Context) ([]review.Repo, error) {
 			add(review.Repo{Owner: owner, Name: name})
 		case !strings.Contains(owner, "*") && !owners[strings.ToLower(owner)]:
 			owners[strings.ToLower(owner)] = true
-			repos, err := f.github.Repositories(ctx, owner)
+			repos, err := f.forge.Repositories(ctx, owner)
 			errs = append(errs, err)
 			for _, repo := range repos {
 				add(repo)
@@ -70,7 +70,7 @@ func (f *Fleet) repositories(ctx context.Context) ([]review.Repo, error) {
 }
 
 func (f *Fleet) pollRepo(ctx context.Context, repo review.Repo) (listed int, err error) {
-	open, err := f.github.OpenPRs(ctx, repo)
+	open, err := f.forge.OpenPRs(ctx, repo)
 	if err != nil {
 		return 0, err
 	}
@@ -122,7 +122,7 @@ func (f *Fleet) considerListed(ctx context.Context, seen forge.OpenPR) error {
 		if person.Bot {
 			continue
 		}
-		access, err := f.github.Permission(ctx, c.Repo, person.Login)
+		access, err := f.forge.Permission(ctx, c.Repo, person.Login)
 		if err != nil {
 			return err
 		}

@@ -8,7 +8,7 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-// Rhythm says how often the server looks at GitHub unasked. Each look spends the account's hourly points.
+// Rhythm says how often the server looks at the forge unasked. Each look spends the account's hourly points.
 // The times are averages.
 type Rhythm struct {
 	// Poll is the least time between two listings of all open pull requests.

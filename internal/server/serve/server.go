@@ -135,7 +135,7 @@ func (s *Server) Run(ctx context.Context) error {
 
 func (s *Server) announce() {
 	o, settings := s.options, s.fleet.settings
-	o.Log.Info("serving", "listen", s.listener.Addr().String(), "forge", s.fleet.github.Host(), "repos", settings.Serve.Repos,
+	o.Log.Info("serving", "listen", s.listener.Addr().String(), "forge", s.fleet.forge.Host(), "repos", settings.Serve.Repos,
 		"database", s.fleet.db.Dialect(), "webhooks", o.WebhookSecret != "", "auto_merge", settings.AutoMerge)
 	for _, notice := range settings.Notices {
 		o.Log.Warn(notice)

@@ -20,6 +20,8 @@ import (
 const (
 	failurePrefix = "cannot go on: "
 	longestWhy    = 500
+	// policyLife is how long a change to a base branch's settings may go unnoticed.
+	policyLife = 5 * time.Minute
 )
 
 // Step takes a pull request as far as it can go now, and says when to come back. A failure becomes its status.
@@ -47,7 +49,7 @@ func (f *Fleet) Step(ctx context.Context, pr store.PR, lease store.Lease) (wakeA
 		f.log.Info("now "+string(rest.Status.Phase), "pr", pr.Ref.String(), "why", rest.Status.Why)
 	}
 	if rest.Status.Phase.Final() {
-		if err := f.app.ForgetCommits(ctx, f.github, pr.Ref); err != nil && ctx.Err() == nil {
+		if err := f.app.ForgetCommits(ctx, f.forge, pr.Ref); err != nil && ctx.Err() == nil {
 			f.log.Warn("clean-up failed", "pr", pr.Ref.String(), "error", err)
 		}
 	}
@@ -56,7 +58,7 @@ func (f *Fleet) Step(ctx context.Context, pr store.PR, lease store.Lease) (wakeA
 
 func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.Plan, error) {
 	// The policy depends on the base branch, so the step's first snapshot is taken here.
-	first, err := f.github.Snapshot(ctx, pr.Ref)
+	first, err := f.forge.Snapshot(ctx, pr.Ref)
 	if err != nil {
 		return plan.Plan{}, err
 	}
@@ -67,12 +69,15 @@ func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.
 	if why := forbidden(f.settings.Serve, pr.Ref.Repo, first.PR.Fork); why != "" && first.PR.State == review.PROpen {
 		return plan.Plan{}, errors.New(why)
 	}
-	client := &listening{Forge: &primed{Forge: f.github, first: &first}, fleet: f, replied: map[string]bool{}}
+	client := &listening{Forge: &primed{Forge: f.forge, first: &first}, fleet: f, replied: map[string]bool{}}
 	loopFor := func(ctx context.Context, base string) (reconcile.Loop, error) {
-		policy, err := f.policies.get(ctx, pr.Ref.Repo, base)
+		policy, err := f.policies.Load(ctx, pr.Ref.Repo.Key()+" "+base, func() (app.Review, error) {
+			return f.app.Review(ctx, f.forge, pr.Ref.Repo, base, f.flags)
+		})
 		if err != nil {
 			return reconcile.Loop{}, err
 		}
+		policy.Shared = true
 		return f.app.Loop(ctx, client, pr.Person, policy)
 	}
 	loop, err := loopFor(ctx, first.PR.BaseBranch)
@@ -100,7 +105,7 @@ func (f *Fleet) closingLoop(ctx context.Context, client forge.Forge, person stri
 	if err != nil {
 		return reconcile.Loop{}, err
 	}
-	loop, err := f.app.Loop(ctx, client, person, app.Review{Settings: f.settings, Catalog: catalog})
+	loop, err := f.app.Loop(ctx, client, person, app.Review{Settings: f.settings, Catalog: catalog, Shared: true})
 	loop.Policy.KeepBranch = true
 	return loop, err
 }

@@ -1,4 +1,4 @@
-package reviewpr
+package several
 
 import (
 	"time"
@@ -49,7 +49,7 @@ func (m *member) setAside() error {
 	case m.listed.Archived:
 		return errArchived
 	case m.listed.Draft:
-		return errDraft
+		return ErrDraft
 	}
 	return nil
 }

@@ -1,4 +1,4 @@
-package digest
+package inbox
 
 import (
 	"context"
@@ -9,7 +9,6 @@ import (
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/ask/inbox"
-	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/ui"
 	"github.com/buddhi/buddhi/internal/store"
@@ -66,17 +65,7 @@ func overrule(ctx context.Context, streams *cmdutil.Streams, a *app.App, args []
 	if err != nil {
 		return err
 	}
-	if asJSON {
-		err = cmdutil.PrintJSON(streams.Out, receipt)
-	} else {
-		const quoted = 300
-		fmt.Fprint(streams.Out, screen.Hang(screen.Paint(ui.Good, "✓ "), ui.Plain, fmt.Sprintf("Overruled %d: %s", q.Number, text.Line(receipt.Answer, quoted))),
-			screen.Hang("  ", ui.Faint, strings.TrimSpace(receipt.Next+"\n"+receipt.Problem)))
-	}
-	if err == nil && receipt.Problem != "" {
-		return cmdutil.ExitError
-	}
-	return err
+	return conclude(streams, asJSON, receipt, receipt.Progress, tellAnswer(screen, "Overruled %d", q.Number, receipt.Answer))
 }
 
 func describe(screen ui.Screen, q store.Question) string {

@@ -1,4 +1,4 @@
-package reviewpr
+package looprun
 
 import (
 	"cmp"
@@ -13,8 +13,8 @@ import (
 	"github.com/buddhi/buddhi/internal/work/fix"
 )
 
-// LoopFlags say how a loop runs. create-pr has them too. The zero value leaves everything to the settings.
-type LoopFlags struct {
+// Flags say how a loop runs. The zero value leaves everything to the settings.
+type Flags struct {
 	// Detach runs the loop in the background.
 	Detach bool
 
@@ -28,11 +28,12 @@ type LoopFlags struct {
 	maxCost                                 float64
 	maxTime, answerTimeout                  time.Duration
 
-	resummon, resummonActive bool
+	// Resummon and ResummonActive are --rr and --rr-active, which are meant for one start alone.
+	Resummon, ResummonActive bool
 }
 
 // RegisterGate adds only the flags that bear on whether a pull request is ready.
-func (f *LoopFlags) RegisterGate(flags *pflag.FlagSet) {
+func (f *Flags) RegisterGate(flags *pflag.FlagSet) {
 	s := pflag.NewFlagSet("settings", pflag.ContinueOnError)
 	s.StringVar(&f.reviewers, "reviewers", "", "the hosted reviewers' `names`, or none")
 	s.StringVar(&f.ci, "ci", "", "the `mode`: auto, or none if there is no CI")
@@ -41,7 +42,7 @@ func (f *LoopFlags) RegisterGate(flags *pflag.FlagSet) {
 }
 
 // RegisterWork adds only the flags that need no forge.
-func (f *LoopFlags) RegisterWork(flags *pflag.FlagSet) {
+func (f *Flags) RegisterWork(flags *pflag.FlagSet) {
 	s := pflag.NewFlagSet("work", pflag.ContinueOnError)
 	s.SortFlags = false
 	s.StringVar(&f.verifyFixes, "verify-fixes", "", "`when` to check fixes twice: off, auto, on")
@@ -56,7 +57,7 @@ func (f *LoopFlags) RegisterWork(flags *pflag.FlagSet) {
 }
 
 // Register adds all the flags to a command's.
-func (f *LoopFlags) Register(flags *pflag.FlagSet) {
+func (f *Flags) Register(flags *pflag.FlagSet) {
 	f.RegisterGate(flags)
 	f.RegisterWork(flags)
 	s := f.settings
@@ -64,13 +65,13 @@ func (f *LoopFlags) Register(flags *pflag.FlagSet) {
 	s.BoolVar(&f.noAutoMerge, "no-auto-merge", false, "do not merge, whatever the settings say")
 	s.BoolVar(&f.testUntrusted, "test-untrusted", false, "run an outside author's tests unasked")
 	flags.AddFlagSet(s)
-	flags.BoolVar(&f.resummon, "rr", false, "summon at once, even excluded reviewers")
-	flags.BoolVar(&f.resummonActive, "rr-active", false, "summon at once, even bots that start unasked")
+	flags.BoolVar(&f.Resummon, "rr", false, "summon at once, even excluded reviewers")
+	flags.BoolVar(&f.ResummonActive, "rr-active", false, "summon at once, even bots that start unasked")
 	flags.BoolVar(&f.Detach, "detach", false, "run in the background")
 }
 
 // Layer checks the flags and the user's settings, and gives what the flags say.
-func (f *LoopFlags) Layer(a *app.App) (config.Layer, error) {
+func (f *Flags) Layer(a *app.App) (config.Layer, error) {
 	layer := config.Layer{
 		AutoMerge:     given(f, "auto-merge", f.autoMerge),
 		VerifyFixes:   given(f, "verify-fixes", fix.VerifyMode(f.verifyFixes)),
@@ -86,7 +87,7 @@ func (f *LoopFlags) Layer(a *app.App) (config.Layer, error) {
 	switch {
 	case f.autoMerge && f.noAutoMerge:
 		return layer, cmdutil.Usagef("pass --auto-merge or --no-auto-merge, not both")
-	case f.resummon && f.resummonActive:
+	case f.Resummon && f.ResummonActive:
 		return layer, cmdutil.Usagef("pass --rr or --rr-active, not both")
 	case layer.Tests != nil && *layer.Tests && !strings.EqualFold(f.testFailure, "escalate"):
 		return layer, cmdutil.Usagef("--test-failure-mode is escalate or off, not %q", f.testFailure)
@@ -97,18 +98,18 @@ func (f *LoopFlags) Layer(a *app.App) (config.Layer, error) {
 	return layer, err
 }
 
-func given[T any](f *LoopFlags, name string, value T) *T {
+func given[T any](f *Flags, name string, value T) *T {
 	if f.settings == nil || !f.settings.Changed(name) {
 		return nil
 	}
 	return &value
 }
 
-// lasting gives the flags that were typed, without those that are meant for one start alone.
-func (f *LoopFlags) lasting() []string { return typed(f.settings) }
+// Lasting gives the flags that were typed, without those that are meant for one start alone.
+func (f *Flags) Lasting() []string { return typed(f.settings) }
 
 // Work gives those of the flags that were typed and need no forge.
-func (f *LoopFlags) Work() []string { return typed(f.work) }
+func (f *Flags) Work() []string { return typed(f.work) }
 
 func typed(flags *pflag.FlagSet) (args []string) {
 	if flags != nil {
@@ -121,12 +122,13 @@ func typed(flags *pflag.FlagSet) (args []string) {
 	return args
 }
 
-func (f *LoopFlags) all() []string {
+// All gives every flag that was typed, for a loop that is started in this one's place.
+func (f *Flags) All() []string {
 	switch {
-	case f.resummon:
-		return append(f.lasting(), "--rr")
-	case f.resummonActive:
-		return append(f.lasting(), "--rr-active")
+	case f.Resummon:
+		return append(f.Lasting(), "--rr")
+	case f.ResummonActive:
+		return append(f.Lasting(), "--rr-active")
 	}
-	return f.lasting()
+	return f.Lasting()
 }

@@ -1,4 +1,4 @@
-package reviewpr
+package several
 
 import (
 	"context"
@@ -48,11 +48,11 @@ func (g *group) covers(repo review.Repo) bool {
 // coverage says what --mine is about to do.
 func (g *group) coverage() []string {
 	end := "Ctrl-C or `buddhi stop --all` ends it."
-	if g.untilDone {
+	if g.UntilDone {
 		end = "It ends once every loop has."
 	}
 	lines := []string{fmt.Sprintf("Reviewing every pull request that you have open %s, and those that you open meanwhile. %s", g.scope(), end)}
-	switch merge := g.layer.AutoMerge; {
+	switch merge := g.AutoMerge; {
 	case merge == nil:
 		return append(lines, "Each is merged only if its settings say so.")
 	case *merge:
@@ -114,7 +114,7 @@ func (g *group) listed(ctx context.Context, own []forge.OwnPR, err error, idle b
 		if l.failures++; l.failures == 1 {
 			g.board.Say(report.Warning, "%v; it will be tried again", err)
 		}
-		if l.failures >= mostFailures && g.untilDone && idle {
+		if l.failures >= mostFailures && g.UntilDone && idle {
 			g.broken = err
 			return
 		}
@@ -125,7 +125,7 @@ func (g *group) listed(ctx context.Context, own []forge.OwnPR, err error, idle b
 		}
 		l.failures, l.fruitless = 0, idle
 		g.adopt(ctx, own)
-		if g.untilDone && l.fruitless && !g.any(func(m *member) bool { return m.running || m.due(g.app.Clock.Now(), false, 0) }) {
+		if g.UntilDone && l.fruitless && !g.any(func(m *member) bool { return m.running || m.due(g.App.Clock.Now(), false, 0) }) {
 			return
 		}
 	}
@@ -137,7 +137,7 @@ func (g *group) listLater(ctx context.Context, wait time.Duration) {
 	g.listing.hurry = hurry
 	go func() {
 		defer hurry()
-		_ = g.app.Clock.Sleep(rest, wait) // cut short or not, the listing follows
+		_ = g.App.Clock.Sleep(rest, wait) // cut short or not, the listing follows
 		idle := make(chan bool, 1)
 		g.news <- func() { idle <- !g.any(func(m *member) bool { return m.running }) }
 		own, err := g.list(ctx)
@@ -148,7 +148,7 @@ func (g *group) listLater(ctx context.Context, wait time.Duration) {
 // listAtOnce is called when no loop is running. It reports whether a listing is still to come.
 func (g *group) listAtOnce() bool {
 	l := &g.listing
-	if l.hurry != nil && g.untilDone && l.failures == 0 {
+	if l.hurry != nil && g.UntilDone && l.failures == 0 {
 		l.hurry()
 	}
 	return l.hurry != nil

@@ -1,15 +1,13 @@
-package reviewpr
+package ui
 
 import (
 	"context"
 	"os"
 	"os/signal"
 	"syscall"
-
-	"github.com/buddhi/buddhi/internal/cli/ui"
 )
 
-// Interruptible gives a context that Ctrl-C, a hang-up or a kill ends with ui.ErrInterrupted, so that
+// Interruptible gives a context that Ctrl-C, a hang-up or a kill ends with ErrInterrupted, so that
 // child processes are stopped and folders removed. A second signal ends the process at once.
 func Interruptible(ctx context.Context) (_ context.Context, stop func()) {
 	ctx, cancel := context.WithCancelCause(ctx)
@@ -22,7 +20,7 @@ func Interruptible(ctx context.Context) (_ context.Context, stop func()) {
 		defer signal.Stop(signals)
 		select {
 		case <-signals:
-			cancel(ui.ErrInterrupted)
+			cancel(ErrInterrupted)
 		case <-ctx.Done():
 		}
 	}()
