@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
@@ -225,4 +226,31 @@ func (j *job) askVerifier(ctx context.Context, call agent.VerifyCall) error {
 		return &rejected
 	}
 	return nil
+}
+
+// shownDiff gives a fix's change as the journal keeps it for people.
+func shownDiff(d patch.Diff) string {
+	const longest = 16 << 10
+	shown := text.Clean(d.String())
+	if len(shown) <= longest {
+		return shown
+	}
+	return shown[:strings.LastIndexByte(shown[:longest], '\n')+1] + "(The commit has the rest.)\n"
+}
+
+// base gives what the base branch had of the files that d changes in a commit.
+func (j *job) base(ctx context.Context, commit review.SHA, d patch.Diff) (tripwire.Base, error) {
+	if j.Inherited == nil {
+		return tripwire.Everything(d), nil
+	}
+	return j.Inherited(ctx, commit, d.Paths())
+}
+
+// trips runs the tripwire. Where there is no verifier to settle a doubt, a person must.
+func (j *job) trips(d patch.Diff, base tripwire.Base, maxLines int) (holds, doubts []tripwire.Trip) {
+	holds, doubts = tripwire.Check(d, base, maxLines)
+	if j.Verify == VerifyOff {
+		return append(holds, doubts...), nil
+	}
+	return holds, doubts
 }

@@ -79,3 +79,35 @@ func TestARepairKeepsTheFileOfAFixThatNamedNone(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+func TestADoubtedMergeIsLandedOnceApprovedThoughAToolWroteAPartOfIt(t *testing.T) {
+	const marked = "<<<<<<< ours\none\n=======\ntwo\n>>>>>>> theirs\n"
+	r := newRig(1)
+	r.LinesPerTask = 1
+	conflicts := files{"f0.go": marked, "uv.lock": marked}
+	merge := Merge{
+		Base: r.req.From, Draft: r.tree.Add(r.req.From, conflicts), Conflicts: conflicts,
+		Derived: map[string]tidy.Conflict{"uv.lock": {Marked: marked, Base: "two\n"}},
+		Join:    func(_ context.Context, resolved review.SHA) (review.SHA, error) { return resolved, nil },
+	}
+	r.fix = func(call agent.FixCall) (agent.FixReply, error) {
+		r.tree.Write("f0.go", strings.Repeat("both()\n", 20))
+		return agent.FixReply{Claims: []agent.Claim{fixed(call.Tasks[0], "f0.go")}}, nil
+	}
+	r.Tidy = func(context.Context, Tree, tidy.Change) (tidy.Result, error) {
+		r.tree.Write("uv.lock", "both\n")
+		return tidy.Result{Files: files{"uv.lock": "both\n"}}, nil
+	}
+	r.script.verify = func(review.PointID) (agent.Check, error) { return agent.Check{Reason: "too much"}, nil }
+	req := review.UpdateRequest{PR: review.PullRequest{Head: r.req.From}, Tests: review.TestsRun}
+	for _, want := range []review.FixOutcome{review.FixTripped, review.FixApplied} {
+		report, err := r.Update(t.Context(), req, merge)
+		if err != nil {
+			t.Fatal(err)
+		}
+		req.Approved = wantOutcome(t, report, "", want).Pending
+	}
+	if len(r.calls) != 1 {
+		t.Errorf("the fixer was launched %d times", len(r.calls))
+	}
+}

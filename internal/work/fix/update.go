@@ -142,8 +142,8 @@ func (u update) land(ctx context.Context, kept, stray patch.Diff) error {
 	if err := u.gate(ctx, files, u.req.PR.Head, u.Base); err != nil {
 		return err
 	}
-	if written := u.byAgent(kept); len(written) > 0 && !approved {
-		if err := u.verify(ctx, []review.Task{u.task()}, files, written, true, doubts); err != nil {
+	if !approved {
+		if err := u.verify(ctx, files, kept, doubts); err != nil {
 			return err
 		}
 	}
@@ -155,6 +155,21 @@ func (u update) land(ctx context.Context, kept, stray patch.Diff) error {
 	u.report.Tip = merged
 	u.report.Results = []review.FixResult{{Outcome: review.FixApplied, Commit: merged, Detail: detail(summary), Checked: u.checked[files]}}
 	return nil
+}
+
+// verify has the verifier read what the agent wrote. An approval covers all of the commit, since all of it is applied again.
+func (u update) verify(ctx context.Context, commit review.SHA, kept patch.Diff, doubts []tripwire.Trip) error {
+	c := &candidate{doubts: doubts}
+	if c.fixed, c.kept = []review.Task{u.task()}, u.byAgent(kept); len(c.kept) == 0 || u.Verify == VerifyOff {
+		return nil
+	}
+	if err := u.verifyTogether(ctx, []*candidate{c}); err != nil || c.failure == nil {
+		return err
+	}
+	if c.failure.approvable {
+		c.failure.pending = u.pendingFix(commit, kept, doubts)
+	}
+	return c.failure
 }
 
 // unresolved gives a file that still holds a marker.
