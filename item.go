@@ -34,7 +34,7 @@ type Item struct {
 	Meta map[string]any
 	// Triggered is set by [PolicyPack.Condition].
 	Triggered bool
-	// Free says that acting on the item takes no model work, so it is never [Stopped] or [Postponed].
+	// Free says that acting on the item takes no model work, so an evaluation never has it [Stopped] or [Postponed].
 	Free bool
 	// Dismissed says that the model holds it not worth acting on. That is judged as any verdict is,
 	// and where it stands the item is [Discarded].

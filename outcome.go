@@ -71,7 +71,7 @@ type Outcome struct {
 	// Stop is set for Stopped.
 	Stop   StopCause `json:",omitzero"`
 	Reason Reason
-	// Model, Effort and Routing are set unless the item was discarded.
+	// Model, Effort and Routing are set unless a predicate discarded the item.
 	Model   string
 	Effort  Effort
 	Routing Routing

@@ -26,12 +26,11 @@ type document struct {
 }
 
 func parseDocument(name string, r io.Reader) (document, error) {
-	data, err := io.ReadAll(io.LimitReader(text.Reader(r), MaxFileSize+1))
-	if err != nil {
-		return document{}, fmt.Errorf("reading %s: %w", name, err)
-	}
-	if len(data) > MaxFileSize {
+	data, err := text.ReadAll(r, MaxFileSize)
+	if errors.Is(err, text.ErrTooLarge) {
 		return document{}, fmt.Errorf("%s is over %d MiB, too large to be settings", name, MaxFileSize>>20)
+	} else if err != nil {
+		return document{}, fmt.Errorf("reading %s: %w", name, err)
 	}
 	doc := document{name: name, text: yamltext.Tidy(data), crlf: bytes.Contains(data, []byte("\r\n"))}
 	for decoder := yaml.NewDecoder(strings.NewReader(doc.text)); ; {

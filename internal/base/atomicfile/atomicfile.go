@@ -1,4 +1,4 @@
-// Package atomicfile writes files that must never be seen half written.
+// Package atomicfile writes files that must never be seen half written. It also tests and removes folders.
 package atomicfile
 
 import (

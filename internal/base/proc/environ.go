@@ -2,10 +2,10 @@ package proc
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/buddhi/buddhi/internal/base/text"
 )
 
 // Audience is who an environment is made for.
@@ -34,9 +34,7 @@ var (
 		"AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY", "AWS_SESSION_TOKEN", "AWS_BEARER_TOKEN_BEDROCK",
 	}
 	// These give a secret away whatever its variable is called, even inside an address or a tool's settings.
-	secretValue = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^\s*(gh[pousr]|github_pat)_|(gh[pousr]_[A-Za-z0-9]{30}|ghs_\d+_|github_pat_\w{30})|(postgres(ql)?|mysql)(\+\w+)?://`)
-	})
+	secretValue = text.Pattern(`^\s*(gh[pousr]|github_pat)_|(gh[pousr]_[A-Za-z0-9]{30}|ghs_\d+_|github_pat_\w{30})|(postgres(ql)?|mysql)(\+\w+)?://`)
 	// An empty helper makes git forget those of the user's own configuration.
 	noGitCredentials = []string{
 		"GIT_TERMINAL_PROMPT=0", "GIT_CONFIG_COUNT=1", "GIT_CONFIG_KEY_0=credential.helper", "GIT_CONFIG_VALUE_0=",

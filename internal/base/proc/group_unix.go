@@ -18,3 +18,5 @@ func killGroup(leader *os.Process) error {
 
 // sweepGroup ends what the leader left behind. Usually there is nothing, which is no failure.
 func sweepGroup(leader *os.Process) { _ = killGroup(leader) }
+
+func ownSession() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setsid: true} }

@@ -2,7 +2,6 @@ package text
 
 import (
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 )
@@ -42,15 +41,11 @@ func maskTokens(s string) string { return maskShapes(maskHidden(s)) }
 
 func maskShapes(s string) string {
 	for _, shape := range secretShapes {
-		if containsAny(s, shape.openings) {
+		if ContainsAny(s, shape.openings...) {
 			s = shape.pattern().ReplaceAllString(s, mask)
 		}
 	}
 	return s
-}
-
-func containsAny(s string, parts []string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
 const secretName = `(?:passw(?:or)?d|passphrase|secret|token|credentials?|(?:api|access|private|secret|signing|encryption|auth)[_-]?key)`
@@ -72,7 +67,7 @@ func maskLiterals(s string, unquoted bool) string {
 	var out strings.Builder
 	out.Grow(len(s))
 	for line := range strings.Lines(s) {
-		if strings.ContainsAny(line, ":=") && containsAny(strings.ToLower(line), secretWords) {
+		if strings.ContainsAny(line, ":=") && ContainsAny(strings.ToLower(line), secretWords...) {
 			if line = maskValue(line, quoted()); unquoted {
 				line = maskValue(line, bare())
 			}

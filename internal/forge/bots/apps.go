@@ -2,10 +2,8 @@ package bots
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
@@ -17,34 +15,29 @@ import (
 const (
 	defects = `(?:issues?|bugs?|findings?|problems?|defects?|flaws?|errors?|alerts?|violations?|vulnerabilit(?:y|ies)|secrets?|leaks?|hotspots?|smells?|concerns?|risks?)`
 	remarks = `(?:warnings?|suggestions?|comments?|annotations?)`
+	either  = `(?:` + defects + `|` + remarks + `)`
 	spotted = `(?:found|identified|detected|flagged|reported|uncovered)`
 	// adjectives stand between a count and what it counts, as in "2 new high-severity issues".
 	adjectives = `(?:[a-z][\w-]* ){0,3}`
 )
 
-type appWords struct{ denial, report, hint *regexp.Regexp }
-
-var wordsOfApps = sync.OnceValue(func() appWords {
-	const either = `(?:` + defects + `|` + remarks + `)`
-	return appWords{
-		denial: regexp.MustCompile(`\b(?:no|0|zero|without|any) ` + adjectives + either + `\b|\b(?:filtered|fixed|resolved|accepted) ` + either +
-			`\b|\b\d+ (?:fixed|resolved|accepted) ` + either + `|\b` + either + `(?: ` + spotted + `)?(?::| \() ?(?:0|none)\b`),
-		report: regexp.MustCompile(`\b([1-9]\d*) ` + adjectives + defects + `\b|\b` + defects + `(?::| \() ?([1-9]\d*)|\b` + defects + ` (?:\w+ ){0,2}` + spotted +
-			`\b|\b` + spotted + ` ` + adjectives + defects + `\b|\b(?:potential|possible|critical|severity|security) ` + defects + `\b`),
-		hint: regexp.MustCompile(`\b` + either + `\b`),
-	}
-})
+var (
+	appDenial = text.Pattern(`\b(?:no|0|zero|without|any) ` + adjectives + either + `\b|\b(?:filtered|fixed|resolved|accepted) ` + either +
+		`\b|\b\d+ (?:fixed|resolved|accepted) ` + either + `|\b` + either + `(?: ` + spotted + `)?(?::| \() ?(?:0|none)\b`)
+	appReport = text.Pattern(`\b([1-9]\d*) ` + adjectives + defects + `\b|\b` + defects + `(?::| \() ?([1-9]\d*)|\b` + defects + ` (?:\w+ ){0,2}` + spotted +
+		`\b|\b` + spotted + ` ` + adjectives + defects + `\b|\b(?:potential|possible|critical|severity|security) ` + defects + `\b`)
+	appHint = text.Pattern(`\b` + either + `\b`)
+)
 
 // claims gives how many findings an app's words say that it has, or 1 if they give no number.
 // A wary reading takes any mention of one that is not a denial.
 func claims(words string, wary bool) (count int) {
-	known := wordsOfApps()
 	words = strings.NewReplacer("*", "", "`", "").Replace(strings.ToLower(words))
-	words = known.denial.ReplaceAllLiteralString(words, ".")
-	for _, got := range known.report.FindAllStringSubmatch(words, -1) {
+	words = appDenial().ReplaceAllLiteralString(words, ".")
+	for _, got := range appReport().FindAllStringSubmatch(words, -1) {
 		count = max(count, number(cmp.Or(got[1], got[2], "1")))
 	}
-	if count == 0 && wary && known.hint.MatchString(words) {
+	if count == 0 && wary && appHint().MatchString(words) {
 		return 1
 	}
 	return count

@@ -1,16 +1,14 @@
 package bots
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
-var regionMark = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^<!-- (\w[\w ]*)[_: ](start|end) -->$`) })
+var regionMark = text.Pattern(`^<!-- (\w[\w ]*)[_: ](start|end) -->$`)
 
 // mark reads a line such as <!-- walkthrough_start -->. The name is empty for any other.
 func (l line) mark() (name string, start bool) {

@@ -1,10 +1,8 @@
 package bots
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/base/text"
@@ -28,12 +26,11 @@ const (
 	noticeSize  = 2 << 10
 )
 
-var retryWords = sync.OnceValue(func() (words struct{ wait, amount, time *regexp.Regexp }) {
-	words.amount = regexp.MustCompile(amountWords)
-	words.wait = regexp.MustCompile(`\b(?:wait(?: for| up to)?|(?:available|again|retry|resets?) (?:in|after)):? (?:about |~)?((?:` + amountWords + `(?:,? and |,? )?)+)\b`)
-	words.time = regexp.MustCompile(`\b(?:at|on|until|after):? (\d{4}-\d\d-\d\d)[t ](\d\d:\d\d)(:\d\d)?(?:\.\d+)? ?(z|utc|[-+]\d\d:\d\d)`)
-	return words
-})
+var (
+	retryAmount = text.Pattern(amountWords)
+	retryWait   = text.Pattern(`\b(?:wait(?: for| up to)?|(?:available|again|retry|resets?) (?:in|after)):? (?:about |~)?((?:` + amountWords + `(?:,? and |,? )?)+)\b`)
+	retryTime   = text.Pattern(`\b(?:at|on|until|after):? (\d{4}-\d\d-\d\d)[t ](\d\d:\d\d)(:\d\d)?(?:\.\d+)? ?(z|utc|[-+]\d\d:\d\d)`)
+)
 
 func retryOf(d *document) retry {
 	return retryIn(render(d.lines, func(l line) bool { return !l.code }))
@@ -41,10 +38,9 @@ func retryOf(d *document) retry {
 
 func retryIn(notice string) retry {
 	notice = tidy(strings.ReplaceAll(text.Cut(notice, noticeSize), "*", ""))
-	words := retryWords()
-	if found := words.wait.FindStringSubmatch(notice); found != nil {
+	if found := retryWait().FindStringSubmatch(notice); found != nil {
 		var wait time.Duration
-		for _, part := range words.amount.FindAllStringSubmatch(found[1], 4) {
+		for _, part := range retryAmount().FindAllStringSubmatch(found[1], 4) {
 			amount, err := strconv.ParseFloat(part[1], 64)
 			if err != nil {
 				amount = 1 // "a minute"
@@ -56,7 +52,7 @@ func retryIn(notice string) retry {
 		// "Wait 0 minutes" still invites a retry.
 		return retry{wait: max(wait, time.Second)}
 	}
-	if found := words.time.FindStringSubmatch(notice); found != nil {
+	if found := retryTime().FindStringSubmatch(notice); found != nil {
 		seconds, zone := found[3], found[4]
 		if seconds == "" {
 			seconds = ":00"

@@ -94,14 +94,14 @@ func suspects(lines []string) (failures, elsewhere, troubles []int) {
 	seen := map[string]bool{}
 	for i, line := range lines {
 		var kind *[]int
-		switch failure := containsAny(line, failureWords); {
-		case containsAny(line, passWords):
+		switch failure := text.ContainsAny(line, failureWords...); {
+		case text.ContainsAny(line, passWords...):
 			continue
 		case failure && failedStep[i]:
 			kind = &failures
 		case failure:
 			kind = &elsewhere
-		case failedStep[i] && containsAny(strings.ToLower(line), troubleWords):
+		case failedStep[i] && text.ContainsAny(strings.ToLower(line), troubleWords...):
 			kind = &troubles
 		default:
 			continue
@@ -111,10 +111,6 @@ func suspects(lines []string) (failures, elsewhere, troubles []int) {
 		}
 	}
 	return failures, elsewhere, troubles
-}
-
-func containsAny(line string, words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(line, word) })
 }
 
 // An excerpt is a choice of a log's lines.

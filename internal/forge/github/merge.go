@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strings"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -64,14 +64,10 @@ func (c *Client) Merge(ctx context.Context, pr review.PullRequest, method review
 	switch status := forge.StatusOf(err); {
 	case status == http.StatusConflict:
 		return review.ErrHeadMoved
-	case status == http.StatusMethodNotAllowed && lostRace(err.Error()):
+	case status == http.StatusMethodNotAllowed && text.ContainsAny(err.Error(), "Base branch was modified", "already in progress"):
 		return fmt.Errorf("could not merge %s: another merge came first", pr.Ref) // no refusal: it passes without a person
 	}
 	return err
-}
-
-func lostRace(message string) bool {
-	return strings.Contains(message, "Base branch was modified") || strings.Contains(message, "already in progress")
 }
 
 // Enqueue puts pr.Head in the merge queue, or gives review.ErrHeadMoved.

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/forge"
 	"github.com/buddhi/buddhi/internal/review"
 )
@@ -200,8 +201,7 @@ func (res *response) limited() bool {
 func (res *response) exhausted() bool { return res.Header.Get("X-RateLimit-Remaining") == "0" }
 
 func mentionsLimit(message string) bool {
-	message = strings.ToLower(message)
-	return strings.Contains(message, "rate limit") || strings.Contains(message, "submitted too quickly")
+	return text.ContainsAny(strings.ToLower(message), "rate limit", "submitted too quickly")
 }
 
 // notePause tells every loop of the wait that a response asks for, in GitHub's documented order.

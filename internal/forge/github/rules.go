@@ -1,6 +1,7 @@
 package github
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"slices"
@@ -69,14 +70,9 @@ func (c *Client) Rules(ctx context.Context, repo review.Repo, branch string) (re
 		}
 	}
 	r := request{what: "read the rules of " + repo.String(), repo: repo}
-	problems, err := c.partial(ctx, r, rulesQuery, repoVariables(repo).with("branch", branch).with("ref", "refs/heads/"+branch), &reply)
-	switch {
-	case err != nil:
-		return review.Rules{}, err
-	case len(problems) > 0:
-		return review.Rules{}, c.graphFailure(r, problems[0])
-	case reply.Repository == nil:
-		return review.Rules{}, r.unanswered()
+	err := c.graph(ctx, r, rulesQuery, repoVariables(repo).with("branch", branch).with("ref", "refs/heads/"+branch), &reply)
+	if err != nil || reply.Repository == nil {
+		return review.Rules{}, cmp.Or(err, r.unanswered())
 	}
 	rulesets, err := c.branchRules(ctx, repo, branch)
 	if err != nil {

@@ -70,9 +70,7 @@ func (h Handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		h.OnOutcome(outcome, err)
 	}
 	status, why := outcome.reply()
-	w.Header().Set("Content-Type", "text/plain; charset=utf-8")
-	w.WriteHeader(status)
-	_, _ = io.WriteString(w, why+"\n")
+	http.Error(w, why, status)
 }
 
 func (h Handler) receive(w http.ResponseWriter, r *http.Request) (Outcome, error) {

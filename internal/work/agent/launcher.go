@@ -211,6 +211,5 @@ func ownModel(spend review.Spend) string {
 }
 
 func mentions(message string, phrases ...string) bool {
-	message = strings.ToLower(message)
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(message, phrase) })
+	return text.ContainsAny(strings.ToLower(message), phrases...)
 }

@@ -111,16 +111,13 @@ func style(ctx context.Context, clone *git.Clone, pr review.PullRequest, by git.
 		return convention.Style{}, err
 	}
 	pr.BaseBranch, pr.HeadBranch = inert(pr.BaseBranch, 100), inert(pr.HeadBranch, 100)
-	e := convention.Evidence{PR: pr, Author: by.Author, Committer: by.Committer, SignOff: by.SignOff, Files: map[string]string{}}
-	var errOwn, errHistory error
+	e := convention.Evidence{PR: pr, Author: by.Author, Committer: by.Committer, SignOff: by.SignOff}
+	var errOwn, errHistory, errFiles error
 	e.Own, errOwn = clone.Log(ctx, pr.Head, pr.Base)
 	e.History, errHistory = clone.Log(ctx, pr.Base)
-	files, err := clone.Read(ctx, places(pr.Base, convention.Files)...)
-	if err := errors.Join(errOwn, errHistory, err); err != nil {
+	e.Files, errFiles = clone.Files(ctx, pr.Base, convention.Files)
+	if err := errors.Join(errOwn, errHistory, errFiles); err != nil {
 		return convention.Style{}, err
-	}
-	for place, content := range files {
-		e.Files[place.Path] = content
 	}
 	if e.NeedsSignOff() && by.Author.Email == git.Nobody.Email {
 		return convention.Style{}, errNobodySignsOff

@@ -37,12 +37,7 @@ func (w *Workspace) background(ctx context.Context, clone *git.Clone, pr review.
 		return b, err
 	}
 	b.Rules, err = houserules.Load(tree, slices.Concat(b.Files, paths), w.config.Instructions, func(names []string) (map[string]string, error) {
-		files, err := clone.Read(ctx, places(pr.Base, names)...)
-		texts := map[string]string{}
-		for place, content := range files {
-			texts[place.Path] = content
-		}
-		return texts, err
+		return clone.Files(ctx, pr.Base, names)
 	})
 	b.Rules.Own = pr.HouseRules
 	return b, err

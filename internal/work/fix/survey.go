@@ -115,9 +115,9 @@ func follow(ctx context.Context, clone *git.Clone, to review.SHA, origins []git.
 		for _, origin := range origins {
 			paths = append(paths, name(origin))
 		}
-		files, err := clone.Read(ctx, places(to, paths)...)
+		files, err := clone.Files(ctx, to, paths)
 		for i, origin := range origins {
-			if content, ok := files[git.Place{Commit: to, Path: paths[i]}]; ok {
+			if content, ok := files[paths[i]]; ok {
 				found[origin] = namedFile{paths[i], content}
 			}
 		}

@@ -95,7 +95,7 @@ func lostFrom(ctx context.Context, clone *git.Clone, commit, before, head review
 	if err != nil {
 		return loss{}, err
 	}
-	origins := places(commit, change.Paths())
+	origins := git.Places(commit, change.Paths())
 	fixed, err := clone.Read(ctx, origins...)
 	if err != nil {
 		return loss{}, err

@@ -116,7 +116,7 @@ func (c *Clone) create(ctx context.Context) error {
 // initialise leaves an empty clone. The attributes mark it as complete, so they go first and come back last.
 func (c *Clone) initialise(ctx context.Context) error {
 	_ = os.Remove(c.mark())
-	if err := removeAll(c.dir); err != nil {
+	if err := atomicfile.RemoveAll(c.dir); err != nil {
 		return err
 	}
 	if _, err := c.git(ctx, "init", "--quiet", "--bare", "--template="); err != nil {
@@ -158,3 +158,14 @@ func (c *Clone) run(ctx context.Context, k call) (string, error) {
 func (c *Clone) git(ctx context.Context, args ...string) (string, error) {
 	return c.run(ctx, call{args: args})
 }
+
+// Home is where the pull request's code keeps its build caches. It goes when the clone does.
+// Writers share one, and any other author has their own, so that a stranger cannot spoil anyone else's builds.
+func (c *Clone) Home() string {
+	if c.pr.Author.Writer {
+		return filepath.Join(c.homes(), "writers")
+	}
+	return filepath.Join(c.homes(), review.Digest(c.pr.Author.Login))
+}
+
+func (c *Clone) homes() string { return c.dir + ".homes" }

@@ -27,7 +27,7 @@ func (c *Cache) Clean(ctx context.Context, unusedSince time.Time) error {
 			if mark, err := os.Stat(clone.mark()); err != nil || mark.ModTime().Before(unusedSince) {
 				// The mark goes first, so that a half-removed clone is made anew.
 				_ = os.Remove(clone.mark())
-				return errors.Join(removeAll(clone.homes()), removeAll(clone.dir))
+				return errors.Join(atomicfile.RemoveAll(clone.homes()), atomicfile.RemoveAll(clone.dir))
 			}
 			_, err := clone.git(ctx, "-c", "gc.auto=2000", "-c", "gc.autoDetach=false", "gc", "--auto", "--quiet")
 			return err
@@ -47,7 +47,7 @@ func (c *Cache) sweep() error {
 		if _, err := os.Lstat(dir); err != nil {
 			continue
 		}
-		errs = append(errs, ifIdle(lock, func() error { return removeAll(dir) }))
+		errs = append(errs, ifIdle(lock, func() error { return atomicfile.RemoveAll(dir) }))
 		if _, err := os.Lstat(dir); errors.Is(err, fs.ErrNotExist) {
 			_ = os.Remove(lock)
 		}
@@ -95,5 +95,3 @@ func (c *Cache) Forget(ctx context.Context, ref review.Ref) error {
 		return err
 	})
 }
-
-func removeAll(dir string) error { return atomicfile.RemoveAll(dir) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -51,9 +52,9 @@ func (c *Clone) Merge(ctx context.Context, head, base review.SHA) (draft review.
 		res, err := c.cache.run(ctx, c.dir, call{args: []string{"merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs}, allow: 1})
 		out = fields(res.Stdout)
 		switch {
-		case mentions(res.Stderr, "usage:", "unknown rev"):
+		case text.ContainsAny(res.Stderr, "usage:", "unknown rev"):
 			return &review.RefusedError{Problem: "updating a branch needs git 2.38 or later", Cure: "upgrade git, or update the branch yourself"}
-		case mentions(res.Stderr, "unrelated histories"):
+		case text.ContainsAny(res.Stderr, "unrelated histories"):
 			return &review.RefusedError{Problem: "the branch shares no history with its base", Cure: "update the branch yourself"}
 		case err == nil && (len(out) == 0 || res.Code == 1 && len(out) == 1):
 			return &review.RefusedError{Problem: "git cannot merge the base, and names no file to resolve", Cure: "update the branch yourself"}
@@ -78,7 +79,7 @@ func (c *Cache) Conflicts(ctx context.Context, pr review.PullRequest) (bool, err
 		return false, err
 	}
 	res, err := c.run(ctx, clone.dir, call{args: []string{"merge-tree", "--write-tree", "--name-only", "--no-messages", string(pr.Head), string(pr.Base)}, allow: 1})
-	if mentions(res.Stderr, "unrelated histories") {
+	if text.ContainsAny(res.Stderr, "unrelated histories") {
 		return true, nil
 	}
 	return err == nil && res.Code == 1, err

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/buddhi/buddhi/internal/base/atomicfile"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/patch"
 )
@@ -60,7 +61,7 @@ func (f *Folder) Dir() string { return filepath.Join(f.home, "tree") }
 
 // Close removes the folder. If that fails, a later sweep tries again.
 func (f *Folder) Close() {
-	err := removeAll(f.home)
+	err := atomicfile.RemoveAll(f.home)
 	_ = f.inUse.Close()
 	if err == nil {
 		_ = os.Remove(f.inUse.Path())
@@ -86,7 +87,7 @@ func (f *Folder) reset(ctx context.Context, commit review.SHA, spare ...string) 
 		return nil
 	}
 	// Something that ran here left what git cannot undo, such as a read-only folder.
-	if err := errors.Join(ctx.Err(), removeAll(f.home), os.MkdirAll(f.Dir(), 0o700)); err != nil {
+	if err := errors.Join(ctx.Err(), atomicfile.RemoveAll(f.home), os.MkdirAll(f.Dir(), 0o700)); err != nil {
 		return err
 	}
 	return f.checkOut(ctx, nil)
@@ -101,7 +102,7 @@ func (f *Folder) dropGitDirs(spare []string) error {
 		case name == f.Dir() && !entry.IsDir():
 			return errors.New("the folder was replaced")
 		case strings.EqualFold(entry.Name(), ".git"):
-			err = removeAll(name)
+			err = atomicfile.RemoveAll(name)
 		case !slices.Contains(spare, entry.Name()):
 			return nil
 		}

@@ -107,7 +107,7 @@ func (f *Folder) fetchLargeFiles(ctx context.Context, p part, address string) er
 	}
 	return p.clone.locked(ctx, func() error {
 		res, err := p.clone.cache.run(ctx, p.clone.dir, k)
-		if mentions(res.Stderr, "'lfs' is not a git command") {
+		if text.ContainsAny(res.Stderr, "'lfs' is not a git command") {
 			return errors.New("git-lfs is not installed")
 		}
 		return err

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/base/atomicfile"
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -46,7 +47,7 @@ func (c *Cache) Mend(ctx context.Context, repo review.Repo) (remade bool, err er
 
 // soundsDamaged only raises a suspicion, since the words may be the remote's or a file's name. Reading a whole clone is too slow to do unprompted.
 func soundsDamaged(stderr string) bool {
-	return mentions(strings.ToLower(stderr), "corrupt", "not a git repository", "bad config", "bad object", "bad tree", "bad ref", "broken", "inflate",
+	return text.ContainsAny(strings.ToLower(stderr), "corrupt", "not a git repository", "bad config", "bad object", "bad tree", "bad ref", "broken", "inflate",
 		"packfile", "packed-refs", "index file", "non-monotonic", "object file", "invalid object", "missing blob", "missing tree", "unable to read",
 		"error: could not read", "failed to read", "unable to unpack", "failed to unpack", "unable to parse", "could not parse", "unresolved delta",
 		"not a tree object", "did not send all necessary objects", "nonexistent object", "does not point to a valid object")

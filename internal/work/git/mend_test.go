@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/buddhi/buddhi/internal/base/atomicfile"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -61,7 +62,7 @@ func TestADamagedCloneIsMadeAgain(t *testing.T) {
 				}
 				return clone.Push(ctx, pr.Head, fix)
 			}
-			ok(t, removeAll(folder.Dir()))
+			ok(t, atomicfile.RemoveAll(folder.Dir()))
 			ok(t, os.Mkdir(folder.Dir(), 0o700))
 			result, err := try()
 			if err != nil {

@@ -1,9 +1,12 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -37,6 +40,15 @@ type Place struct {
 	Path   string
 }
 
+// Places gives some files of one commit.
+func Places(commit review.SHA, paths []string) []Place {
+	all := make([]Place, len(paths))
+	for i, path := range paths {
+		all[i] = Place{commit, path}
+	}
+	return all
+}
+
 // Read gives the text of files, however many, with two runs of git. It leaves out those that are absent, binary or huge.
 func (c *Clone) Read(ctx context.Context, places ...Place) (map[Place]string, error) {
 	names := map[string]Place{}
@@ -45,14 +57,20 @@ func (c *Clone) Read(ctx context.Context, places ...Place) (map[Place]string, er
 			names[string(p.Commit)+":"+p.Path] = p
 		}
 	}
-	var list []string
-	for name := range names {
-		list = append(list, name)
-	}
-	texts, err := c.texts(ctx, list)
+	texts, err := c.texts(ctx, slices.Collect(maps.Keys(names)))
 	files := make(map[Place]string, len(texts))
 	for name, content := range texts {
 		files[names[name]] = content
+	}
+	return files, err
+}
+
+// Files is Read for some files of one commit, by their paths.
+func (c *Clone) Files(ctx context.Context, commit review.SHA, paths []string) (map[string]string, error) {
+	texts, err := c.Read(ctx, Places(commit, paths)...)
+	files := make(map[string]string, len(texts))
+	for place, content := range texts {
+		files[place.Path] = content
 	}
 	return files, err
 }
@@ -248,4 +266,51 @@ func (c *Clone) paths(ctx context.Context, stdin string, args ...string) (map[st
 		paths[path] = true
 	}
 	return paths, err
+}
+
+// Names lists the files of a commit.
+func (c *Clone) Names(ctx context.Context, commit review.SHA) ([]string, error) {
+	if err := valid(commit); err != nil {
+		return nil, err
+	}
+	out, err := c.git(ctx, "ls-tree", "-r", "-z", "--name-only", string(commit))
+	return fields(out), err
+}
+
+// ProposedNames lists the files that Proposed shows.
+func (c *Clone) ProposedNames(ctx context.Context, base, head review.SHA) ([]string, error) {
+	if err := valid(base, head); err != nil {
+		return nil, err
+	}
+	out, err := c.git(ctx, "diff", "-z", "--name-only", "--no-renames", string(base)+"..."+string(head), "--")
+	return fields(out), err
+}
+
+// Inherited gives the text that some files of head had where its branch left base, by their names at head.
+// It leaves out the files that the branch added.
+func (c *Clone) Inherited(ctx context.Context, base, head review.SHA, paths []string) (map[string]string, error) {
+	if err := valid(base, head); err != nil {
+		return nil, err
+	}
+	out, err := c.run(ctx, call{args: []string{"merge-base", string(base), string(head)}, allow: 1})
+	if err != nil {
+		return nil, err
+	}
+	fork := cmp.Or(review.SHA(strings.TrimSpace(out)), base)
+	renames, err := c.Renames(ctx, head, fork)
+	if err != nil {
+		return nil, err
+	}
+	former := make([]string, len(paths))
+	for i, path := range paths {
+		former[i] = cmp.Or(renames[path], path)
+	}
+	texts, err := c.Files(ctx, fork, former)
+	inherited := map[string]string{}
+	for i, path := range paths {
+		if content, had := texts[former[i]]; had {
+			inherited[path] = content
+		}
+	}
+	return inherited, err
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -95,7 +96,7 @@ func (c *Clone) fetch(ctx context.Context, address string, specs ...string) erro
 	switch {
 	case err == nil:
 		return nil
-	case mentions(res.Stderr, "not our ref", "couldn't find remote ref", "unadvertised object"):
+	case text.ContainsAny(res.Stderr, "not our ref", "couldn't find remote ref", "unadvertised object"):
 		return ErrGone
 	case denied(res.Stderr):
 		return &review.RefusedError{
@@ -107,11 +108,7 @@ func (c *Clone) fetch(ctx context.Context, address string, specs ...string) erro
 }
 
 func denied(stderr string) bool {
-	return mentions(stderr, "returned error: 401", "returned error: 403", "Authentication failed", "could not read Username", "' not found")
-}
-
-func mentions(s string, phrases ...string) bool {
-	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(s, phrase) })
+	return text.ContainsAny(stderr, "returned error: 401", "returned error: 403", "Authentication failed", "could not read Username", "' not found")
 }
 
 // BaseTip fetches the base branch, and gives the commit that it is at now.
@@ -168,7 +165,7 @@ func (c *Clone) Push(ctx context.Context, from, to review.SHA) (review.PushResul
 	if result, err := c.Standing(ctx, from, to); err == nil && result != "" {
 		return result, nil
 	}
-	rejected := strings.Contains(res.Stdout, "[remote rejected]") && !mentions(res.Stdout, "Internal Server Error", "failed to lock", "cannot lock ref")
+	rejected := strings.Contains(res.Stdout, "[remote rejected]") && !text.ContainsAny(res.Stdout, "Internal Server Error", "failed to lock", "cannot lock ref")
 	if rejected || denied(res.Stderr) {
 		return "", &review.RefusedError{
 			Problem: fmt.Sprintf("the push was refused (%s)", said(res.Stderr+res.Stdout)),

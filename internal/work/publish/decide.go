@@ -50,10 +50,10 @@ func Decide(s State, req Request) (Plan, error) {
 		}
 	}
 	if !p.CreateBase && !p.Join && s.ToBase.Behind > 0 {
-		p.notice("The branch is %s behind %s/%s.", commits(s.ToBase.Behind), s.Remote, s.Base)
+		p.notice("The branch is %s behind %s/%s.", text.Count(s.ToBase.Behind, "commit"), s.Remote, s.Base)
 	}
 	if !p.CreateBase && s.Branch == s.Base && s.ToBase.Ahead > 0 {
-		p.notice("Your local %s keeps its %s that %s/%s lacks.", s.Base, commits(s.ToBase.Ahead), s.Remote, s.Base)
+		p.notice("Your local %s keeps its %s that %s/%s lacks.", s.Base, text.Count(s.ToBase.Ahead, "commit"), s.Remote, s.Base)
 	}
 	if len(s.Nested) > 0 {
 		p.notice("Left out, as repositories of their own: %s", list(s.Nested))
@@ -191,13 +191,6 @@ func slug(title string) string {
 
 func (p *Plan) notice(format string, args ...any) {
 	p.Notices = append(p.Notices, fmt.Sprintf(format, args...))
-}
-
-func commits(n int) string {
-	if n == 1 {
-		return "1 commit"
-	}
-	return strconv.Itoa(n) + " commits"
 }
 
 // String gives the plan as lines for a person to read.

@@ -7,14 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
-
-// Download brings the commits of a ref from a remote, an address or a folder. It changes no ref, index or file.
-func (c Checkout) Download(ctx context.Context, from, ref string) error {
-	_, err := c.git(ctx, "fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--refmap=", "--", from, ref)
-	return err
-}
 
 // FastForward moves a branch on to a commit that the checkout has, and gives the number of commits gained: none if the branch
 // has it already. Files follow only if the branch is checked out here, and unrelated uncommitted work stays as it is.
@@ -45,7 +40,7 @@ func (c Checkout) FastForward(ctx context.Context, branch string, to review.SHA)
 	}
 	if gap.Ahead > 0 {
 		return 0, refuse(fmt.Sprintf("on that branch, join the two with `git merge %s`", to.Short()),
-			"%s has diverged: it has %s of its own, and lacks %s", branch, commits(gap.Ahead), commits(gap.Behind))
+			"%s has diverged: it has %s of its own, and lacks %s", branch, text.Count(gap.Ahead, "commit"), text.Count(gap.Behind, "commit"))
 	}
 	if now.Branch == branch {
 		err = c.advance(ctx, now, to)
@@ -68,8 +63,7 @@ func (c Checkout) advanceRef(ctx context.Context, branch string, to review.SHA) 
 	if worktree != "" {
 		return refuse("run the command there", "%s is checked out in %s", branch, worktree)
 	}
-	_, err = c.git(ctx, "fetch", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--", ".", string(to)+":"+ref)
-	if err != nil {
+	if err := c.fetch(ctx, "--", ".", string(to)+":"+ref); err != nil {
 		return refuse("finish what is in progress on it, and run the command again", "git would not move %s (%v)", branch, err)
 	}
 	return nil

@@ -190,7 +190,7 @@ func (c Checkout) relate(ctx context.Context, s *State) error {
 		if _, missing := c.git(ctx, "cat-file", "-e", string(commit)); missing == nil {
 			continue
 		}
-		if err := c.Download(ctx, s.Remote, "refs/heads/"+name); err != nil {
+		if err := c.fetch(ctx, "--quiet", "--refmap=", "--", s.Remote, "refs/heads/"+name); err != nil {
 			return err
 		}
 	}

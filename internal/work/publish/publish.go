@@ -1,6 +1,9 @@
-// Package publish turns local work into a pushed branch, ready for a pull request: Inspect reads
-// the checkout, Decide makes a plan that can be shown, and Apply carries it out.
-// Before that, Propose puts the work up for a local review, and Take brings in the fixes.
+// Package publish is all that Buddhi does in the user's own checkout.
+//
+//   - Before a pull request, Propose puts the work up for a local review, and Take brings in the fixes.
+//   - To open one, Inspect reads the checkout, Decide makes a plan that can be shown, and Apply commits and pushes.
+//   - After the loop has pushed, Sync fast-forwards the user's branch.
+//
 // It only ever adds commits and branches. It never stashes, rebases, resets or forces a push.
 package publish
 
@@ -69,6 +72,12 @@ func (c Checkout) ask(ctx context.Context, args ...string) (string, error) {
 		return "", nil
 	}
 	return out, err
+}
+
+// fetch gets only what its arguments name: no tag or submodule, and it prunes nothing.
+func (c Checkout) fetch(ctx context.Context, args ...string) error {
+	_, err := c.git(ctx, append([]string{"fetch", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head"}, args...)...)
+	return err
 }
 
 func refuse(cure, problem string, args ...any) error {

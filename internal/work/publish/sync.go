@@ -48,8 +48,8 @@ func (c Checkout) Sync(ctx context.Context, branch string) (Synced, error) {
 			continue
 		}
 		synced := Synced{Branch: branch, Commit: review.SHA(before[strings.LastIndex(before, "\n")+1:])}
-		// Unlike Download this moves the remote-tracking ref, so that git does not call the branch ahead afterwards.
-		if _, err := c.git(ctx, "fetch", "--quiet", "--no-tags", "--no-prune", "--no-recurse-submodules", "--no-write-fetch-head", "--", from.remote, from.ref); err != nil {
+		// This also moves the remote-tracking ref, so that git does not call the branch ahead afterwards.
+		if err := c.fetch(ctx, "--quiet", "--", from.remote, from.ref); err != nil {
 			return Synced{}, err
 		}
 		synced.Gained, err = c.FastForward(ctx, branch, synced.Commit)
@@ -148,6 +148,5 @@ func (c Checkout) BranchOf(ctx context.Context, pr review.PullRequest) (Branch, 
 
 // Has reports whether a branch has a commit, of which the checkout may know nothing.
 func (c Checkout) Has(ctx context.Context, b Branch, commit review.SHA) bool {
-	_, err := c.git(ctx, "merge-base", "--is-ancestor", string(commit), string(b.Tip))
-	return err == nil
+	return c.has(ctx, b.Tip, commit)
 }

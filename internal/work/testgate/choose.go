@@ -1,10 +1,13 @@
 package testgate
 
 import (
+	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/project"
 )
 
@@ -86,4 +89,25 @@ func (l Layout) users(chosen []*entry) (found []*entry) {
 		}
 	}
 	return found
+}
+
+// Survey finds a repository's suites, as the settings have it. If none will be run, untested says why.
+func (c Config) Survey(root fs.FS) (layout Layout, untested review.Checked) {
+	if c.Off {
+		return layout, NotTested("the tests are turned off")
+	}
+	if command := strings.TrimSpace(c.Command); command == "" {
+		layout = Detect(root)
+	} else if layout.fixed = (&Suite{Command: command}); len(project.Chain(command)) > 1 {
+		layout.fixed.Steps = project.Chain(command)
+	}
+	switch none := len(layout.Suites()) == 0; {
+	case none && !layout.HasTests():
+		untested = NotTested("the project has no tests")
+	case none:
+		untested = review.Checked{How: NotTested("no command was found for the project's tests").How, Unjudged: true}
+	case !c.MayRun():
+		untested = review.Checked{How: NotTested("this machine has no sandbox").How, Unjudged: true}
+	}
+	return layout, untested
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/buddhi/buddhi/internal/base/proc"
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
+	"github.com/buddhi/buddhi/internal/work/project"
 	"github.com/buddhi/buddhi/internal/work/sandbox"
 )
 
@@ -102,4 +103,26 @@ func (c Config) Shell(ctx context.Context, script, dir string) (proc.Result, err
 	return exec(ctx, proc.Command{
 		Argv: proc.Shell(script), Dir: dir, Timeout: cmp.Or(c.Timeout, defaultTimeout), Limit: outputLimit, Combined: true,
 	})
+}
+
+// runSteps runs each link of a chain that has failed, so that the first failure hides no other.
+func (c Config) runSteps(ctx context.Context, suite Suite, dir string, whole *Result) {
+	const mostSteps = 20
+	if len(suite.Steps) > mostSteps || whole.Obstacle == OutOfTime {
+		return
+	}
+	for _, step := range suite.Steps {
+		res, err := c.Shell(ctx, project.In(suite.Dir, step), dir)
+		result := readRun(res, err)
+		result.Aside = aside(step)
+		whole.Steps, whole.Took = append(whole.Steps, result), whole.Took+res.Took
+	}
+}
+
+func readRun(res proc.Result, err error) Result {
+	result := Read(res.Stdout, res.Code)
+	if result.Took = res.Took; errors.Is(err, proc.ErrTimeout) {
+		result.Status, result.Failing, result.Obstacle = Failed, append(result.Failing, "the time limit"), OutOfTime
+	}
+	return result
 }

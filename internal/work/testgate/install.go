@@ -2,19 +2,20 @@ package testgate
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"github.com/buddhi/buddhi/internal/base/text"
+)
+
+const (
+	managerInstall = `(corepack )?(npm|yarn|pnpm|bun|bundle|uv|poetry|pdm|pipenv) (ci|install|sync)( --?[\w=-]+( \w+)?)*`
+	makeVenv       = `\S*python\S* -m venv( --[\w-]+)* \.venv`
+	pipInstall     = `\S*(python\S* -m )?pip3? install( --quiet| -q| -[re] \S+| [a-zA-Z][\w-]*)+`
 )
 
 // installer matches a command that only fetches dependencies. Any other may build from the source, as `pip install .` does.
-var installer = sync.OnceValue(func() *regexp.Regexp {
-	const manager = `(corepack )?(npm|yarn|pnpm|bun|bundle|uv|poetry|pdm|pipenv) (ci|install|sync)( --?[\w=-]+( \w+)?)*`
-	const venv = `\S*python\S* -m venv( --[\w-]+)* \.venv`
-	const pip = `\S*(python\S* -m )?pip3? install( --quiet| -q| -[re] \S+| [a-zA-Z][\w-]*)+`
-	return regexp.MustCompile(`^(cd \S+|mix deps\.get|dart pub get|go mod download|cargo fetch|` + manager + `|` + venv + `|` + pip + `)$`)
-})
+var installer = text.Pattern(`^(cd \S+|mix deps\.get|dart pub get|go mod download|cargo fetch|` + managerInstall + `|` + makeVenv + `|` + pipInstall + `)$`)
 
 var sourceFiles = strings.Fields(`.js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .css .scss .html .py .rb .ex .dart .go .rs .md .rst`)
 

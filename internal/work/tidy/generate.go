@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gobwas/glob"
+	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/work/patch"
@@ -35,11 +35,11 @@ func header(content string) string {
 func generated(name, content, attributes string) bool {
 	is := warning().MatchString(header(content))
 	for _, rule := range attribute().FindAllStringSubmatch(attributes, -1) {
-		pattern := "/" + strings.TrimPrefix(rule[1], "/")
+		pattern := strings.TrimPrefix(rule[1], "/")
 		if !strings.Contains(rule[1], "/") {
-			pattern = "**/" + rule[1]
+			pattern = "**/" + pattern
 		}
-		if g, err := glob.Compile(strings.ReplaceAll(pattern, "/**/", "{/,/**/}"), '/'); err == nil && g.Match("/"+name) {
+		if matched, _ := doublestar.Match(pattern, name); matched {
 			is = rule[2] == "" && rule[3] != "=false"
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/work/patch"
 )
 
@@ -153,4 +154,9 @@ func surplus(now, old []string) []int {
 		}
 	}
 	return at
+}
+
+// anyOf compiles on first use, since the binary also runs as a hook and must start quickly.
+func anyOf(patterns ...string) func() *regexp.Regexp {
+	return text.Pattern("(?:" + strings.Join(patterns, ")|(?:") + ")")
 }
