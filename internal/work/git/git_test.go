@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"math/rand/v2"
 	"net/http"
 	"net/http/cgi"
@@ -182,6 +183,17 @@ func TestMoveStaysInTheTree(t *testing.T) {
 	}
 	if got := contents(t, outside); len(got) != 1 {
 		t.Errorf("outside: %q", got)
+	}
+}
+
+func TestOnlyARelativePathIsLeftUnread(t *testing.T) {
+	remote, cache := setUp(t)
+	head := remote.Commit(files{"Acme Inc./a_test.go": "check()\n"})
+	clone, _ := checkOut(t, cache, remote.PR())
+	got, err := clone.Files(t.Context(), head, []string{"Acme Inc./a_test.go", "./a.txt", "../a.txt", "dir/../a.txt"})
+	ok(t, err)
+	if want := (files{"Acme Inc./a_test.go": "check()\n"}); !maps.Equal(got, want) {
+		t.Errorf("read %q, want %q", got, want)
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/patch"
 )
@@ -53,7 +54,8 @@ func Places(commit review.SHA, paths []string) []Place {
 func (c *Clone) Read(ctx context.Context, places ...Place) (map[Place]string, error) {
 	names := map[string]Place{}
 	for _, p := range places {
-		if valid(p.Commit) == nil && p.Path != "" && !strings.ContainsAny(p.Path, "\x00\r\n") && !strings.Contains("/"+p.Path, "./") {
+		relative := text.ContainsAny("/"+p.Path, "/./", "/../") // git would fail the whole batch for one
+		if valid(p.Commit) == nil && p.Path != "" && !strings.ContainsAny(p.Path, "\x00\r\n") && !relative {
 			names[string(p.Commit)+":"+p.Path] = p
 		}
 	}
