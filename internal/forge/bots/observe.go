@@ -272,7 +272,7 @@ func (o *observer) record(owners []*bot, c review.Comment, m message) report {
 	base := review.Finding{Author: m.by.name, Origin: review.FromReviewer, Commit: m.commit}
 	for _, remark := range m.findings {
 		finding := base
-		finding.Path, finding.Line, finding.Severity = remark.Path, remark.Line, remark.Severity
+		finding.Path, finding.Line, finding.Reach.OtherEnd, finding.Severity = remark.Path, remark.Line, remark.last, remark.Severity
 		rep.meaning = append(rep.meaning, string(o.addFinding(c, finding, remark.Text)))
 	}
 	if rep.found {

@@ -45,6 +45,16 @@ func TestHeadlineOverFindingsIsNotClean(t *testing.T) {
 	s.wantSignals("copilot findings final @a", "copilot findings final @b")
 }
 
+func TestAFindingKeepsItsRange(t *testing.T) {
+	s := newStory(t, "copilot")
+	r := s.submit(copilot, head, generated("1")+"\n<details><summary>Suppressed comments (1)</summary>\n\n**a.go:4-9**\nLeak.\n</details>")
+	s.open(r, "Inline.").Reach = review.Reach{OtherEnd: 1, Removed: true}
+	s.wantSignals("copilot findings final @b")
+	if f := s.wantFindings("copilot: Leak.", "copilot: Inline."); f[0].Line != 4 || f[0].Reach.OtherEnd != 9 || f[1].Reach != (review.Reach{OtherEnd: 1, Removed: true}) {
+		t.Errorf("got %+v", f)
+	}
+}
+
 func TestUnknownWordingIsProse(t *testing.T) {
 	s := newStory(t, "copilot")
 	r := s.submit(copilot, head, "All is well, probably.")

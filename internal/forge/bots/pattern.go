@@ -73,7 +73,7 @@ func (p pattern) mayMatch(in subject) bool {
 type patterns []pattern
 
 // captures holds the named groups that rules may use, and the whole of the last match.
-type captures struct{ commit, count, path, line, whole string }
+type captures struct{ commit, count, path, line, last, whole string }
 
 func (ps patterns) match(in subject) bool {
 	return slices.ContainsFunc(ps, func(p pattern) bool { return p.mayMatch(in) && p.re.MatchString(in.s) })
@@ -110,6 +110,8 @@ func (c *captures) field(name string) *string {
 		return &c.path
 	case "line":
 		return &c.line
+	case "last":
+		return &c.last
 	}
 	return nil
 }

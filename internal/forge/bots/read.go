@@ -66,7 +66,7 @@ func (c *Catalog) Read(author string, surface Surface, body string) Reading {
 	reading := Reading{Reviewer: m.by.name, Kind: m.kind, Commit: m.commit}
 	for _, finding := range m.findings {
 		finding.Text = presentable(finding.Text, MaxFinding)
-		reading.Findings = append(reading.Findings, finding)
+		reading.Findings = append(reading.Findings, finding.Remark)
 	}
 	switch {
 	case m.prose+m.aside != "":
@@ -83,7 +83,7 @@ func (c *Catalog) Read(author string, surface Surface, body string) Reading {
 type message struct {
 	by *bot
 	verdict
-	findings []review.Remark
+	findings []listed
 	prose    string
 	// aside is what no rule knows beside a verdict. Unlike prose, it says nothing of whether the review is over.
 	aside string
@@ -161,7 +161,7 @@ func (r *rules) whole(d *document, body string) review.Remark {
 func (b *bot) read(surface Surface, body string) message {
 	m := message{by: b}
 	if len(body) > MaxBody {
-		m.findings = []review.Remark{tooLong(body)}
+		m.findings = []listed{{Remark: tooLong(body)}}
 		return m
 	}
 	r := b.rules()
@@ -171,7 +171,7 @@ func (b *bot) read(surface Surface, body string) message {
 	}
 	if surface == Inline {
 		if m.verdict = r.newPage(d).judge(applies); m.kind != review.KindSummary {
-			m.verdict, m.findings = verdict{}, []review.Remark{r.whole(d, body)}
+			m.verdict, m.findings = verdict{}, []listed{{Remark: r.whole(d, body)}}
 		}
 		return m
 	}
@@ -198,7 +198,7 @@ func (b *bot) read(surface Surface, body string) message {
 	m.prose = strings.Join(sections.unread, "\n\n")
 	if len(m.prose)+len(m.aside) > MaxProse {
 		// A model that saw only the start could call it clean.
-		m.findings, m.prose, m.aside = append(m.findings, tooLong(m.prose+m.aside)), "", ""
+		m.findings, m.prose, m.aside = append(m.findings, listed{Remark: tooLong(m.prose + m.aside)}), "", ""
 	}
 	if m.kind == review.KindClean && (len(m.findings) > 0 || m.prose != "") {
 		m.kind = KindFinished

@@ -40,7 +40,7 @@ func (r *rules) strip(d *document) {
 
 // folded is what the sections of a body hold.
 type folded struct {
-	findings []review.Remark
+	findings []listed
 	// unread holds the sections that announce more than the rules could take from them.
 	unread []string
 }
@@ -62,7 +62,7 @@ func (r *rules) unfold(d *document) folded {
 			continue
 		}
 		end := d.sectionEnd(i)
-		var found []review.Remark
+		var found []listed
 		if rule != nil {
 			found = r.items(d, rule, i, end)
 		}
@@ -130,12 +130,12 @@ func (r *rules) strays(d *document) string {
 }
 
 // items splits lines into findings. Each runs to the next, or to the end of the fold that it starts in.
-func (r *rules) items(d *document, rule *sectionRule, from, to int) []review.Remark {
+func (r *rules) items(d *document, rule *sectionRule, from, to int) []listed {
 	if len(rule.item) == 0 {
-		return []review.Remark{r.remark(d.lines[from:to], rule, captures{})}
+		return []listed{r.remark(d.lines[from:to], rule, captures{})}
 	}
 	var (
-		found       []review.Remark
+		found       []listed
 		file, where captures
 		start       = -1
 	)
@@ -171,19 +171,25 @@ func (r *rules) items(d *document, rule *sectionRule, from, to int) []review.Rem
 	return found
 }
 
+// listed is a finding in a body. Last ends its range of lines, if it has one.
+type listed struct {
+	review.Remark
+	last int
+}
+
 const longestPath = 1024
 
-func (r *rules) remark(lines []line, rule *sectionRule, where captures) review.Remark {
+func (r *rules) remark(lines []line, rule *sectionRule, where captures) listed {
 	for i := 0; where.path == "" && i < len(lines); i++ {
 		rule.location.capture(lines[i].source, &where)
 	}
-	return review.Remark{
+	return listed{last: number(where.last), Remark: review.Remark{
 		// Copilot lets long paths wrap by putting zero-width spaces in them.
 		Path:     text.Line(strings.ReplaceAll(where.path, "\u200b", ""), longestPath),
 		Line:     number(where.line),
 		Severity: cmp.Or(r.severityOf(lines), rule.severity),
 		Text:     findingText(lines),
-	}
+	}}
 }
 
 // findingText keeps the bulk of a finding that has nothing else.

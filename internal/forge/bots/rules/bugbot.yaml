@@ -24,8 +24,8 @@ signals:
 sections:
   - title: 'Bug: '
     location:
-      - '<code>(?P<path>[^<#]+)#L(?P<line>\d+)'
-      - '^- \[`(?P<path>[^`#]+)#L(?P<line>\d+)'
+      - '<code>(?P<path>[^<#]+)#L(?P<line>\d+)(?:-L(?P<last>\d+))?'
+      - '^- \[`(?P<path>[^`#]+)#L(?P<line>\d+)(?:-L(?P<last>\d+))?'
 
 strip:
   text:

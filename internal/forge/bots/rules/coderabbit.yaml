@@ -47,8 +47,8 @@ sections:
     severity: low
     file: &file '^<summary>(?P<path>[^<]+?)(?:-\d+-\d+)?(?: \(\d+\)|: \d+)</summary>'
     item: &item
-      - '^(?:Line range hint )?`(?P<line>\d+)(?:-\d+)?`:\s*'
-      - '^`(?P<path>[^`:\s]+):(?P<line>\d+)(?:-\d+)?`$'
+      - '^(?:Line range hint )?`(?P<line>\d+)(?:-(?P<last>\d+))?`:\s*'
+      - '^`(?P<path>[^`:\s]+):(?P<line>\d+)(?:-(?P<last>\d+))?`$'
   - title: '(?:Outside diff range(?: and nitpick)? comments?|(?:Duplicate|Critical|Major|Minor|Other) comments?|Comments failed to post)(?: \(|: )(?P<count>\d+)'
     file: *file
     item: *item

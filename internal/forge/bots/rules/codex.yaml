@@ -29,7 +29,7 @@ signals:
   - {kind: summary, opens: 'Codex Security Review Security review completed\. No security issues were found[\w ]*\.'}
 
 sections:
-  - item: '^https://\S+?/blob/[0-9a-f]{7,64}/(?P<path>[^#?\s]+)(?:\?\S*?)?#L(?P<line>\d+)\S*$'
+  - item: '^https://\S+?/blob/[0-9a-f]{7,64}/(?P<path>[^#?\s]+)(?:\?\S*?)?#L(?P<line>\d+)(?:-L(?P<last>\d+))?\S*$'
 
 strip:
   folds: [About Codex]

@@ -43,9 +43,9 @@ sections:
       - '(?:Comments? suppressed due to low confidence|Suppressed comments?|Previously missed) \((?P<count>\d+)\)'
       - '(?P<count>\d+) (?:previously missed|suppressed)'
     item:
-      - '^\*\*(?P<path>[^*]+):(?P<line>\d+)(?:-\d+)?\*\*$'
+      - '^\*\*(?P<path>[^*]+):(?P<line>\d+)(?:-(?P<last>\d+))?\*\*$'
       - '^<summary><(?:picture|img)'
-    location: '^`(?P<path>[^`]+?)(?::(?P<line>\d+)(?:-\d+)?)?`$'
+    location: '^`(?P<path>[^`]+?)(?::(?P<line>\d+)(?:-(?P<last>\d+))?)?`$'
 
 strip:
   folds:

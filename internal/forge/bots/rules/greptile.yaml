@@ -26,8 +26,8 @@ signals:
 sections:
   - title: '(?:Additional Comments?|Comments? Outside Diff) \((?P<count>\d+)\)'
     item:
-      - '^\*\*`(?P<path>[^`]+?)(?::(?P<line>\d+)(?:-\d+)?)?`\*\*(?:,? lines? (?P<line>\d+).*)?$'
-      - '^\d+\. `(?P<path>[^`]+)`, line (?P<line>\d+)(?:-\d+)?(?: \(\[link\]\(\S*\)\))?'
+      - '^\*\*`(?P<path>[^`]+?)(?::(?P<line>\d+)(?:-(?P<last>\d+))?)?`\*\*(?:,? lines? (?P<line>\d+)(?:-(?P<last>\d+))?.*)?$'
+      - '^\d+\. `(?P<path>[^`]+)`, line (?P<line>\d+)(?:-(?P<last>\d+))?(?: \(\[link\]\(\S*\)\))?'
 
 strip:
   folds: ['Prompt To Fix', 'Sequence Diagram', 'Flowchart']

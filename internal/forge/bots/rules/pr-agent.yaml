@@ -31,7 +31,7 @@ signals:
 
 sections:
   - item:
-      - '^(?:<summary>)?<a href=''\S*?/(?P<path>src/branch/[^''#]+)(?:#L(?P<line>\d+)[^'']*)?''><strong>'
+      - '^(?:<summary>)?<a href=''\S*?/(?P<path>src/branch/[^''#]+)(?:#L(?P<line>\d+)(?:-L(?P<last>\d+))?[^'']*)?''><strong>'
       - '^(?:<summary>)?<a href=''[^'']*''><strong>'
       - '^<tr><td>🔒&nbsp;<strong>Security concerns</strong>'
 
