@@ -46,6 +46,7 @@ const (
 	UnknownAccess    BlockerKind = "unknown-access"
 	Stacked          BlockerKind = "stacked"
 	BaseMerged       BlockerKind = "base-merged"
+	BaseDeleted      BlockerKind = "base-deleted"
 	NeedsApproval    BlockerKind = "approval"
 	Behind           BlockerKind = "behind"
 	BranchRules      BlockerKind = "rules"

@@ -13,6 +13,8 @@ type Lower struct {
 	EndedAt time.Time
 	// Moved is true if its branch is still the other's base, and has been pushed to since.
 	Moved bool
+	// Deleted is true if the forge may have chosen the other's new base by itself, when this one's branch was deleted.
+	Deleted bool
 }
 
 // Merged reports whether there is such a pull request, and it was merged.
@@ -27,6 +29,8 @@ type Stack struct {
 	Over SHA
 	// RetargetedAt is when the forge last accepted a new base from the loop.
 	RetargetedAt time.Time
+	// ByLoop is true if the last change of base was the loop's.
+	ByLoop bool
 	// Reviewed is what Reviewers had finished when the base changed.
 	Reviewed  Proposal
 	Reviewers []string
@@ -66,7 +70,8 @@ func (e Carried) apply(st *State, at time.Time) {
 
 // leaveBase keeps what was reviewed on a stack, before a new base voids the reviews.
 func (st *State) leaveBase() {
-	var next Stack
+	next := Stack{ByLoop: !st.Branch.Stack.RetargetedAt.IsZero() || st.Tries[ActRetarget].Count > 0}
+	delete(st.Tries, ActRetarget)
 	if over, by := st.Branch.Stack.Over, st.ReviewedBy(); over != "" && len(by) > 0 {
 		next.Reviewed, next.Reviewers = Proposal{over, st.Branch.Head}, by
 	}

@@ -85,7 +85,7 @@ func (c *Client) fill(ctx context.Context, s *review.Snapshot, p pull, viewer us
 			return err
 		}
 	}
-	return c.addStack(ctx, &s.PR, p, t.formerBase())
+	return c.addStack(ctx, &s.PR, p, t.lastRetarget())
 }
 
 // pull reads a pull request. Gitea gives the branch's tip as its head even after it has ended, when that may be work

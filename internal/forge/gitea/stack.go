@@ -17,7 +17,7 @@ func (c *Client) Retarget(ctx context.Context, pr review.PullRequest, base strin
 }
 
 // addStack finds the pull requests that this one is or was stacked on, and those that are stacked on it.
-func (c *Client) addStack(ctx context.Context, pr *review.PullRequest, p pull, formerBase string) (err error) {
+func (c *Client) addStack(ctx context.Context, pr *review.PullRequest, p pull, change event) (err error) {
 	if !pr.BranchGone {
 		above, err := c.openPulls(ctx, p.Head.Repo.repo(c.Host()), pr.HeadBranch)
 		if err != nil && (!pr.Fork || !hidden(err)) { // a fork may be private, or take no pull requests
@@ -28,10 +28,13 @@ func (c *Client) addStack(ctx context.Context, pr *review.PullRequest, p pull, f
 	if pr.State != review.PROpen {
 		return nil
 	}
-	if !slices.Contains([]string{"", pr.BaseBranch, p.Base.Repo.DefaultBranch}, formerBase) {
-		if pr.Former, err = c.endedSince(ctx, *pr, formerBase); err != nil {
+	if !slices.Contains([]string{"", pr.BaseBranch, p.Base.Repo.DefaultBranch}, change.OldRef) {
+		former, err := c.endedSince(ctx, *pr, change.OldRef)
+		if err != nil {
 			return err
 		}
+		pr.Former = former.lower()
+		pr.Former.Deleted = former.branchGone() && !change.CreatedAt.Before(former.ClosedAt)
 	}
 	if pr.BaseBranch == p.Base.Repo.DefaultBranch {
 		return nil
@@ -47,20 +50,22 @@ func (c *Client) addStack(ctx context.Context, pr *review.PullRequest, p pull, f
 		return err
 	}
 	if pr.Lower, err = c.endedAtTip(ctx, *pr); err == nil && pr.Lower.Number == 0 {
-		pr.Lower, err = c.endedSince(ctx, *pr, pr.BaseBranch)
-		pr.Lower.Moved = pr.Lower.Number != 0 && pr.Lower.Head != pr.Base
+		var last pull
+		last, err = c.endedSince(ctx, *pr, pr.BaseBranch)
+		pr.Lower = last.lower()
+		pr.Lower.Moved = last.Number != 0 && last.Head.SHA != pr.Base
 	}
 	return err
 }
 
-// formerBase gives the base before the last change, which Gitea also makes by itself when a merged branch is deleted.
-func (t talk) formerBase() string {
+// lastRetarget gives the last change of base. Gitea makes one by itself when the base is deleted, whether or not that was merged.
+func (t talk) lastRetarget() event {
 	for _, e := range slices.Backward(t.events) {
 		if e.Type == eventRetarget {
-			return e.OldRef
+			return e
 		}
 	}
-	return ""
+	return event{}
 }
 
 func (p pull) endedFrom(branch string) bool {
@@ -92,21 +97,20 @@ func (c *Client) endedAtTip(ctx context.Context, pr review.PullRequest) (last re
 }
 
 // endedSince finds the last pull request from a branch, looking back to the opening of pr.
-func (c *Client) endedSince(ctx context.Context, pr review.PullRequest, branch string) (review.Lower, error) {
+func (c *Client) endedSince(ctx context.Context, pr review.PullRequest, branch string) (pull, error) {
 	repo := pr.Ref.Repo
 	r := about(repo, "list the closed pull requests of "+repo.String(), "pulls").with("state", "closed").with("sort", "recentupdate")
 	for page := 1; page <= maxPages; page++ {
 		pulls, err := call[[]pull](ctx, c, r.page(page))
 		if err != nil || len(pulls) == 0 {
-			return review.Lower{}, err
+			return pull{}, err
 		}
 		if i := slices.IndexFunc(pulls, func(p pull) bool { return p.endedFrom(branch) }); i >= 0 {
-			p, err := c.pull(ctx, review.Ref{Repo: repo, Number: pulls[i].Number}) // a list gives the branch's tip as the head
-			return p.lower(), err
+			return c.pull(ctx, review.Ref{Repo: repo, Number: pulls[i].Number}) // a list gives the branch's tip as the head
 		}
 		if pulls[len(pulls)-1].UpdatedAt.Before(pr.CreatedAt) {
-			return review.Lower{}, nil
+			return pull{}, nil
 		}
 	}
-	return review.Lower{}, r.tooLong()
+	return pull{}, r.tooLong()
 }

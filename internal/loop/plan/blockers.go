@@ -70,6 +70,7 @@ var blockerRules = []blockerRule{
 	{review.UnknownAccess, objection, (*planner).unknownAccess, offerWaiver("I have read it; go on"), "A token that may read the organisation's teams lets Buddhi tell."},
 	{review.Stacked, objection, (*planner).stacked, (*planner).awaitLower, "Whoever looks after that one can merge it first."},
 	{review.BaseMerged, objection, (*planner).deadBase, (*planner).askAboutDeadBase, "Work that is merged into it now would be stranded. Its author can change the base."},
+	{review.BaseDeleted, objection, (*planner).baseDeleted, offerWaiver("Merge it there, with those commits"), "Its author can change the base, or take those commits out."},
 	{review.NeedsApproval, objection, (*planner).needsApproval, waitForOthers, "A maintainer or code owner other than the author can approve it."},
 
 	{review.Behind, branchRule, (*planner).behind, (*planner).catchUp, "Its author can merge the base in, as Buddhi does with --auto-merge."},

@@ -98,6 +98,7 @@ var blockerCases = []struct {
 	{"which the user has read", func(w *world) { mayWrite(w); w.answer(review.EffectWaive) }, nil, "merge"},
 	{"and another", func(w *world) { mayWrite(w); w.answer(review.EffectWaive); mayWrite(w) }, kinds{review.UnknownAccess}, "blocked asks unknown-access"},
 	{"a stack", func(w *world) { w.onto("lower"); w.pr.Below = []int{7} }, kinds{review.Stacked}, "blocked"},
+	{"a base that was deleted", func(w *world) { w.pr.Former.Deleted = true }, kinds{review.BaseDeleted}, "blocked asks base-deleted"},
 	{"a base that was closed", func(w *world) { w.onto("lower"); w.pr.Lower.Number = 7 }, kinds{review.BaseMerged}, "blocked asks base-merged"},
 	{"two at once, with one question", func(w *world) {
 		w.pr.Draft, w.pr.Decision, w.pr.MergeState = true, review.DecisionRequired, review.MergeBlocked

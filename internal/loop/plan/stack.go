@@ -124,6 +124,18 @@ func (p *planner) retarget() *step {
 	return p.act(Retarget{lower.Into}, "change the base to "+text.Line(lower.Into, titleLimit), why)
 }
 
+// baseDeleted keeps the lower's commits out of a branch that nobody chose for them.
+func (p *planner) baseDeleted() *blocker {
+	former := p.pr.Former
+	meant := former.Merged() || p.st.Branch.Stack.ByLoop
+	if !former.Deleted || meant && former.Into == p.pr.BaseBranch {
+		return nil
+	}
+	b := found(p.base(), fmt.Sprintf("the branch of #%d was deleted, so it may now bring that one's commits to %s, where they were not merged", former.Number, p.base()))
+	b.instance = fmt.Sprint(former.Number)
+	return b
+}
+
 // restackDue holds whoever changed the base. After a squash or a rebase, the diff shows the lower's commits until the update.
 func (p *planner) restackDue() bool {
 	return p.pr.Former.Merged() && !p.st.Branch.Stack.Restacked.Done && p.pr.CanPush

@@ -29,6 +29,16 @@ func movesToMain(w *world) {
 	w.pr.BaseBranch, w.pr.Former, w.pr.Lower = "main", w.pr.Lower, review.Lower{}
 }
 
+// deleted has the lower's branch deleted, and the head reviewed on main.
+func deleted(w *world) {
+	movesToMain(w)
+	w.pr.Former.Deleted = true
+	w.next()
+	w.journal(review.Updated{Result: review.FixResult{Outcome: review.FixAlready}, Restacked: review.Restacked{Done: true}}, review.Summoned{Reviewer: "bot"})
+	w.hear(review.KindClean)
+	w.pass(10 * time.Minute)
+}
+
 func tookOthers(w *world) { w.Snapshot.Past.Merged = [][]review.Check{w.Snapshot.Checks} }
 
 // restacks lands the pull request below, and the update that follows.
@@ -86,6 +96,11 @@ func TestABaseThatMayBeNoPlainStack(t *testing.T) {
 		{"which is asked once", func(w *world) { lowerCloses(w); w.answer(review.EffectWait); w.pass(time.Hour) }, "blocked"},
 		{"the user has it moved", func(w *world) { lowerCloses(w); w.answer(review.EffectWaive) }, "retarget"},
 		{"and it is reviewed with the lower's commits", func(w *world) { lowerCloses(w); w.answer(review.EffectWaive); movesToMain(w) }, "summon"},
+		{"the forge moves it off a deleted branch", func(w *world) { lowerCloses(w); deleted(w) }, "blocked asks base-deleted"},
+		{"and the user lets it go on", func(w *world) { lowerCloses(w); deleted(w); w.answer(review.EffectWaive) }, "merge"},
+		{"or had it moved before", func(w *world) { lowerCloses(w); w.journal(review.Retargeted{}); deleted(w) }, "merge"},
+		{"or past where the lower went", func(w *world) { lowerMerges(w); w.pr.Lower.Into = "develop"; deleted(w) }, "blocked asks base-deleted"},
+		{"or to where it went", func(w *world) { lowerMerges(w); deleted(w) }, "merge"},
 		{"the lower's branch has more work", func(w *world) { lowerMerges(w); w.pr.Lower.Moved = true }, asks},
 		{"the lower merged before this was opened", func(w *world) { lowerMerges(w); w.pr.Lower.EndedAt = time.Time{} }, asks},
 		{"and its branch is in use again", func(w *world) { lowerMerges(w); w.pr.Lower.EndedAt, w.pr.Lower.Moved = time.Time{}, true }, "merge"},
