@@ -55,14 +55,19 @@ type Repos interface {
 	CreatePR(ctx context.Context, repo review.Repo, pr NewPR) (Link, error)
 }
 
-// Pulls is all that the review loop does on a pull request.
-// The loop leaves out whatever the snapshot's review.Forge says is not on offer; a forge refuses such a call.
-type Pulls interface {
+// Source is the part of Pulls that no loop can do without. A local repository offers no more, and its snapshots say so.
+type Source interface {
 	// Snapshot reads all of a pull request. What it could not read is named in its Gaps.
 	Snapshot(ctx context.Context, ref review.Ref) (review.Snapshot, error)
 	// Changed cheaply reports whether a pull request may have changed since the last call.
 	// It may miss reactions, checks and edits, so it cannot replace Snapshot altogether.
 	Changed(ctx context.Context, ref review.Ref) (bool, error)
+}
+
+// Pulls is all that the review loop does on a pull request.
+// The loop leaves out whatever the snapshot's review.Forge says is not on offer; a forge refuses such a call.
+type Pulls interface {
+	Source
 	// Summon posts each comment on its own, in as few requests as it can. After an error, some of the summonses may have been made.
 	Summon(ctx context.Context, pr review.PullRequest, summonses ...review.Summons) error
 	// PostReview submits a review of one commit, which neither approves nor objects. Each remark opens a thread,

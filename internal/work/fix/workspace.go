@@ -3,13 +3,11 @@ package fix
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/buddhi/buddhi/internal/review"
-	"github.com/buddhi/buddhi/internal/work/agent"
 	"github.com/buddhi/buddhi/internal/work/git"
 	"github.com/buddhi/buddhi/internal/work/patch"
 	"github.com/buddhi/buddhi/internal/work/testgate"
@@ -32,11 +30,6 @@ type Config struct {
 	Tests        testgate.Config
 	// Background starts work beside the caller's, and gives a way to wait for its end. By default it uses a goroutine.
 	Background Starter
-}
-
-// Reviewer is the part of *agent.Agent that a local review needs.
-type Reviewer interface {
-	Review(context.Context, agent.ReviewCall) ([]review.Remark, review.Usage, error)
 }
 
 // Workspace does all of the loop's work on a repository's files. It is safe for concurrent use.
@@ -135,50 +128,19 @@ func draftMerge(ctx context.Context, clone *git.Clone, pr review.PullRequest, th
 	if err != nil {
 		return Merge{}, err
 	}
-	attributes := git.Place{Commit: pr.Base, Path: ".gitattributes"}
-	texts, err := clone.Read(ctx, slices.Concat(places(draft, paths), places(pr.Base, paths), []git.Place{attributes})...)
+	drafted, errDraft := clone.Files(ctx, draft, paths)
+	base, errBase := clone.Files(ctx, pr.Base, append(slices.Clip(paths), ".gitattributes"))
 	conflicts, derived := map[string]string{}, map[string]tidy.Conflict{}
 	for _, path := range paths {
-		conflicts[path] = texts[git.Place{Commit: draft, Path: path}]
-		base := texts[git.Place{Commit: pr.Base, Path: path}]
-		if _, marked := unmarked(conflicts[path]); marked > 0 && tidy.Derived(path, base, texts[attributes]) {
-			derived[path] = tidy.Conflict{Marked: conflicts[path], Base: base}
+		conflicts[path] = drafted[path]
+		if _, marked := unmarked(drafted[path]); marked > 0 && tidy.Derived(path, base[path], base[".gitattributes"]) {
+			derived[path] = tidy.Conflict{Marked: drafted[path], Base: base[path]}
 		}
 	}
 	join := func(ctx context.Context, files review.SHA) (review.SHA, error) {
 		return clone.Join(ctx, by.Signature, files, pr.Head, pr.Base, by.style.Merge(inert(pr.BaseBranch, 100), inert(pr.HeadBranch, 100)))
 	}
-	return Merge{Base: pr.Base, Draft: draft, Conflicts: conflicts, Derived: derived, Join: join}, err
-}
-
-// Review has a local reviewer read the head, in a folder that is thrown away.
-func (w *Workspace) Review(ctx context.Context, pr review.PullRequest, agentName string, spend review.Spend) ([]review.Remark, review.Usage, error) {
-	reviewer, known := w.config.Reviewers[agentName]
-	if !known {
-		return nil, review.Usage{}, &review.RefusedError{Problem: fmt.Sprintf("there is no agent called %q", agentName), Cure: "check the local reviewer's settings"}
-	}
-	clone, err := w.open(ctx, pr, pr.Head, pr.Base)
-	if err != nil {
-		return nil, review.Usage{}, err
-	}
-	defer clone.Close()
-	folder, err := clone.NewFolder()
-	if err != nil {
-		return nil, review.Usage{}, err
-	}
-	defer folder.Close()
-	about, err := w.background(ctx, clone, pr, nil)
-	if about.Diff == tooLarge {
-		err = &review.RefusedError{Problem: "the diff is too large for a local review", Cure: "split the pull request, or use a hosted reviewer"}
-	}
-	if err == nil {
-		err = folder.Reset(ctx, pr.Head)
-	}
-	if err != nil {
-		return nil, review.Usage{}, err
-	}
-	call := agent.ReviewCall{Dir: folder.Dir(), Title: pr.Title, Body: pr.Body, Diff: about.Diff, Conventions: about.Rules.For(about.Files), Spend: spend}
-	return reviewer.Review(ctx, call)
+	return Merge{Base: pr.Base, Draft: draft, Conflicts: conflicts, Derived: derived, Join: join}, errors.Join(errDraft, errBase)
 }
 
 // open gives the clone, with some commits in it.
@@ -238,12 +200,4 @@ func unlessGone(err error) error {
 		return nil
 	}
 	return err
-}
-
-func places(commit review.SHA, paths []string) []git.Place {
-	all := make([]git.Place, len(paths))
-	for i, path := range paths {
-		all[i] = git.Place{Commit: commit, Path: path}
-	}
-	return all
 }

@@ -2,9 +2,8 @@ package git
 
 import (
 	"context"
-	"regexp"
-	"sync"
 
+	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
 )
 
@@ -16,7 +15,7 @@ func (c *Clone) Graft(ctx context.Context, tip, branch review.SHA) (review.SHA, 
 }
 
 // position matches what a diff says of where a change is, and of the rest of its file.
-var position = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^(index \w+\.\.\w+|@@ -[\d,]+ \+[\d,]+ @@)`) })
+var position = text.Pattern(`(?m)^(index \w+\.\.\w+|@@ -[\d,]+ \+[\d,]+ @@)`)
 
 // SameDiff reports whether two proposals make the same changes between the same lines. Unlike git's patch-id, it minds white space.
 func (c *Clone) SameDiff(ctx context.Context, a, b review.Proposal) (bool, error) {
