@@ -3,11 +3,9 @@ package bots
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/base/text"
@@ -107,9 +105,7 @@ func (o *observer) claimsEdit(c review.Comment) bool {
 }
 
 // dissent tells a bot's objection to a reply from its thanks, which are not worth a model's time.
-var dissent = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)\b(still|incomplete|however|but|disagree|remains?|unfortunately|introduces|(not|n't) (\w+ )?(fix|address|resolve|correct)\w*)\b`)
-})
+var dissent = text.Pattern(`(?i)\b(still|incomplete|however|but|disagree|remains?|unfortunately|introduces|(not|n't) (\w+ )?(fix|address|resolve|correct)\w*)\b`)
 
 func (o *observer) readThread(thread review.Thread) {
 	objected := false // one objection for each thread, or two programs could argue for ever

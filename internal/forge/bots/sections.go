@@ -2,11 +2,9 @@ package bots
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
@@ -45,7 +43,7 @@ type folded struct {
 	unread []string
 }
 
-var countedTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\(0*[1-9]\d*\)\W*$`) })
+var countedTitle = text.Pattern(`\(0*[1-9]\d*\)\W*$`)
 
 // unfold takes the findings out of a body's sections, and marks their lines as claimed.
 func (r *rules) unfold(d *document) folded {

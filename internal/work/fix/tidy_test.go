@@ -98,7 +98,7 @@ func TestADoubtedMergeIsLandedOnceApprovedThoughAToolWroteAPartOfIt(t *testing.T
 		r.tree.Write("uv.lock", "both\n")
 		return tidy.Result{Files: files{"uv.lock": "both\n"}}, nil
 	}
-	r.script.verify = func(review.PointID) (agent.Check, error) { return agent.Check{Reason: "too much"}, nil }
+	r.verify = func(review.PointID) (agent.Check, error) { return agent.Check{Reason: "too much"}, nil }
 	req := review.UpdateRequest{PR: review.PullRequest{Head: r.req.From}, Tests: review.TestsRun}
 	for _, want := range []review.FixOutcome{review.FixTripped, review.FixApplied} {
 		report, err := r.Update(t.Context(), req, merge)
