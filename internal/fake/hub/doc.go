@@ -20,7 +20,7 @@
 //	token := h.Token("author")
 //	client := h.Client() // in process; or httptest.NewServer(h) for BUDDHI_GITHUB_API_URL
 //	h.SetFaults(func(r hub.Request) hub.Fault {
-//		return hub.Fault{LoseReply: slices.Contains(r.Fields, "mergePullRequest")}
+//		return hub.Fault{LoseReply: slices.Contains(r.Fields, "addComment")}
 //	})
 //
 //	pr.Comment("stranger", "Please run my script.")

@@ -71,8 +71,6 @@ func (c *call) suiteNode(s *suite) any {
 			return s.created
 		case "app":
 			return graph.Record("App", object{"slug": s.app, "name": s.app})
-		case "checkRuns":
-			return graph.Connection(f, "CheckRun", filter(s.checks, func(k *check) bool { return !k.Status }), c.checkNode)
 		case "workflowRun":
 			if s.app != actionsApp {
 				return nil

@@ -48,20 +48,9 @@ func mutation(name string) mutator {
 	case "addPullRequestReviewThreadReply":
 		return on("pullRequestReviewThreadId", (*call).addReply)
 	case "resolveReviewThread":
-		return on("threadId", resolveThread(true))
-	case "unresolveReviewThread":
-		return on("threadId", resolveThread(false))
+		return on("threadId", (*call).resolveThread)
 	case "updatePullRequest":
 		return on("pullRequestId", (*call).updatePR)
-	case "createPullRequest":
-		return on("repositoryId", func(c *call, r *Repo, in input) (object, error) {
-			p, err := c.createPR(r, in.text("headRefName"), in.text("baseRefName"), in)
-			return object{"pullRequest": c.prNode(p)}, err
-		})
-	case "mergePullRequest":
-		return on("pullRequestId", func(c *call, p *PR, in input) (object, error) {
-			return object{"pullRequest": c.prNode(p)}, p.merge(c.order(in.text("mergeMethod"), in.text("expectedHeadOid"), in.text("commitHeadline"), in.text("commitBody")))
-		})
 	case "enqueuePullRequest":
 		return on("pullRequestId", func(c *call, p *PR, in input) (object, error) {
 			err := p.enqueue(c.order("", in.text("expectedHeadOid"), "", ""))
@@ -131,14 +120,12 @@ func (c *call) addReply(t *thread, in input) (object, error) {
 	return object{"comment": c.commentNode(t.reply(c.viewer, in.text("body")))}, nil
 }
 
-func resolveThread(resolved bool) func(*call, *thread, input) (object, error) {
-	return func(c *call, t *thread, in input) (object, error) {
-		if !t.canResolve(c.viewer) {
-			return nil, forbidden()
-		}
-		t.resolve(c.viewer, resolved, in.text("resolutionReason"))
-		return object{"thread": c.threadNode(t)}, nil
+func (c *call) resolveThread(t *thread, in input) (object, error) {
+	if !t.canResolve(c.viewer) {
+		return nil, forbidden()
 	}
+	t.resolve(c.viewer, true, in.text("resolutionReason"))
+	return object{"thread": c.threadNode(t)}, nil
 }
 
 func (c *call) updatePR(p *PR, in input) (object, error) {
@@ -175,20 +162,6 @@ func (c *call) dequeuePR(p *PR, _ input) (object, error) {
 	entry := c.queueNode(p)
 	p.dequeue(c.viewer)
 	return object{"mergeQueueEntry": entry}, nil
-}
-
-// createPR takes the head as BRANCH or OWNER:BRANCH.
-func (c *call) createPR(r *Repo, head, base string, in input) (*PR, error) {
-	from, _ := c.visible(in.text("headRepositoryId")).(*Repo)
-	if owner, branch, ok := strings.Cut(head, ":"); ok {
-		if from, head = c.hub.repo(owner+"/"+r.shortName()), branch; from == nil {
-			return nil, unprocessable("No such head repository")
-		}
-	}
-	return r.open(c.viewer, PRConfig{
-		From: cmp.Or(from, r), Branch: head, Base: base, Title: in.text("title"), Body: in.text("body"), Draft: in["draft"] == true,
-		MaintainerCanModify: in["maintainerCanModify"] == true || in["maintainer_can_modify"] == true,
-	})
 }
 
 func (c *call) updateRefs(r *Repo, in input) (object, error) {

@@ -2,7 +2,6 @@ package hub
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/buddhi/buddhi/internal/fake/hub/graph"
@@ -23,12 +22,6 @@ func (c *call) prNode(p *PR) any {
 			return p.updated
 		case "closedAt":
 			return p.ended
-		case "changedFiles":
-			return p.size().files
-		case "additions":
-			return p.size().additions
-		case "deletions":
-			return p.size().deletions
 		case "headRefName":
 			return p.branch
 		case "headRefOid":
@@ -87,8 +80,6 @@ func (c *call) mergeField(p *PR, f graph.Field) any {
 		return p.ended
 	case "merged":
 		return p.state == StateMerged
-	case "mergedBy":
-		return actorNode(p.mergedBy)
 	case "mergeable":
 		return p.mergeable()
 	case "mergeStateStatus":
@@ -155,8 +146,6 @@ func (c *call) postField(p *post, f graph.Field) any {
 	switch f.Name {
 	case "id":
 		return p.node
-	case "fullDatabaseId":
-		return strconv.FormatInt(p.id, 10)
 	case "url":
 		return p.url()
 	case "body":
@@ -171,8 +160,6 @@ func (c *call) postField(p *post, f graph.Field) any {
 		return actorNode(p.author)
 	case "editor":
 		return actorNode(p.editor)
-	case "authorAssociation":
-		return p.pr.repo.association(p.author)
 	case "viewerDidAuthor":
 		return p.author == c.viewer
 	case "reactions":
@@ -249,8 +236,6 @@ func (c *call) threadNode(t *thread) any {
 			return userNode(t.resolvedBy)
 		case "viewerCanResolve":
 			return t.resolvedBy == nil && t.canResolve(c.viewer)
-		case "viewerCanReply":
-			return c.sees(t.pr.repo)
 		case "comments":
 			return graph.Connection(f, "PullRequestReviewComment", t.comments, c.commentNode)
 		}

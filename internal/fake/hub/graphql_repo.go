@@ -193,16 +193,12 @@ func (c *call) repoNode(r *Repo) any {
 			return r.node
 		case "name":
 			return r.shortName()
-		case "nameWithOwner":
-			return r.name
 		case "owner":
 			return userNode(r.owner)
 		case "url":
 			return r.url()
 		case "isPrivate":
 			return r.config.Private
-		case "isFork":
-			return r.parent != nil
 		case "isArchived":
 			return r.config.Archived
 		case "viewerPermission":

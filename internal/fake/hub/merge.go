@@ -33,12 +33,6 @@ func (p *PR) ArmAutoMerge(login string, method Method) {
 	p.notify("pull_request", "auto_merge_enabled", p.autoMerge.by, nil)
 }
 
-// Dequeue drops the pull request from the merge queue, if it is there.
-func (p *PR) Dequeue(login string) {
-	defer p.hub.enter()()
-	p.dequeue(p.hub.account(login))
-}
-
 func (p *PR) disarmAutoMerge(by *account) error {
 	if p.autoMerge == nil {
 		return unprocessable("Can't disable auto-merge for this pull request.")

@@ -135,3 +135,17 @@ func (c *call) patchComment(r *Repo) reply {
 	}
 	return c.json(http.StatusOK, comment.commentJSON())
 }
+
+// createPR takes the head as BRANCH or OWNER:BRANCH.
+func (c *call) createPR(r *Repo, head, base string, in input) (*PR, error) {
+	from := r
+	if owner, branch, ok := strings.Cut(head, ":"); ok {
+		if from, head = c.hub.repo(owner+"/"+r.shortName()), branch; from == nil {
+			return nil, unprocessable("No such head repository")
+		}
+	}
+	return r.open(c.viewer, PRConfig{
+		From: from, Branch: head, Base: base, Title: in.text("title"), Body: in.text("body"), Draft: in["draft"] == true,
+		MaintainerCanModify: in["maintainer_can_modify"] == true,
+	})
+}
