@@ -94,7 +94,7 @@ func trace(t *testing.T, files hub.Files, variables []string) string {
 	code := cli.Run(t.Context(), &cmdutil.Streams{In: strings.NewReader(""), Out: &output, Err: &output}, a, []string{"review-pr"})
 	t.Log(&output)
 	fmt.Fprintf(&seen, "exit %d, took %s, branch exists: %t\n", int(code), w.Clock.Now().Sub(start), w.Repo.Tip(pr.Branch()) != "")
-	for _, event := range pr.Events(hub.Commented, hub.Merged) {
+	for _, event := range pr.Events(hub.Commented, hub.Edited, hub.Merged) {
 		fmt.Fprintln(&seen, event.Kind, event.Body)
 	}
 	ran, err := os.ReadFile(file)

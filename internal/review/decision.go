@@ -35,7 +35,7 @@ func (c Case) Kind() string {
 
 // Judged reports whether the kernel weighs a model's verdict, which no person has given or must give.
 func (c Case) Judged() bool {
-	return !c.NeedsPerson && c.Ruled == "" && (c.Dismisses() || c.Label == Substantive || c.Label == Cosmetic)
+	return !c.NeedsPerson && c.Ruled == "" && (c.Dismisses() || c.Label.Defect())
 }
 
 // Stakes is the harm of acting on the verdict, should it be wrong.

@@ -33,7 +33,7 @@ func (r Ruling) Unasked() bool { return r.Answer.By == byVerdict }
 // Binds reports whether the ruling settles a repeat. A verdict only spares a question: it yields to a person's finding,
 // and to a sure verdict that there is something to fix.
 func (r Ruling) Binds(repeat Verdict, batch []Finding) bool {
-	wantsFix := (repeat.Label == Substantive || repeat.Label == Cosmetic) && repeat.Confidence >= SureFrom
+	wantsFix := repeat.Label.Defect() && repeat.Confidence >= SureFrom
 	byPerson := slices.ContainsFunc(batch, func(f Finding) bool { return !f.Origin.Bot() && slices.Contains(repeat.Findings, f.ID) })
 	return !r.Unasked() || !wantsFix && !byPerson
 }

@@ -35,7 +35,7 @@ const (
 )
 
 // Instructs reports whether the classifier has read it as an order on an open point.
-func (t *Tracked) Instructs() bool { return t.Repeats == Substantive || t.Repeats == Cosmetic }
+func (t *Tracked) Instructs() bool { return t.Repeats.Defect() }
 
 // Settled reports whether nothing more is to be done about the finding.
 func (t *Tracked) Settled() bool {

@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// Repo names a repository on one the forge host.
+// Repo names a repository on one host.
 type Repo struct {
 	Host  string `json:"host"`
 	Owner string `json:"owner"`
@@ -26,7 +26,7 @@ func (r Repo) String() string {
 	return r.Owner + "/" + r.Name
 }
 
-// Key is the same for every spelling of one repository, since the forge ignores letter case.
+// Key is the same for every spelling of one repository, since forges ignore letter case.
 func (r Repo) Key() string { return strings.ToLower(r.Host + "/" + r.Owner + "/" + r.Name) }
 
 // Ref names a pull request, or a review of local work.

@@ -96,7 +96,7 @@ type PullRequest struct {
 // PRState says whether a pull request is open.
 type PRState string
 
-// The states, spelled as the forge does.
+// The states, spelled as GitHub does.
 const (
 	PROpen   PRState = "OPEN"
 	PRClosed PRState = "CLOSED"

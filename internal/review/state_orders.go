@@ -96,12 +96,11 @@ func (p *Point) Revertible() bool { return p.Stage == StageFixed && p.Commit != 
 
 // FindFix gives the point that a person means by its number, or by the commit of its fix.
 func (st *State) FindFix(typed string) (*Point, error) {
-	const shortestCommit = 7
 	name := strings.ToLower(strings.Trim(typed, "#` "))
 	var found []*Point
 	var numbers []string
 	for _, point := range st.Findings.Points {
-		byCommit := len(name) >= shortestCommit && strings.HasPrefix(string(point.Commit), name)
+		byCommit := SHA(name).Names(point.Commit)
 		if point.Revertible() && (byCommit || point.ID.Number() == name) {
 			found, numbers = append(found, point), append(numbers, point.ID.Number())
 		}

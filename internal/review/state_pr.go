@@ -26,7 +26,7 @@ type PRFacts struct {
 type StateSeen struct {
 	State  PRState `json:"state"`
 	Commit SHA     `json:"commit,omitempty"`
-	// Forge is the forge's name. Format 2 knew only the forge, and left it out.
+	// Forge is the forge's name. It is empty in journals of format 2, where it was always GitHub.
 	Forge string `json:"forge,omitempty"`
 }
 

@@ -14,7 +14,7 @@ type controls struct {
 	FormToken string
 	// Allowed is true for the person who gets its questions, while it is open.
 	Allowed bool
-	// Merging is "on", "off", or empty if no loop of this version has said.
+	// Merging is "on", "off", or empty if no loop has said.
 	Merging string
 	// Fixes holds the fixes that can be reverted, by their findings' numbers.
 	Fixes map[string]*revertible

@@ -4,10 +4,8 @@ import (
 	"fmt"
 	"html/template"
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/base/text"
@@ -95,8 +93,8 @@ type span struct {
 }
 
 var (
-	strongText = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("`[^`\n]+`|" + `\B\*\*([^\s*][^*\n]*[^\s*])\*\*\B`) })
-	codeText   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```\\w*\n(.*?)\n?```|`([^`\n]+)`") })
+	strongText = text.Pattern("`[^`\n]+`|" + `\B\*\*([^\s*][^*\n]*[^\s*])\*\*\B`)
+	codeText   = text.Pattern("(?s)```\\w*\n(.*?)\n?```|`([^`\n]+)`")
 )
 
 // spans finds **emphasis** and `code` in prose. No other markup is read, so nothing in it can link, load or hide.

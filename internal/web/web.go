@@ -1,4 +1,4 @@
-// Package web serves the inbox, the board, each pull request's timeline, the budget and the scorecard.
+// Package web serves the inbox, the board, each pull request, the digest, the budget, the reviewers' scores and the rulings.
 // Every page needs sign-in. All state is in the store, so any number of copies can serve one browser.
 package web
 

@@ -65,15 +65,6 @@ func (b *Inbox) move(ctx context.Context, ref review.Ref) (loop background.Loop,
 	}
 }
 
-func (b *Inbox) history(ctx context.Context, ref review.Ref) ([]store.Question, *review.State, error) {
-	questions, err := b.db.Questions(ctx, store.QuestionFilter{Ref: ref})
-	if err != nil || len(questions) == 0 {
-		return nil, review.Fold(nil), err
-	}
-	state, _, err := reconcile.Expect(ctx, b.db, ref)
-	return questions, state, err
-}
-
 // needLoop reports whether orders are worth starting a loop for. Merging needs none to be off, unless a merge is under way.
 func needLoop(orders []review.Order, pr store.PR) bool {
 	return slices.ContainsFunc(orders, func(o review.Order) bool {
@@ -106,7 +97,13 @@ func (b *Inbox) stalled(ctx context.Context) ([]review.Ref, error) {
 		if pr.StopRequested || len(pr.Launch.Args) == 0 || background.Running(b.app, pr) {
 			continue
 		}
-		questions, state, err := b.history(ctx, pr.Ref)
+		questions, err := b.db.Questions(ctx, store.QuestionFilter{Ref: pr.Ref})
+		if err != nil {
+			return nil, err
+		} else if len(questions) == 0 {
+			continue
+		}
+		state, _, err := reconcile.Expect(ctx, b.db, pr.Ref)
 		if err != nil {
 			return nil, err
 		}

@@ -33,7 +33,7 @@ type command struct {
 	result result
 }
 
-// open leaves a pull request that has all the local work. Whatever can be refused is, before the first change.
+// open leaves a pull request that has all the local work. Whatever can be refused is refused before the first change.
 func (c *command) open(ctx context.Context) error {
 	state, err := c.checkout.Inspect(ctx, c.request)
 	if err != nil {

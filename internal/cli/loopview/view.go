@@ -40,7 +40,7 @@ type View struct {
 	frame    int
 	// lines counts those shown since the last block.
 	lines int
-	// buried is judged when a status comes, since later lines may tell of a question's end.
+	// buried is what Buried reports. It is set when a status comes, since later lines may tell of a question's end.
 	buried   bool
 	lastLine string
 	paused   bool

@@ -20,7 +20,7 @@ import (
 	"github.com/buddhi/buddhi/internal/work/publish"
 )
 
-// job puts the work up for review, and builds its loop. Whatever can be refused is, before any ref is written.
+// job puts the work up for review, and builds its loop. Whatever can be refused is refused before any ref is written.
 func (c *command) job(ctx context.Context) (job looprun.Job, base review.SHA, err error) {
 	layer, err := c.Loop.Layer(c.app)
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/clitest"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/reviewlocal"
+	"github.com/buddhi/buddhi/internal/fake/hub"
 	"github.com/buddhi/buddhi/internal/fake/model"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/work/agent"
@@ -381,4 +382,16 @@ func TestPromise7WhatWasSettledLocallyIsNotAskedOnThePR(t *testing.T) {
 			w.Run("create-pr", "--title", "Add a cart").Want(ok, c.said, "0 questions")
 		})
 	}
+}
+
+func TestADryRunKnowsWhatWasSettledLocally(t *testing.T) {
+	s := script()
+	s.Remarks[1].Text, s.Labels[1].When = "Nothing reads the total.", "Nothing reads"
+	s.Labels = append(s.Labels, model.Label{When: "never used", Label: review.Invalid, Severity: "high", Confidence: 0.3, SameAs: "total is unused"})
+	w := online(t, s)
+	w.commit("cart.txt", clitest.FalseAlarm)
+	w.Run("review").Want(ok)
+	w.Run("create-pr", "--no-loop").Want(ok)
+	w.Repo.PR(1).RequestReview(clitest.User, string(hub.Copilot))
+	w.Run("review-pr", "--dry-run").Want(ok, "skip 1 finding")
 }

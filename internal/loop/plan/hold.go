@@ -1,11 +1,11 @@
 package plan
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/buddhi/buddhi/internal/base/text"
 )
 
 func (p *planner) holdLabel() *blocker {
@@ -84,14 +84,12 @@ var (
 	// titleTails may follow a hold in a title, as in "do not merge until Friday".
 	titleTails = []string{"yet", "until", "till", "before", "this", "me", "please"}
 
-	scope      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\w+)\([^)]*\)(!?:)`) })
-	titleBreak = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[][(){}:;,|!*—–]|[./](\s|$)|\s-+\s`) })
+	scope      = text.Pattern(`^(\w+)\([^)]*\)(!?:)`)
+	titleBreak = text.Pattern(`[][(){}:;,|!*—–]|[./](\s|$)|\s-+\s`)
 	// shouted are the holds that stand out whatever follows them: in capitals, or just inside a bracket.
-	shouted = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\bDO(N['’]?T|[ _-]?NOT)[ _-]?(MERGE|SUBMIT|LAND)\b|\bDNM\b|^\W*(?i:wip)\b|\bWIP\W*$|🚧` +
-			`|^\W*(HOLD|ON HOLD|DRAFT|BLOCKED|NOT READY|NOT FOR MERGE) ` +
-			`|(?i)[[(](do ?n[o'’]?t (merge|review)|blocked (by|on)|not (yet )?ready|not (for|to be) merg\w+|on hold|hold (for|off))\b[^])]*[])]`)
-	})
+	shouted = text.Pattern(`\bDO(N['’]?T|[ _-]?NOT)[ _-]?(MERGE|SUBMIT|LAND)\b|\bDNM\b|^\W*(?i:wip)\b|\bWIP\W*$|🚧` +
+		`|^\W*(HOLD|ON HOLD|DRAFT|BLOCKED|NOT READY|NOT FOR MERGE) ` +
+		`|(?i)[[(](do ?n[o'’]?t (merge|review)|blocked (by|on)|not (yet )?ready|not (for|to be) merg\w+|on hold|hold (for|off))\b[^])]*[])]`)
 )
 
 // titleHold gives the words with which a title asks not to be merged, if it does. They must stand apart:

@@ -51,7 +51,7 @@ func (p *planner) resolved(finding *review.Tracked) bool {
 	if withdrawn := finding.Origin == review.FromApp && thread.ResolvedBy == thread.Comments[0].Author; !thread.ResolvedBy.Writer && !withdrawn {
 		return false
 	}
-	// the forge does not say when a thread was resolved, so a reply after the resolver's last word may be an objection.
+	// The forge does not say when a thread was resolved, so a reply after the resolver's last word may be an objection.
 	at := slices.IndexFunc(thread.Comments, func(c review.Comment) bool { return c.ID == finding.Comment })
 	return at == 0 || at > 0 && slices.ContainsFunc(thread.Comments[at:], func(c review.Comment) bool {
 		_, buddhis := review.MarkerOf(c.Body)

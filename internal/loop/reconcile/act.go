@@ -40,8 +40,8 @@ func (s *Session) act(ctx context.Context, act plan.Act, status review.Status) e
 		err = s.work(triage.OnAccountOf(ctx, s.lease.Ref), act.Work)
 	}
 	stillOpen := s.snapshot.PR.State == review.PROpen
-	if err != nil || stillOpen && (writesToForge(act.Action) || s.now().Sub(s.observedAt) > freshFor) {
-		s.onlySummoned = err == nil && act.Action == review.ActSummon && s.now().Sub(s.observedAt) <= freshFor
+	if err != nil || stillOpen && (writesToForge(act.Action) || s.aged()) {
+		s.onlySummoned = err == nil && act.Action == review.ActSummon && !s.aged()
 		s.observedAt = time.Time{}
 	}
 	switch {

@@ -18,9 +18,8 @@ func (s *Session) summon(ctx context.Context, work plan.Summon) error {
 		}
 	}
 	// After a wait the head may have moved, so the next plan summons the rest.
-	stale := func() bool { return s.now().Sub(s.observedAt) > freshFor }
 	if len(comments) > 0 {
-		if err := s.then(ctx, s.loop.Forge.Summon(ctx, s.snapshot.PR, comments...), commented...); err != nil || stale() {
+		if err := s.then(ctx, s.loop.Forge.Summon(ctx, s.snapshot.PR, comments...), commented...); err != nil || s.aged() {
 			return err
 		}
 	}
@@ -33,7 +32,7 @@ func (s *Session) summon(ctx context.Context, work plan.Summon) error {
 		if refused(err) {
 			summoned.Refusal, err = describe(err), nil
 		}
-		if err := s.then(ctx, err, summoned); err != nil || stale() {
+		if err := s.then(ctx, err, summoned); err != nil || s.aged() {
 			return err
 		}
 	}

@@ -14,7 +14,7 @@ import (
 // manyThreads is more than one page of a snapshot.
 const manyThreads = 100
 
-// reply writes to threads. the forge lets only a few hundred replies through in an hour. A small pull request rests until it
+// reply writes to threads. The forge lets only a few hundred replies through in an hour. A small pull request rests until it
 // may go on. A large one waits here, since to read all its threads again after every few replies would cost their square.
 func (s *Session) reply(ctx context.Context, work plan.Reply) error {
 	for told := false; ; told = true {

@@ -60,7 +60,6 @@ type Loop struct {
 	ForBase func(ctx context.Context, base string) (Loop, error)
 	// Settled gives what local reviews of the same work have settled. A session asks once.
 	Settled func(ctx context.Context, snapshot review.Snapshot) ([]review.Ruling, error)
-	settled []review.Ruling
 	// Notify sends the person's undelivered questions.
 	Notify func(ctx context.Context)
 	// OnEntry sees each journal entry once it is saved and folded into the state, which it must not keep.
@@ -81,7 +80,7 @@ func (l Loop) source() forge.Source {
 // LeaseTTL is how long a dead owner keeps others from a pull request.
 const LeaseTTL = 30 * time.Second
 
-// Begin takes a tracked pull request's lease and reads its journal. If another owner has it, the error is a *store.HeldError.
+// Begin takes a tracked pull request's lease and reads its journal. If another owner has it, the error is a *store.LeasedError.
 func (l Loop) Begin(ctx context.Context, ref review.Ref, owner store.Owner) (*Session, error) {
 	lease, err := l.Decider.Store.Acquire(ctx, ref, owner, l.Decider.Clock.Now(), LeaseTTL)
 	if err != nil {

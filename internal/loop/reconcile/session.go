@@ -25,10 +25,9 @@ type Session struct {
 	onlySummoned bool
 	// readAfter is the end of a rate limit that kept the last snapshot from being read.
 	readAfter time.Time
+	// settled is what Loop.Settled gave.
+	settled []review.Ruling
 }
-
-// Lease gives the session's lease.
-func (s *Session) Lease() store.Lease { return s.lease }
 
 // State gives the fold of the journal so far. The caller must not change it.
 func (s *Session) State() *review.State { return s.state }

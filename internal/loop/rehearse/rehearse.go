@@ -4,6 +4,7 @@ package rehearse
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/buddhi/buddhi/internal/loop/plan"
 	"github.com/buddhi/buddhi/internal/loop/reconcile"
@@ -20,6 +21,11 @@ func Look(ctx context.Context, loop reconcile.Loop, ref review.Ref, snapshot rev
 	in, err := loop.Inputs(ctx, ref, st)
 	snapshot.PR.Ref, snapshot.PR.HouseRules = ref, review.HouseRules(in.Rulings)
 	in.Snapshot, in.Observation = snapshot, loop.Reader.Observe(snapshot, loop.Policy.Panel)
+	if err != nil || loop.Settled == nil {
+		return in, err
+	}
+	settled, err := loop.Settled(ctx, snapshot)
+	in.Rulings = slices.Concat(settled, in.Rulings)
 	return in, err
 }
 

@@ -59,7 +59,7 @@ func leavesQuestion(d buddhi.Disposition) bool {
 	return action == review.ActionEscalate || action == review.ActionDefer
 }
 
-// run takes the adapter's one stream through the kernel, below the given scope.
+// run takes the adapter's one stream through the kernel, under a grant.
 func (s *adapter) run(ctx context.Context, grant buddhi.Grant) (buddhi.Outcome, error) {
 	items, err := s.Ingest(ctx)
 	if err != nil {
