@@ -113,9 +113,13 @@ func TestMineLandsAStackAndTwoOthersThroughKills(t *testing.T) {
 		p.wantComments("/look", 2-i%2) // a fix is reviewed, and an update that leaves the diff alone is not
 	}
 	s.wantOnMain(files{"stack.txt": "top\n"})
-	var commits []struct{}
-	if s.bot.Call("GET", s.repo.Path+"/commits?sha=main", nil, &commits); len(commits) != 5 {
-		t.Errorf("main has %d commits, want its first and four squashed ones", len(commits))
+	// The commits are not counted: a merge that a kill cuts short may reach main and leave its pull request open, to be merged again.
+	var commits []struct{ Parents []struct{} }
+	s.bot.Call("GET", s.repo.Path+"/commits?sha=main", nil, &commits)
+	for _, c := range commits {
+		if len(c.Parents) > 1 {
+			t.Error("main has a merge commit, so not all were squashed")
+		}
 	}
 	var comments []comment
 	if s.bot.Call("GET", theirs.Issue+"/comments", nil, &comments); len(comments) > 0 {

@@ -112,8 +112,12 @@ func (t *teller) tellRun(event review.Event) {
 		} else if t.st.Branch.Before != "" {
 			t.say(Info, "someone pushed %s; it needs a review of its own", e.Head.Short())
 		}
+	case review.Carried:
+		t.say(Done, "%s's review holds for %s, whose diff is the same", e.Reviewer, t.st.Branch.Head.Short())
 	case review.BaseSeen:
-		if !t.st.PR.Retargeted.IsZero() {
+		if len(t.st.Branch.Stack.Reviewers) > 0 {
+			t.say(Info, "the base is now %s, so %s needs a review again unless its diff stays the same", e.Branch, t.st.Branch.Head.Short())
+		} else if !t.st.PR.Retargeted.IsZero() {
 			t.say(Info, "the base is now %s, so %s needs a review again", e.Branch, t.st.Branch.Head.Short())
 		}
 	case review.Pushed:

@@ -13,6 +13,7 @@ story: |
   github loses Retarget 1
   buddhi review-pr 2 --auto-merge
   merged
+  says 'review holds'
   main below.txt second
   main cart.txt 'return err'
   commits 1
