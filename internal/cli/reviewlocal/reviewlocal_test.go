@@ -78,7 +78,7 @@ func (w world) file(path string) string {
 }
 
 func (w world) launches(role agent.Role) int {
-	return len(slices.DeleteFunc(w.Model.Launches(), func(l model.Launch) bool { return string(l.Role) != string(role) }))
+	return len(slices.DeleteFunc(w.Model.Launches(), func(l model.Launch) bool { return l.Role != string(role) }))
 }
 
 // untouched gives a check that all of the user's is as it is now.

@@ -53,17 +53,23 @@ func TestAllowance(t *testing.T) {
 					}
 					usage = append(usage, w.Hub.Usage())
 				}
-				var points, rest int
-				for i, before := range usage[:len(usage)-60] {
-					points, rest = max(points, usage[i+60].Points-before.Points), max(rest, usage[i+60].REST-before.REST)
-				}
-				last, hourBefore := usage[len(usage)-1], usage[len(usage)-61]
-				t.Logf("%d minutes; the worst hour has %d points and %d REST requests, and the last %d and %d; %d refused",
-					len(usage)-1, points, rest, last.Points-hourBefore.Points, last.REST-hourBefore.REST, last.Limited)
-				if half := hub.GitHubLimits().PerHour / 2; points >= half || rest >= half || last.Limited > 0 {
-					t.Error("that is half of the allowance or more, or something was refused")
-				}
+				wantUnderHalf(t, usage)
 			})
 		})
+	}
+}
+
+// wantUnderHalf takes one reading a minute, for more than an hour.
+func wantUnderHalf(t *testing.T, usage []hub.Usage) {
+	t.Helper()
+	var points, rest int
+	for i, before := range usage[:len(usage)-60] {
+		points, rest = max(points, usage[i+60].Points-before.Points), max(rest, usage[i+60].REST-before.REST)
+	}
+	last, hourBefore := usage[len(usage)-1], usage[len(usage)-61]
+	t.Logf("%d minutes; the worst hour has %d points and %d REST requests, and the last %d and %d; %d refused",
+		len(usage)-1, points, rest, last.Points-hourBefore.Points, last.REST-hourBefore.REST, last.Limited)
+	if half := hub.GitHubLimits().PerHour / 2; points >= half || rest >= half || last.Limited > 0 {
+		t.Error("that is half of the allowance or more, or something was refused")
 	}
 }
