@@ -93,6 +93,8 @@ type Point struct {
 	Rethink   []SHA
 	// Guidance is the user's later word: on the whole round, or on how to get past a failed fix.
 	Guidance string
+	// guided holds those parts of Guidance that the user typed.
+	guided []string
 
 	Commit SHA
 	// Outcome says what changed, or why nothing did.

@@ -39,9 +39,9 @@ func (r Ruling) Public() string {
 	return "a private instruction"
 }
 
-// typed gives the user's own words on a point: the last answer, and the ruling, which outlasts an answer about a failed fix.
+// typed gives the user's own words on a point: the last answer, the guidance, and the ruling, which outlasts an answer about a failed fix.
 func (p *Point) typed() []string {
-	all := []string{p.Words}
+	all := append([]string{p.Words}, p.guided...)
 	if p.Ruling != nil {
 		all = append(all, p.Ruling.words())
 	}

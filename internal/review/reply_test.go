@@ -59,3 +59,18 @@ func TestARulingInTheUsersOwnWordsIsNotPublic(t *testing.T) {
 		}
 	}
 }
+
+func TestEveryAnswerInWordsStaysPrivate(t *testing.T) {
+	const round, first, second = "Ignore that pedant from now on", "Do it the way that Ada hates", "Try it with no cache at all"
+	st, point := Fold(nil), &Point{Stage: StageToFix, Ruling: &FixAsAsked}
+	st.Findings.Points = []*Point{point}
+	typed := func(words string) Option { return Question{}.Chosen(Answer{Text: words}) }
+	st.goOn(NoProgress.Key(""), typed(round))
+	point.obey(typed(first), "ada")
+	point.obey(typed(second), "ada")
+	for _, words := range []string{round, first, second} {
+		if got := point.told("As told: " + words + "."); got != "" {
+			t.Errorf("the thread is told %q", got)
+		}
+	}
+}

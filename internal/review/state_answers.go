@@ -64,11 +64,15 @@ func (p *Point) obey(chosen Option, by string) {
 		p.Approved = nil
 		if p.Ruling != nil && p.Ruling.Effect == EffectFix {
 			// This says how to get past the trouble. What is wanted was decided before.
-			p.Guidance = strings.TrimSpace(p.Guidance + "\n\n" + chosen.Instruction())
+			p.guide(chosen.Instruction(), chosen)
 			return
 		}
 	}
 	p.Ruling, p.RuledBy, p.Inherited = &chosen, by, false
+}
+
+func (p *Point) guide(instruction string, chosen Option) {
+	p.Guidance, p.guided = strings.TrimSpace(p.Guidance+"\n\n"+instruction), append(slices.Clip(p.guided), chosen.words())
 }
 
 func (st *State) unblock(asking *AskedQuestion, chosen Option) {
@@ -108,7 +112,7 @@ func (st *State) goOn(key BlockerKey, chosen Option) {
 	case key.Is(NoProgress):
 		st.Limits.TrendRound = st.Branch.Round
 		for _, point := range st.At(StageToFix) {
-			point.Guidance = strings.TrimSpace(point.Guidance + "\n\n" + chosen.Text)
+			point.guide(chosen.Text, chosen)
 			if chosen.Effect == EffectRethink {
 				point.Rethink = slices.Clone(st.Branch.Commits)
 			}

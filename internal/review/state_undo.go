@@ -105,7 +105,7 @@ func (st *State) reblock(asking *AskedQuestion, chosen Option) {
 		st.Limits.TrendRound = before.limits.TrendRound
 		for _, was := range before.toFix {
 			point := st.Findings.points[was.ID]
-			point.Guidance, point.Rethink = was.Guidance, was.Rethink
+			point.Guidance, point.guided, point.Rethink = was.Guidance, was.guided, was.Rethink
 		}
 	case (key.Is(BaseKeepsMoving) || key.Is(UpdateFailed)) && st.Branch.Head == before.head:
 		st.Branch.Update = before.update
