@@ -44,13 +44,16 @@ func (e Classified) apply(st *State, _ time.Time) {
 }
 
 // covers reports whether a repeat may share an open point's fate. One that is graver stands alone,
-// and so does one that the fixer could no longer read, or one on the pull request's own lines beside one outside it.
+// and so does one that the fixer could no longer read, or a defect of the pull request beside one outside it.
 func (st *State) covers(open *Point, repeat Verdict) bool {
-	if open.Stage == StageUnpushed || open.OutOfScope() && open.Stage != StageToFix && !repeat.Untouched {
+	// A person's word on an open question may be its answer.
+	answers := open.Stage == StageAsking && st.anyFinding(repeat, func(f *Tracked) bool { return f.Origin == FromPerson })
+	inside := !repeat.Untouched || repeat.Label.Defect() && !repeat.Outside && !answers
+	if open.Stage == StageUnpushed || open.OutOfScope() && open.Stage != StageToFix && inside {
 		return false
 	}
 	if open.Stage == StageAsking {
-		return !repeat.outranks(open.Severity.Stakes()) || st.anyFinding(repeat, func(f *Tracked) bool { return f.Origin == FromPerson })
+		return !repeat.outranks(open.Severity.Stakes()) || answers
 	}
 	return repeat.Label != Substantive && repeat.Label != BusinessQuestion ||
 		open.Label != Cosmetic && open.Label != Outdated && open.Label != Invalid
