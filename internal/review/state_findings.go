@@ -75,7 +75,7 @@ func (e Dismissed) apply(st *State, _ time.Time) {
 	}
 }
 
-// Reopened says that the thread of a finding that was dismissed unread is open again.
+// Reopened says that a finding that was dismissed unread is open again.
 type Reopened struct {
 	Finding FindingID `json:"finding"`
 }

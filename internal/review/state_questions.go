@@ -1,6 +1,9 @@
 package review
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Questions is what the loop has asked, and what the answers about the pull request as a whole were.
 type Questions struct {
@@ -45,6 +48,8 @@ type Decided struct {
 	Approved bool `json:"approved,omitempty"`
 	// Blocker is set when the one decision is about the whole pull request.
 	Blocker BlockerKey `json:"block,omitempty"`
+	// Unresolved lists the threads of settled cases that nobody has resolved, and that must not pass for reopened.
+	Unresolved []string `json:"unresolved,omitempty"`
 }
 
 func (Decided) kind() string { return "decided" }
@@ -63,7 +68,7 @@ func (e Decided) apply(st *State, at time.Time) {
 			continue
 		}
 		if decision.Disposition == dispositionResolved && !point.FixedByHand {
-			st.closeElsewhere(point, at)
+			st.closeElsewhere(point, e.Unresolved, at)
 		}
 		if point.Asked != nil && point.Asked.Open() {
 			point.Asked.Withdrawn = true
@@ -82,9 +87,9 @@ func (e Decided) apply(st *State, at time.Time) {
 
 // closeElsewhere notes a point's resolved threads. To resolve a question's thread, with no push,
 // is to answer it, so a repeat is not asked again.
-func (st *State) closeElsewhere(point *Point, at time.Time) {
+func (st *State) closeElsewhere(point *Point, unresolved []string, at time.Time) {
 	for _, id := range point.Findings {
-		if finding := st.Findings.ByID[id]; finding != nil && finding.Thread != "" {
+		if finding := st.Findings.ByID[id]; finding != nil && finding.Thread != "" && !slices.Contains(unresolved, finding.Thread) {
 			st.Posts.Closed[finding.Thread] = at
 			if point.Stage == StageAsking && point.Trouble == nil && st.Branch.TheirPush < point.Asked.Seq {
 				point.Ruling, point.RuledBy = &Option{Label: "its thread was resolved.", Effect: EffectSkip}, "someone with write access"

@@ -69,6 +69,7 @@ func (s *stage) pushHook() string {
 
 var faults = map[string]hub.Fault{
 	"fails":    {Status: http.StatusBadGateway},
+	"forbids":  {Status: http.StatusForbidden},
 	"loses":    {LoseReply: true},
 	"pretends": {PretendMerge: true},
 	"botches":  {FailMutation: 2},

@@ -63,7 +63,7 @@ func (m *Model) classify(in input) classification {
 func (m *Model) labelsFor(f finding) []Label {
 	var rules []Label
 	for _, rule := range m.script.Labels {
-		if holds(f.Text, rule.When) && (len(rules) == 0 || f.Prose && rule.When != "") {
+		if holds(f.Text, rule.When) && (len(rules) == 0 || f.Prose && rule.When != "" && !rules[0].Nothing) {
 			rules = append(rules, rule)
 		}
 	}

@@ -19,8 +19,8 @@ type Script struct {
 	Faults  []Fault
 }
 
-// Label is a rule for classifying a finding by its text. The first that matches decides, but prose gets
-// a verdict from each rule whose When it holds. With no rule, a finding is SUBSTANTIVE, and prose asks for nothing.
+// Label is a rule for classifying a finding by its text. The first that matches decides, but prose that asks for
+// something gets a verdict from each rule whose When it holds. With no rule, a finding is SUBSTANTIVE, and prose asks for nothing.
 type Label struct {
 	When string
 	// Label, Severity and Confidence are SUBSTANTIVE, medium and 0.9 by default.

@@ -112,6 +112,8 @@ type DeleteBranch struct{}
 type Decide struct {
 	review.DecideRequest
 	Blocker review.BlockerKey // set when the one case is about a blocker
+	// Unresolved is for review.Decided.
+	Unresolved []string
 }
 
 // TakeAnswer saves an answer that was given on a thread.

@@ -37,7 +37,7 @@ func (p *planner) syncQuestions(next *step) *step {
 	if b := next.blocker; b != nil && asked.OnBlockers[b.key()] == nil && !asked.Accepted[b.key()] {
 		q := next.question
 		q.ID, q.Ref, q.URL, q.Source = p.questionID(string(b.key())), p.pr.Ref, p.pr.URL, "buddhi"
-		return updateStore(Decide{p.decideRequest(review.Case{Severity: blockerStakes, NeedsPerson: true, Question: q}), b.key()})
+		return updateStore(Decide{DecideRequest: p.decideRequest(review.Case{Severity: blockerStakes, NeedsPerson: true, Question: q}), Blocker: b.key()})
 	}
 	if next.do != nil || next.unsure {
 		return nil

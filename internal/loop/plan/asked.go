@@ -38,8 +38,44 @@ func asks(comment string) bool {
 	})
 }
 
+// answeredByHand reports whether the other side has replied to a question: the user or the author to a colleague's, or anyone else to theirs.
+// A colleague's with no thread must be quoted, since nothing else would hold the merge for it.
+func (p *planner) answeredByHand(question *review.Tracked) bool {
+	ours := func(f *review.Tracked) bool { return f.Author == p.Snapshot.Viewer || f.Author == p.pr.Author.Login }
+	all := p.st.Findings.All
+	return slices.ContainsFunc(all[slices.Index(all, question)+1:], func(f *review.Tracked) bool {
+		// An answer to one of Buddhi's questions is dismissed, or joins its point.
+		talk := f.Origin == review.FromPerson && (f.Reading == review.ReadNothing || f.Reading == review.ReadPoints && f.Repeats == "")
+		if !talk || f.Thread != question.Thread || f.Author == question.Author {
+			return false
+		}
+		return question.Author == p.Snapshot.Viewer || (ours(f) || ours(question)) && (f.Thread != "" || quotes(f.Text, question.Text))
+	})
+}
+
+// quotes reports whether a reply quotes a line of a comment.
+func quotes(reply, comment string) bool {
+	for line := range strings.Lines(reply) {
+		if quoted, ok := strings.CutPrefix(strings.TrimSpace(line), ">"); ok && len(strings.Fields(quoted)) > 0 && strings.Contains(comment, strings.TrimSpace(quoted)) {
+			return true
+		}
+	}
+	return false
+}
+
+// askedByUser reports whether a question is the user's own, which it is for others to answer.
+func (p *planner) askedByUser(point *review.Point) bool {
+	return !slices.ContainsFunc(p.findingsOf(point), func(f review.Finding) bool { return f.Author != p.Snapshot.Viewer })
+}
+
 // askWhatToReply offers the draft. A reply is to one person, so it is no ruling.
-func askWhatToReply(q *review.Question, point *review.Point, said string) {
+func (p *planner) askWhatToReply(q *review.Question, point *review.Point, said string) {
+	if p.askedByUser(point) {
+		q.Kind, q.Title, q.Detail = review.AskReply, "Your question has no answer yet: "+q.Title, paragraphs(said, "A colleague's reply closes this.")
+		q.Choices = choices("It holds the merge until then.",
+			review.Option{Label: "I have my answer", Effect: review.EffectSkip}, review.Option{Label: "Go on without one", Effect: review.EffectSkip})
+		return
+	}
 	q.Kind, q.Title = review.AskReply, q.Source+" asks: "+q.Title
 	q.Detail = paragraphs(said, `You can also tell Buddhi what to reply, or what to change. Words in "quotation marks" alone are sent as they are.`)
 	silence := review.Option{Label: "Send nothing", Effect: review.EffectSkip}

@@ -65,3 +65,30 @@ func TestAQuestionIsAnsweredOnlyAtTheUsersWord(t *testing.T) {
 		t.Errorf("the reply is %q", body)
 	}
 }
+
+func TestWhoAnswersAQuestionByHand(t *testing.T) {
+	const quoted = "> Why a list,\n> and no set?\n\nFor the order."
+	for name, c := range map[string]struct {
+		asker, thread string
+		reply         review.Finding
+		want          bool
+	}{
+		"the user, on its thread":      {"ada", "t", review.Finding{Author: "user", Thread: "t"}, true},
+		"the author, on its thread":    {"ada", "t", review.Finding{Author: writer.Login, Thread: "t"}, true},
+		"the user, on another":         {"ada", "t", review.Finding{Author: "user", Thread: "u", Text: quoted}, false},
+		"someone who wonders too":      {"ada", "t", review.Finding{Author: "bob", Thread: "t"}, false},
+		"the user, quoting it":         {"ada", "", review.Finding{Author: "user", Text: quoted}, true},
+		"the user, quoting another":    {"ada", "", review.Finding{Author: "user", Text: "> Is it tested?\n\nYes."}, false},
+		"the user, of something else":  {"ada", "", review.Finding{Author: "user", Text: "@ada ready for you\n>"}, false},
+		"a colleague, to the user":     {"user", "", review.Finding{Author: "ada"}, true},
+		"the user, to their own words": {"user", "t", review.Finding{Author: "user", Thread: "t"}, false},
+	} {
+		w := mergeable()
+		w.Snapshot.Viewer, c.reply.ID, c.reply.Origin = "user", "g", review.FromPerson
+		w.journal(review.Seen{Findings: []review.Finding{{ID: "f", Author: c.asker, Origin: review.FromPerson, Thread: c.thread, Text: "Why a list, and no set?"}, c.reply}},
+			review.Classified{Classification: review.Classification{Nothing: []review.FindingID{"g"}}})
+		if got := newPlanner(w.Inputs).answeredByHand(w.State.Findings.ByID["f"]); got != c.want {
+			t.Errorf("%s: got %t", name, got)
+		}
+	}
+}

@@ -44,8 +44,10 @@ func (p *planner) loopName() string {
 }
 
 // hasASay reports whether a comment's hidden keys count: a stranger can neither park a loop nor silence it.
-func hasASay(c review.Comment) bool {
-	return (c.Mine || c.Author.Writer) && (c.Editor == nil || c.Editor.Writer || *c.Editor == c.Author)
+func hasASay(c review.Comment) bool { return (c.Mine || c.Author.Writer) && !tampered(c) }
+
+func tampered(c review.Comment) bool {
+	return c.Editor != nil && !c.Editor.Writer && *c.Editor != c.Author
 }
 
 func (p *planner) readClaims() (c claims) {

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 	"time"
 
@@ -42,6 +43,8 @@ func TestWhoHasThePullRequest(t *testing.T) {
 		{"its own claim is read back", func(w *world) { own(w, 1) }, has},
 		{"not until the forge shows it", posted, "checking"},
 		{"one that was deleted is made again", func(w *world) { posted(w); w.pass(forgeLag) }, takes},
+		{"a person has edited it", func(w *world) { c := own(w, 1); c.Editor, c.Body = &writer, "A note.\r\n"+c.Body+"\r\n" }, has},
+		{"or has written below its key", func(w *world) { own(w, 1).Body += "\nA note." }, takes},
 		{"its own is renewed before an act", func(w *world) { w.claims(ownLoop, 1, review.Working, renewBeforeAct) }, takes},
 		{"it had left", func(w *world) { w.claims(ownLoop, 1, review.Left, 0) }, takes},
 		{"it may not comment", func(w *world) { w.fail(review.Failed{Refused: true}) }, has},
@@ -56,6 +59,7 @@ func TestWhoHasThePullRequest(t *testing.T) {
 		{"a stranger's", func(w *world) { own(w, 1); theirs(w, 2).Author = review.Actor{Login: "stranger"} }, has},
 		{"one that a stranger has edited", func(w *world) { own(w, 1); theirs(w, 2).Editor = &review.Actor{Login: "stranger"} }, has},
 		{"a quotation", func(w *world) { own(w, 1); theirs(w, 2).Body += "\nWhat is this?" }, has},
+		{"a quoted reply", func(w *world) { own(w, 1); c := theirs(w, 2); c.Body = strings.ReplaceAll(c.Body, "\n", "\n> ") }, has},
 		{"at once, and first", func(w *world) { own(w, 1); theirs(w, 1) }, has},
 		{"at once, and second", func(w *world) { theirs(w, 1); w.claims(ownLoop, 1, review.Left, 0) }, back},
 		{"back after a takeover", func(w *world) { w.claims(ownLoop, 1, review.Left, 0); theirs(w, 2) }, back},
@@ -76,25 +80,63 @@ func TestATakeoverOutranksAndAnOldSummaryIsAdopted(t *testing.T) {
 }
 
 func TestWhatAnotherLoopSettledIsNotAnsweredAgain(t *testing.T) {
-	replied := func(w *world, by review.Actor, settled ...bool) {
-		own := w.claims(ownLoop, 1, review.Working, 0)
-		id, thread := w.finding(), &w.Snapshot.Threads[0]
-		for _, done := range settled {
-			thread.Comments = append(thread.Comments, review.Comment{
-				Author: by, CreatedAt: own.CreatedAt, Body: review.Marked("Words.", "key,"+byKey(otherLoop)+","+standingKey(id, done)),
-			})
+	resolved := func(w *world) {
+		w.Snapshot.Forge.ResolvesThreads, w.Snapshot.Threads[0].Resolved, w.Snapshot.Threads[0].ResolvedBy = true, true, writer
+	}
+	play(t, sharing, []ruleCase{
+		{"settled", func(w *world) { w.told(writer, wordAsked, wordDone) }, "merge"},
+		{"asked about", func(w *world) { w.told(writer, wordAsked) }, "classify"},
+		{"asked about, and then resolved", func(w *world) { w.told(writer, wordAsked); resolved(w) }, "merge"},
+		{"taken back", func(w *world) { w.told(writer, wordDone, wordOpen) }, "classify"},
+		{"taken back after this loop had read it", func(w *world) { w.told(writer, wordDone); w.next(); w.told(writer, wordAsked) }, "classify"},
+		{"taken back after it was resolved", func(w *world) { w.told(writer, wordDone); resolved(w); w.next(); w.told(writer, wordAsked) }, "classify"},
+		{"says a stranger", func(w *world) { w.told(review.Actor{Login: "stranger"}, wordDone) }, "classify"},
+		{"open where it would be resolved", func(w *world) { w.told(writer, wordDone); w.Snapshot.Forge.ResolvesThreads = true }, "classify"},
+		{"settled while this loop was away with a question", func(w *world) {
+			w.read(review.BusinessQuestion)
+			w.told(writer, wordDone)
+			decide := w.next().Do.(Decide)
+			w.journal(review.Decided{Unresolved: decide.Unresolved, Decisions: []review.Decision{{Point: "p1", Disposition: "RESOLVED_OOB", Action: review.ActionSkip}}})
+		}, "merge"},
+	})
+}
+
+func TestAModelDoesNotAnswerAnotherLoopsQuestion(t *testing.T) {
+	for _, c := range []struct {
+		word  word
+		label review.Label
+		asks  bool
+	}{
+		{wordAsked, review.Invalid, true}, {wordAsked, review.Substantive, true}, {wordAsked, review.Outdated, false}, {wordOpen, review.Invalid, false},
+	} {
+		w := sharing()
+		w.told(writer, c.word)
+		w.read(c.label)
+		if got := w.next().Do.(Decide).Cases[0].NeedsPerson; got != c.asks {
+			t.Errorf("%+v: got %t", c, got)
 		}
 	}
-	noResolving := func() *world {
-		w := claiming()
-		w.Snapshot.Forge.ResolvesThreads = false
-		return w
+}
+
+// sharing gives a pull request that the loop has, with one unread finding, on a forge that resolves no threads.
+func sharing() *world {
+	w := claiming()
+	w.Snapshot.Forge.ResolvesThreads = false
+	w.claims(ownLoop, 1, review.Working, 0)
+	w.finding()
+	return w
+}
+
+// told adds another loop's replies to that finding.
+func (w *world) told(by review.Actor, words ...word) {
+	thread := &w.Snapshot.Threads[0]
+	for _, said := range words {
+		thread.Comments = append(thread.Comments, review.Comment{Author: by, CreatedAt: w.Now, Body: review.Marked("Words.", "key,"+byKey(otherLoop)+","+said.key("f1"))})
 	}
-	play(t, noResolving, []ruleCase{
-		{"settled", func(w *world) { replied(w, writer, false, true) }, "merge"},
-		{"asked about", func(w *world) { replied(w, writer, false) }, "classify"},
-		{"taken back", func(w *world) { replied(w, writer, true, false) }, "classify"},
-		{"says a stranger", func(w *world) { replied(w, review.Actor{Login: "stranger"}, true) }, "classify"},
-		{"open where it would be resolved", func(w *world) { replied(w, writer, true); w.Snapshot.Forge.ResolvesThreads = true }, "classify"},
-	})
+}
+
+// read gives that finding a sure verdict.
+func (w *world) read(label review.Label) {
+	verdict := review.Verdict{Findings: []review.FindingID{"f1"}, Label: label, Severity: review.Medium, Confidence: 0.95}
+	w.journal(review.Classified{Classification: review.Classification{Verdicts: []review.Verdict{verdict}}})
 }

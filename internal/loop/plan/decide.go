@@ -31,7 +31,19 @@ func (p *planner) decide() *step {
 		return nil
 	}
 	p.keyVerdicts(cases)
-	return updateStore(Decide{DecideRequest: p.decideRequest(cases...)})
+	return updateStore(Decide{DecideRequest: p.decideRequest(cases...), Unresolved: p.unresolvedOf(cases)})
+}
+
+// unresolvedOf lists the threads on which a reply has settled a case, and not their resolution.
+func (p *planner) unresolvedOf(cases []review.Case) (threads []string) {
+	for _, c := range cases {
+		for _, finding := range p.findingsOf(p.st.Point(c.Point)) {
+			if thread := p.threads[finding.Thread]; c.Settled && thread != nil && !thread.Resolved {
+				threads = append(threads, thread.ID)
+			}
+		}
+	}
+	return threads
 }
 
 func (p *planner) decideRequest(cases ...review.Case) review.DecideRequest {
@@ -72,6 +84,10 @@ func (p *planner) caseOf(point *review.Point) review.Case {
 	if point.Ruling != nil {
 		// Doubt about the label is what the person has settled. Were it to count, each repeat would ask again.
 		c.Ruled, c.Confidence = point.Ruling.Effect, 1
+	} else if point.Stage == review.StageUndecided {
+		// Only a look shows that the change makes a serious old defect no worse. What waits for another loop's person needs a person here too.
+		unseen := c.OutOfScope && point.Label == review.Substantive && point.Evidence == "" && c.Severity.Stakes() >= review.High.Stakes()
+		c.NeedsPerson = c.NeedsPerson || unseen || point.Label != review.Outdated && p.askedByAnother(point)
 	}
 	for _, finding := range p.findingsOf(point) {
 		c.Binding = c.Binding || !finding.Origin.Bot()

@@ -8,15 +8,29 @@ import (
 )
 
 // A reply's other keys mean something only beside the journal that made them. These say the same to every loop:
-// who wrote it, and which findings were settled by then.
+// who wrote it, and where each finding stood by then.
 
 func byKey(loop string) string { return "by-" + loop }
 
-func standingKey(id review.FindingID, settled bool) string {
-	if settled {
-		return "done-" + review.Digest(string(id))
+// A word is where a finding stands. Its values are posted, so they never change.
+type word string
+
+const (
+	wordOpen  word = "open"
+	wordAsked word = "asked"
+	wordDone  word = "done"
+)
+
+func (w word) key(id review.FindingID) string { return string(w) + "-" + review.Digest(string(id)) }
+
+func wordOn(finding *review.Tracked) word {
+	switch {
+	case finding.Settled():
+		return wordDone
+	case awaitsDecision(finding):
+		return wordAsked
 	}
-	return "open-" + review.Digest(string(id))
+	return wordOpen
 }
 
 // body ends a message about some findings with its keys.
@@ -26,7 +40,7 @@ func (p *planner) body(m message, about ...*review.Tracked) string {
 		keys = append(keys, byKey(name))
 		for _, finding := range about {
 			if finding.Reading == review.ReadPoints {
-				keys = append(keys, standingKey(finding.ID, finding.Settled()))
+				keys = append(keys, wordOn(finding).key(finding.ID))
 			}
 		}
 	}
@@ -55,13 +69,36 @@ func (p *planner) othersReplies(finding *review.Tracked) (replies []review.Comme
 	return replies
 }
 
-// answeredByAnother reports whether another loop's last word on a finding is that it is settled.
-func (p *planner) answeredByAnother(finding *review.Tracked) (settled bool) {
+// othersWord gives other loops' last word on a finding, and whether that takes back a word that it was settled.
+func (p *planner) othersWord(finding *review.Tracked) (last word, takenBack bool) {
+	wasDone := false
 	for _, c := range p.othersReplies(finding) {
 		key, _ := review.MarkerOf(c.Body)
-		settled = strings.Contains(key, standingKey(finding.ID, true)) || settled && !strings.Contains(key, standingKey(finding.ID, false))
+		for _, w := range []word{wordOpen, wordAsked, wordDone} {
+			if strings.Contains(key, w.key(finding.ID)) {
+				last, wasDone = w, wasDone || w == wordDone
+			}
+		}
 	}
-	return settled && !finding.Reactivated
+	return last, wasDone && last != wordDone
+}
+
+func (p *planner) answeredByAnother(finding *review.Tracked) bool {
+	last, _ := p.othersWord(finding)
+	return last == wordDone && !finding.Reactivated
+}
+
+func (p *planner) takenBackByAnother(finding *review.Tracked) bool {
+	_, takenBack := p.othersWord(finding)
+	return takenBack
+}
+
+// askedByAnother reports whether another loop has put a point before a person, and has no answer.
+func (p *planner) askedByAnother(point *review.Point) bool {
+	return slices.ContainsFunc(p.findingsOf(point), func(f review.Finding) bool {
+		last, _ := p.othersWord(p.st.Findings.ByID[f.ID])
+		return last == wordAsked
+	})
 }
 
 // closedByAnother is answeredByAnother, but for a thread that the other loop would have resolved: someone may have opened that again.

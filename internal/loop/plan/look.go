@@ -52,7 +52,7 @@ func (p *planner) doubtAbout(point *review.Point) review.Doubt {
 	raised := func(test func(review.Finding) bool) bool { return slices.ContainsFunc(p.findingsOf(point), test) }
 	if point.Asks {
 		// No push answers a question, and no model dismisses one.
-		if point.Stage == review.StageUndecided && !point.LookedInto && point.Ruling == nil && !p.settled(point) {
+		if point.Stage == review.StageUndecided && !point.LookedInto && point.Ruling == nil && !p.settled(point) && !p.askedByUser(point) {
 			return review.DoubtAsked
 		}
 		return ""

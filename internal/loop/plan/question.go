@@ -35,7 +35,7 @@ func (p *planner) questionAbout(point *review.Point) review.Question {
 	case point.Trouble != nil:
 		p.askAboutTrouble(&q, *point.Trouble, said)
 	case point.Asks:
-		askWhatToReply(&q, point, said)
+		p.askWhatToReply(&q, point, said)
 	case point.OutOfScope():
 		q.Detail, q.Remember = paragraphs(point.Reason, "It is older than this change, which leaves that code alone.", said), true
 		q.Choices = choices("The change makes nothing worse, and a follow-up stays listed.", review.LeaveAsFollowUp, review.FixHere)

@@ -7,6 +7,8 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
+const answeredElsewhere = "Another loop has answered it."
+
 // dismissSettled spares the classifier what someone has dealt with before the loop read it, for as long as that stands.
 func (p *planner) dismissSettled() *step {
 	var events []review.Event
@@ -14,7 +16,8 @@ func (p *planner) dismissSettled() *step {
 	for _, finding := range p.st.Findings.All {
 		thread := p.threads[finding.Thread]
 		switch {
-		case finding.Reading == review.ReadDismissed && finding.Resolved && thread != nil && !thread.Resolved:
+		case finding.Reading == review.ReadDismissed && finding.Resolved && thread != nil && !thread.Resolved,
+			finding.Reading == review.ReadDismissed && (finding.Resolved || finding.Note == answeredElsewhere) && p.takenBackByAnother(finding):
 			events = append(events, review.Reopened{Finding: finding.ID})
 		case finding.Reading != review.Unread || finding.Reactivated:
 		case finding.Origin == review.FromCI && p.passesNow(finding):
@@ -24,7 +27,7 @@ func (p *planner) dismissSettled() *step {
 		case p.resolved(finding) && (finding.OpensThread() || finding.At.Before(p.st.FirstAt)):
 			events = append(events, review.Dismissed{Finding: finding.ID, Why: "The thread was resolved by " + thread.ResolvedBy.Login + ".", Resolved: true})
 		case len(finding.Points) == 0 && p.closedByAnother(finding):
-			events = append(events, review.Dismissed{Finding: finding.ID, Why: "Another loop has answered it."})
+			events = append(events, review.Dismissed{Finding: finding.ID, Why: answeredElsewhere})
 		case finding.Origin == review.FromPerson && rewritten()[finding.ID]:
 			events = append(events, review.Dismissed{Finding: finding.ID, Why: "It has been rewritten."})
 		}
@@ -43,7 +46,7 @@ func (p *planner) passesNow(finding *review.Tracked) bool {
 // resolved reports whether someone with a say has resolved a finding's thread, knowing of the finding.
 func (p *planner) resolved(finding *review.Tracked) bool {
 	thread := p.threads[finding.Thread]
-	if thread == nil || !thread.Resolved || p.st.Posts.Resolved[thread.ID] || len(thread.Comments) == 0 {
+	if thread == nil || !thread.Resolved || p.st.Posts.Resolved[thread.ID] || len(thread.Comments) == 0 || p.takenBackByAnother(finding) {
 		return false
 	}
 	// A pull request's author can resolve threads without write access, and has no say.
@@ -72,7 +75,7 @@ func (p *planner) settled(point *review.Point) bool {
 		case finding.Origin == review.FromCI:
 			rerun := point.Stage == review.StageToFix && !point.Reactivated && finding.Seq < p.st.Branch.TheirPush
 			settled = rerun || p.passesNow(finding)
-		case !point.Reactivated && p.closedByAnother(finding):
+		case !point.Reactivated && (p.closedByAnother(finding) || point.Asks && p.answeredByHand(finding)):
 			settled = true
 		default:
 			// A thread may have been resolved because a fix was ordered, or made. That does not cover its failure, or its loss.

@@ -58,16 +58,15 @@ func (p *planner) talkOn(thread *review.Thread) []review.Said {
 	afterStranger := false
 	for _, c := range thread.Comments {
 		_, marked := review.MarkerOf(c.Body)
-		tampered := c.Editor != nil && !c.Editor.Writer && *c.Editor != c.Author
 		said := review.Said{Author: c.Author.Login, Text: review.Unmarked(c.Body)}
 		switch finding := read[c.ID]; {
 		case finding != nil:
 			said = review.Said{Author: finding.Author, Origin: finding.Origin, Text: finding.Text}
-		case marked && (c.Mine || c.Author.Writer) && !tampered:
+		case marked && hasASay(c):
 			said.Origin = review.FromBuddhi
-		case c.Author.Bot && !afterStranger && !tampered:
+		case c.Author.Bot && !afterStranger && !tampered(c):
 			said.Origin = review.FromApp
-		case !c.Author.Bot && (c.Author.Writer || c.Mine) && !tampered:
+		case !c.Author.Bot && hasASay(c):
 			said.Origin = review.FromPerson
 		default:
 			afterStranger = true

@@ -42,7 +42,7 @@ func (s *Session) decide(ctx context.Context, action plan.Decide) error {
 	if err != nil {
 		return err
 	}
-	if err := s.append(ctx, review.Decided{Decisions: decisions, Blocker: action.Blocker, Approved: action.Approved}); err != nil {
+	if err := s.append(ctx, review.Decided{Decisions: decisions, Blocker: action.Blocker, Approved: action.Approved, Unresolved: action.Unresolved}); err != nil {
 		return err
 	}
 	s.notify(ctx)

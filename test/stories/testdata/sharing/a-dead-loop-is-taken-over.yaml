@@ -1,5 +1,4 @@
 # The first dies after its replies, and cannot say so. A person's thread stays open, so only the reply shows that it is settled.
-not_on_server: the story runs two command lines
 files: {cart.txt: "_ = err\n"}
 reviewers: {copilot: {delay: 3m, finds: []}}
 settings: "answer_timeout: 2h"

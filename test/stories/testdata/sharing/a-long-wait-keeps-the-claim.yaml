@@ -1,5 +1,5 @@
 # Renewing it costs an edit every two hours, and is no reason to wait longer.
-not_on_server: the story runs two command lines
+not_on_server: a server does not exit, and so makes no last edit
 rules: {approvals: 1}
 settings: "answer_timeout: 9h"
 tick: 5m

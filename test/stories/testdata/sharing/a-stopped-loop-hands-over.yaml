@@ -1,4 +1,4 @@
-not_on_server: the story runs two command lines
+not_on_server: a server that shuts down keeps its claim, to go on after a restart
 files: {cart.txt: "_ = err\n"}
 reviewers: {copilot: {delay: 3m}}
 story: |

@@ -1,5 +1,5 @@
 # Its process has gone, so the command ends the claim. The answer starts it again, and it claims anew.
-not_on_server: the story runs two command lines
+not_on_server: the story is about a process that has exited
 files: {keep.txt: "30 days\n"}
 story: |
   buddhi review-pr --auto-merge

@@ -1,4 +1,3 @@
-not_on_server: the story runs two command lines
 files: {cart.txt: "_ = err\n", sum.txt: "total := 0\n"}
 reviewers: {copilot: {delay: 3m}}
 story: |

@@ -1,5 +1,4 @@
 # Neither has seen the other when it posts. The earlier comment leads.
-not_on_server: the story runs two command lines
 files: {cart.txt: "_ = err\n", keep.txt: "30 days\n"}
 story: |
   before AddComment as maintainer buddhi review-pr 1

@@ -1,5 +1,4 @@
 # The first has asked its person and exited. A day later the second takes over, and the first then stands back in turn.
-not_on_server: the story runs two command lines
 files: {cart.txt: "_ = err\n", keep.txt: "30 days\n"}
 story: |
   buddhi review-pr --auto-merge
