@@ -66,7 +66,10 @@ func (c *command) open(ctx context.Context) error {
 		}
 		// The fixes call for a new plan.
 		c.reviewFirst = false
-		return c.open(ctx)
+		if err = c.open(ctx); errors.Is(err, errDeclined) && c.result.LocalReview.Fixes != nil {
+			return errors.New("nothing was published; your work keeps the fixes")
+		}
+		return err
 	}
 	if c.result.Plan = &plan; plan.NewBranch {
 		c.link = forge.Link{}

@@ -42,7 +42,10 @@ func (c *command) reviewLocally(ctx context.Context, plan publish.Plan) error {
 		return err
 	}
 	c.result.LocalReview = &result
-	if err := result.Exit(); err != nil {
+	if err = result.Exit(); err == nil && result.Moved {
+		err = cmdutil.ExitNotReady
+	}
+	if err != nil {
 		c.say("Nothing was published. The same command goes on from here.")
 		return err
 	}

@@ -75,16 +75,16 @@ func (c *command) apply(ctx context.Context) (*publish.Fixes, error) {
 	return &fixes, err
 }
 
-// offer shows the fixes, and takes them if the review is clean and the user says so.
-func (c *command) offer(ctx context.Context, ref review.Ref, result Result) error {
+// offer shows the fixes, and reports whether to take them: the review is clean, and the user says so.
+func (c *command) offer(ctx context.Context, ref review.Ref, result Result) bool {
 	if !result.Stopped {
 		c.show(ctx, ref, *result.Fixes)
 	}
 	if result.Outcome == review.PhaseReady && !result.Stopped && (c.Apply || c.agrees(ctx)) {
-		return c.take(ctx, ref, result.Fixes)
+		return true
 	}
 	c.say("The fixes are on the branch %s, and your work is untouched. `buddhi review apply` takes them.", result.Fixes.Branch)
-	return nil
+	return false
 }
 
 // show gives the diff, and then how it was tested, which on a pull request each thread would say.
@@ -108,10 +108,14 @@ func (c *command) tested(ctx context.Context, ref review.Ref, fixes publish.Fixe
 	if err != nil {
 		return nil
 	}
-	for _, point := range state.At(review.StageFixed) {
+	fixed := state.At(review.StageFixed)
+	for _, point := range fixed {
 		if point.Checked != "" && slices.Contains(fixes.Commits, point.Commit) && !slices.Contains(ways, point.Checked) {
 			ways = append(ways, point.Checked)
 		}
+	}
+	if len(ways) == 0 && len(fixed) > 0 {
+		return []string{"Not tested on your work as it is now: the fixes were made before it changed."}
 	}
 	return ways
 }

@@ -14,13 +14,12 @@ import (
 	"github.com/buddhi/buddhi/internal/cli/looprun"
 	"github.com/buddhi/buddhi/internal/config"
 	"github.com/buddhi/buddhi/internal/forge"
-	"github.com/buddhi/buddhi/internal/loop/reconcile"
 	"github.com/buddhi/buddhi/internal/review"
 	"github.com/buddhi/buddhi/internal/store"
 	"github.com/buddhi/buddhi/internal/work/publish"
 )
 
-// job puts the work up for review, and builds its loop. Whatever can be refused is refused before any ref is written.
+// job puts the work up for review, and builds its loop. Whatever can be refused is refused before its marks are written.
 func (c *command) job(ctx context.Context) (job looprun.Job, base review.SHA, err error) {
 	layer, err := c.Loop.Layer(c.app)
 	if err != nil {
@@ -58,7 +57,7 @@ func (c *command) job(ctx context.Context) (job looprun.Job, base review.SHA, er
 		if err := c.checkout.Mark(ctx, job.Ref, p.Marks); err != nil {
 			return job, "", err
 		}
-		c.closeOthers(ctx, job, reviews)
+		c.closeAll(ctx, reviews, job.Ref.Work, func(pr store.PR) bool { return pr.Ref != job.Ref && c.isAbout(pr, job.Ref.Work) })
 	}
 	job.App, job.Streams, job.Logged = c.app, c.progress, c.inBackground
 	job.Title = "your work since " + cmp.Or(p.Since, p.Base.Short())
@@ -72,6 +71,8 @@ func (c *command) propose(ctx context.Context, reviews []store.PR) (ref review.R
 	if err != nil {
 		return ref, p, err
 	}
+	// Their questions go even if there is nothing to review, as is usual just after a branch is deleted.
+	c.closeAll(ctx, reviews, work.Where, func(pr store.PR) bool { return pr.Ref != last.Ref && c.isGone(ctx, pr) })
 	var marks publish.Marks
 	if ref = last.Ref; ref.Local() {
 		if marks, err = c.checkout.Marks(ctx, ref); err != nil {
@@ -118,23 +119,40 @@ func numberFor(work publish.Work, reviews []store.PR) int {
 	return number
 }
 
-// closeOthers ends the checkout's reviews whose branch is gone, or has other work now. The next start mends a failure.
-func (c *command) closeOthers(ctx context.Context, job looprun.Job, reviews []store.PR) {
+// isGone reports whether a review's branch has been deleted or, for a detached head, its worktree.
+func (c *command) isGone(ctx context.Context, pr store.PR) bool {
+	if branch := pr.Ref.Work.Branch; branch != "" {
+		return !c.checkout.HasBranch(ctx, branch)
+	}
+	_, err := os.Stat(pr.Launch.Dir)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// closeAll ends those of the checkout's reviews that are over. The next start mends a failure.
+func (c *command) closeAll(ctx context.Context, reviews []store.PR, here review.Work, over func(store.PR) bool) {
 	for _, pr := range reviews {
-		work := pr.Ref.Work
-		if pr.Ref == job.Ref || work.Checkout != job.Ref.Work.Checkout || pr.Status.Phase.Final() || background.Running(c.app, pr) {
-			continue
-		}
-		_, err := os.Stat(pr.Launch.Dir)
-		gone := work.Branch == "" && errors.Is(err, fs.ErrNotExist) || work.Branch != "" && !c.checkout.HasBranch(ctx, work.Branch)
-		if (gone || c.isAbout(pr, job.Ref.Work)) && c.close(ctx, job.Loop, pr) == nil {
+		idle := pr.Ref.Work.Checkout == here.Checkout && !pr.Status.Phase.Final() && !background.Running(c.app, pr)
+		if idle && over(pr) && c.close(ctx, pr) == nil {
 			_, _ = c.checkout.Mark(ctx, pr.Ref, publish.Marks{}), c.app.Clean(ctx, app.KeepUnused)
 		}
 	}
 }
 
-// close has the loop see a review as closed, so that it withdraws the questions and keeps the account.
-func (c *command) close(ctx context.Context, loop reconcile.Loop, pr store.PR) error {
+// close has a loop see a review as closed, so that it withdraws the questions and keeps the account.
+func (c *command) close(ctx context.Context, pr store.PR) error {
+	layer, err := c.Loop.Layer(c.app)
+	if err != nil {
+		return err
+	}
+	r, err := c.app.LocalReview(pr.Ref.Repo, nil, layer)
+	if err != nil {
+		return err
+	}
+	last := &closed{Source: c.checkout, title: pr.Status.Title}
+	loop, err := c.app.LocalLoop(ctx, last, r)
+	if err != nil {
+		return err
+	}
 	folders, err := c.app.Folders()
 	if err != nil {
 		return err
@@ -144,8 +162,7 @@ func (c *command) close(ctx context.Context, loop reconcile.Loop, pr store.PR) e
 		return err
 	}
 	defer release()
-	last := &closed{Source: loop.Local, title: pr.Status.Title}
-	loop.Local, loop.Settled = last, nil
+	loop.Settled = nil
 	session, err := loop.Begin(ctx, pr.Ref, owner)
 	if err != nil {
 		return err

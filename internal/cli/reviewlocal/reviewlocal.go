@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -43,6 +44,8 @@ type Result struct {
 	looprun.Result
 	Base  review.SHA     `json:"base,omitempty"`
 	Fixes *publish.Fixes `json:"fixes,omitempty"`
+	// Moved says that the user changed their work during the review, which is therefore not about all of it.
+	Moved bool `json:"work_changed,omitempty"`
 }
 
 // nothing is the outcome where there is no work to review.
@@ -130,7 +133,8 @@ func Run(ctx context.Context, streams *cmdutil.Streams, a *app.App, o Options) (
 		return Result{Result: looprun.Result{Report: empty, Questions: shape.Questions(nil)}}, nil
 	}
 	if secrets, ok := errors.AsType[*publish.SecretsError](err); ok {
-		return result, fmt.Errorf("%w, or pass --allow-secrets", secrets)
+		return result, fmt.Errorf("these new files look like secrets, so nothing was reviewed: %s; add them to .gitignore, or pass --allow-secrets",
+			text.Line(strings.Join(secrets.Paths, ", "), 500))
 	}
 	if leased, ok := errors.AsType[*store.LeasedError](err); ok {
 		return result, busy(leased.Ref)
@@ -156,12 +160,22 @@ func (c *command) review(ctx context.Context) (result Result, err error) {
 	}
 	// After Ctrl-C too, the fixes so far are put on their branch.
 	fixes, err := c.checkout.Offer(context.WithoutCancel(ctx), job.Ref)
-	if err != nil || len(fixes.Commits) == 0 {
+	if err != nil {
 		return result, err
 	}
-	result.Fixes = &fixes
-	err = c.offer(ctx, job.Ref, result)
+	if len(fixes.Commits) > 0 {
+		result.Fixes = &fixes
+	}
+	agreed := result.Fixes != nil && c.offer(ctx, job.Ref, result)
 	fixes.Diff = text.Clean(fixes.Diff)
+	// This comes after the prompt, at which the user may have gone on working.
+	result.Moved = c.resume == 0 && !result.Stopped && c.checkout.Moved(context.WithoutCancel(ctx), job.Ref)
+	if agreed {
+		err = c.take(ctx, job.Ref, &fixes)
+	}
+	if result.Moved && err == nil {
+		c.say("Your work has changed since this review began. `buddhi review` reviews it as it is now.")
+	}
 	return result, err
 }
 

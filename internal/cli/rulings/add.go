@@ -74,7 +74,7 @@ func repository(ctx context.Context, a *app.App, where target.Flags) (review.Rep
 	}
 	work, err := publish.Checkout{Dir: dir, Env: a.Environ()}.Work(ctx)
 	if work.Where.Checkout == "" { // a half-done git command, which Work also refuses, is no obstacle here
-		return review.Repo{}, fmt.Errorf("%w; or name the repository with --repo", err)
+		return review.Repo{}, fmt.Errorf("name the rule's repository with --repo, since %w", err)
 	}
 	return work.Repo(), nil
 }

@@ -52,7 +52,7 @@ func TestAddingHouseRules(t *testing.T) {
 		w.Run("rulings", "add", c.rule).Want(c.code, c.says)
 	}
 	w.Run("rulings", "add").Want(cmdutil.ExitUsage, "no words")
-	w.Run("rulings", "add", "--cwd", t.TempDir(), "Use tabs").Want(cmdutil.ExitError, "--repo")
+	w.Run("rulings", "add", "--cwd", t.TempDir(), "Use tabs").Want(cmdutil.ExitError, "with --repo, since")
 	w.Run("rulings", "--repo", "acme/shop").Want(cmdutil.ExitOK, "1 acme/shop House rule Never ask for comments.")
 	w.Run("rulings", "--repo", "acme/blog", "--json").Want(cmdutil.ExitOK, `"repo":"acme/blog","pr":"","kind":"house_rule"`)
 	for n := range 22 {

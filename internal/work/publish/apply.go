@@ -58,7 +58,7 @@ func (c Checkout) publish(ctx context.Context, p Plan) (err error) {
 }
 
 func (c Checkout) stageAll(ctx context.Context, l Local) error {
-	add := []string{"add", "--all", "--", "."}
+	add := []string{"add", "--all", "--sparse", "--", "."}
 	for _, dir := range l.Nested {
 		add = append(add, ":(exclude,literal)"+dir)
 	}

@@ -36,6 +36,9 @@ const (
 // movedFor begins the reflog's note on each move of a branch of fixes. A branch that anyone else has moved since is theirs.
 const movedFor = "buddhi review:"
 
+// detachedIn begins the owner of a detached head's fixes, and its worktree's digest follows. No branch's name has a space.
+const detachedIn = "detached in "
+
 // fixesOf gives the user's branch whose fixes a branch holds, if it holds nothing else.
 func (c Checkout) fixesOf(ctx context.Context, branch string) (owner string, ours bool) {
 	note, _ := c.git(ctx, "log", "-1", "--walk-reflogs", "--no-show-signature", "--format=%gs", "refs/heads/"+branch, "--")
@@ -72,8 +75,9 @@ func (c Checkout) commitsOf(ctx context.Context, m Marks) (all []review.SHA, _ e
 	return all, err
 }
 
-// shelve leaves one branch of fixes for a user's branch at tip, or none if tip is empty.
-func (c Checkout) shelve(ctx context.Context, owner string, tip review.SHA) (name string, err error) {
+// shelve leaves one branch of fixes for a user's branch at tip, or none if tip is empty. Dir must be the top folder.
+func (c Checkout) shelve(ctx context.Context, users string, tip review.SHA) (name string, err error) {
+	owner := cmp.Or(users, detachedIn+review.Digest(c.Dir))
 	listing, err := c.git(ctx, "for-each-ref", "--format=%(objectname)%09%(refname:lstrip=2)%09%(if)%(worktreepath)%(then)in use%(end)", "refs/heads")
 	if err != nil {
 		return "", err
@@ -101,7 +105,7 @@ func (c Checkout) shelve(ctx context.Context, owner string, tip review.SHA) (nam
 	if name != "" || tip == "" {
 		return name, nil
 	}
-	name = freeName(others, "buddhi/"+cmp.Or(owner, "detached"))
+	name = freeName(others, "buddhi/"+cmp.Or(users, "detached"))
 	_, err = c.git(ctx, "update-ref", "--create-reflog", "-m", movedFor+" "+owner, "refs/heads/"+name, string(tip), "")
 	return name, err
 }

@@ -59,7 +59,10 @@ type Proposal struct {
 func (c Checkout) Propose(ctx context.Context, w Work, req Request, last Marks, lastClean bool) (p Proposal, err error) {
 	c.Dir = w.Root
 	if owner, ours := c.fixesOf(ctx, w.Branch); ours && len(w.Changes) == 0 {
-		return p, refuse("go back with `git switch "+cmp.Or(owner, "-")+"`", "%s is Buddhi's own branch of fixes", w.Branch)
+		if strings.HasPrefix(owner, detachedIn) {
+			owner = "-"
+		}
+		return p, refuse("go back with `git switch "+owner+"`", "%s is Buddhi's own branch of fixes", w.Branch)
 	}
 	if secrets := pathsOf(w.Changes, func(c Change) bool { return c.Secret }); len(secrets) > 0 && !req.AllowSecrets {
 		return p, &SecretsError{secrets}
@@ -67,10 +70,7 @@ func (c Checkout) Propose(ctx context.Context, w Work, req Request, last Marks, 
 	if w.tree, err = c.capture(ctx, w.Local); err != nil {
 		return p, err
 	}
-	holdsWork := func(commit review.SHA) bool {
-		tree, err := c.treeOf(ctx, commit)
-		return err == nil && tree == w.tree
-	}
+	holdsWork := func(commit review.SHA) bool { return c.isTreeOf(ctx, w.tree, commit) }
 	if holdsWork(last.Fixes) {
 		last.Work = last.Fixes
 	}
@@ -101,7 +101,7 @@ func (c Checkout) Propose(ctx context.Context, w Work, req Request, last Marks, 
 	}
 	p.Since, p.Fresh = cmp.Or(p.Since, "the beginning"), last == Marks{} || lastClean && p.Base != last.Base
 	if last.Fixes != last.Work {
-		// Fixes that no longer fit are missed by the loop's audit, and made again.
+		// A fix may build on an earlier one, so all are kept or none. The loop's audit misses them, and they are made again.
 		if carried, err := c.replay(ctx, last, p.Work); err == nil {
 			p.Fixes, p.Fresh = carried, false
 		}
@@ -109,6 +109,23 @@ func (c Checkout) Propose(ctx context.Context, w Work, req Request, last Marks, 
 	// A partial clone gets the base's files now. Buddhi's own git could not ask for them.
 	_, err = c.git(ctx, "diff-tree", "-r", "--shortstat", string(p.Base), string(p.Work), "--")
 	return p, err
+}
+
+// Moved reports whether the checkout now holds other work than a review's, with or without its fixes. It errs on the side of yes.
+func (c Checkout) Moved(ctx context.Context, ref review.Ref) bool {
+	w, errWork := c.Work(ctx)
+	m, errMarks := c.Marks(ctx, ref)
+	if errWork != nil || errMarks != nil || w.Where != ref.Work {
+		return true
+	}
+	c.Dir = w.Root
+	tree, err := c.capture(ctx, w.Local)
+	return err != nil || !c.isTreeOf(ctx, tree, m.Work) && !c.isTreeOf(ctx, tree, m.Fixes)
+}
+
+func (c Checkout) isTreeOf(ctx context.Context, tree string, commit review.SHA) bool {
+	its, err := c.treeOf(ctx, commit)
+	return err == nil && its == tree
 }
 
 // marksFor gives work that has no base an empty one, so that all of it is reviewed.
@@ -125,7 +142,7 @@ func (c Checkout) marksFor(ctx context.Context, w Work, base review.SHA) (_ Mark
 		head, err = c.draft(ctx, w.tree, base, cmp.Or(c.Subject(ctx), "Uncommitted work"))
 		return Marks{base, head, head}, err
 	}
-	if committed, _ := c.treeOf(ctx, head); committed != w.tree {
+	if !c.isTreeOf(ctx, w.tree, head) {
 		head, err = c.draft(ctx, w.tree, head, "Uncommitted work")
 	}
 	return Marks{base, head, head}, err

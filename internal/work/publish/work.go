@@ -20,12 +20,13 @@ type Work struct {
 	// Where names it in a review.Ref.
 	Where review.Work
 
-	tree string
+	gitDir, tree string
 }
 
-// Repo names the work's repository where that is on no forge.
+// Repo names the work's repository where that is on no forge. All worktrees go by the main one's folder, and so share their rulings.
 func (w Work) Repo() review.Repo {
-	name := strings.ReplaceAll(text.Line(filepath.Base(w.Root), 100), " ", "-") // people type it
+	folder := filepath.Base(strings.TrimSuffix(w.gitDir, ".git"))
+	name := strings.ReplaceAll(text.Line(folder, 100), " ", "-") // people type it
 	return review.Repo{Host: review.NoHost, Owner: w.Where.Checkout, Name: name}
 }
 
@@ -52,10 +53,10 @@ func (c Checkout) Work(ctx context.Context) (w Work, err error) {
 	if format, _ := c.git(ctx, "rev-parse", "--show-object-format"); format != "sha1" {
 		return w, refuse("", "this repository names its commits by %s, and Buddhi reads only sha1", format)
 	}
-	w.Where.Branch = w.Branch
-	if w.Where.Checkout, err = c.ID(ctx); err != nil {
+	if w.gitDir, err = c.gitDir(ctx); err != nil {
 		return w, err
 	}
+	w.Where = review.Work{Checkout: review.Digest(w.gitDir), Branch: w.Branch}
 	return w, w.busy()
 }
 
