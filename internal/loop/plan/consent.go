@@ -51,10 +51,13 @@ func (p *planner) askForConsent(b *blocker) *step {
 				review.Option{Label: "Run them with no sandbox", Effect: review.EffectRunUnconfined}),
 		})
 	}
+	title, whose := "a pull request by "+b.Subject, b.Subject+" has no write access, and the tests are their code"
+	if p.pr.Author.Login == p.Snapshot.Viewer {
+		title, whose = p.pr.Ref.Repo.String(), "You have no write access there, and the tests are other people's code"
+	}
 	return ask(review.PhaseWaiting, b, review.Question{
-		Kind: review.AskTests, Title: "Run the tests of a pull request by " + b.Subject + "?",
-		Detail: b.Subject + " has no write access, and the tests are their code: they would run on this machine. " +
-			"A yes holds until someone else pushes.",
+		Kind: review.AskTests, Title: "Run the tests of " + title + "?",
+		Detail: whose + ": they would run on this machine. A yes holds until someone else pushes.",
 		Choices: choices("It runs none of their code here, and CI still has to pass.",
 			review.Option{Label: "Push fixes without running the tests", Effect: review.EffectSkipTests},
 			review.Option{Label: "Run them here", Effect: review.EffectRunTests}, stopOption),

@@ -21,3 +21,17 @@ func TestWithNoSandboxTheRepositoryIsAskedAboutFirst(t *testing.T) {
 		{"a no covers everyone", func(w *world) { stranger(w); rule(w, review.EffectNeverUnconfined, "") }, "fix"},
 	})
 }
+
+func TestYourOwnPullRequestToAStrangerAsksAboutTheirCode(t *testing.T) {
+	w := mergeable()
+	strangersTests(w)
+	w.Snapshot.Viewer = w.pr.Author.Login
+	if w.next(); len(w.Inbox) != 1 {
+		t.Fatalf("%d questions are open", len(w.Inbox))
+	}
+	for id := range w.Inbox {
+		if got := w.State.Questions.ByID[id].Title; got != "Run the tests of acme/shop?" {
+			t.Errorf("it asks %q", got)
+		}
+	}
+}
