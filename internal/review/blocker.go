@@ -19,6 +19,7 @@ type BlockerKind string
 const (
 	NotReadable      BlockerKind = "unreadable"
 	NotOpen          BlockerKind = "not-open"
+	MergeUnmarked    BlockerKind = "merge-unmarked"
 	HeadNotShown     BlockerKind = "head-not-shown"
 	ReviewPending    BlockerKind = "review-pending"
 	Postponed        BlockerKind = "postponed"

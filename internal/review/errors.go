@@ -15,6 +15,12 @@ var ErrHeadMoved = errors.New("the head has moved")
 // ErrBehind says that a merge was refused because the branch rules want the head up to date with the base.
 var ErrBehind = errors.New("the branch is behind its base")
 
+// These say that the forge has turned a merge down for now. They are no refusals, since they pass without a person.
+var (
+	ErrStillChecking = errors.New("the server is still checking it")
+	ErrMergeRace     = errors.New("another merge came first")
+)
+
 // ErrLongLived says that a branch was not deleted, because it is the default, is protected or has been a base.
 var ErrLongLived = errors.New("it is long-lived")
 

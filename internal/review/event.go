@@ -41,6 +41,7 @@ var eventKinds = []eventKind{
 	kindOf[BaseSeen](), kindOf[Cleared](), kindOf[Reopened](), kindOf[DraftSeen](),
 	kindOf[Placed](), kindOf[Looked](), kindOf[Reconsidered](), kindOf[RefusedAsBehind](),
 	kindOf[Ordered](), kindOf[Reverted](), kindOf[StackSeen](), kindOf[Retargeted](), kindOf[Carried](),
+	kindOf[MergeSent](), kindOf[MergeTraced](),
 }
 
 type eventKind struct {

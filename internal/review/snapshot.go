@@ -42,6 +42,8 @@ type Forge struct {
 	QueuesMerges    bool
 	GivesLogs       bool
 	RerunsChecks    bool
+	// RepeatsMerges is true where a merge that is asked for while an earlier request still runs is made twice.
+	RepeatsMerges bool
 	// Local is true for a repository on this machine, which has no comments, description or checks, and merges nothing.
 	Local bool
 }

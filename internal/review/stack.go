@@ -5,9 +5,9 @@ import "time"
 // Lower is a pull request that has ended, and whose branch is or was another's base.
 type Lower struct {
 	Number int
-	// Head is its last head, and Into the branch that it was for.
-	Head SHA
-	Into string
+	// Head is its last head, on Branch, and Into the branch that it was for.
+	Head         SHA
+	Branch, Into string
 	// Commit is what its merge made. It is empty if it was closed without one.
 	Commit  SHA
 	EndedAt time.Time
@@ -35,6 +35,8 @@ type Stack struct {
 	Reviewed  Proposal
 	Reviewers []string
 	Restacked Restacked
+	// LowerSettled is true once the old base has been deleted, or kept for good.
+	LowerSettled bool
 }
 
 // Restacked is the outcome of an update that follows the merge of the pull request below.

@@ -27,6 +27,7 @@ const (
 	ActRerun        ActionKind = "re-run"
 	ActDisarm       ActionKind = "disarm"
 	ActMerge        ActionKind = "merge"
+	ActTraceMerge   ActionKind = "trace-merge"
 	ActDeleteBranch ActionKind = "delete-branch"
 )
 

@@ -103,6 +103,7 @@ func TestMineLandsAStackAndTwoOthersThroughKills(t *testing.T) {
 		loop = started
 		mu.Unlock()
 		result = started.Result()
+		giteatest.Until(t, "the last requests to end", func() bool { return s.inFlight.Load() == 0 })
 	}
 	if result.Want(cmdutil.ExitOK); len(killAfter) > 0 {
 		t.Errorf("it was never killed after %s", killAfter)
@@ -113,12 +114,13 @@ func TestMineLandsAStackAndTwoOthersThroughKills(t *testing.T) {
 		p.wantComments("/look", 2-i%2) // a fix is reviewed, and an update that leaves the diff alone is not
 	}
 	s.wantOnMain(files{"stack.txt": "top\n"})
-	// The commits are not counted: a merge that a kill cuts short may reach main and leave its pull request open, to be merged again.
-	var commits []struct{ Parents []struct{} }
-	s.bot.Call("GET", s.repo.Path+"/commits?sha=main", nil, &commits)
-	for _, c := range commits {
-		if len(c.Parents) > 1 {
-			t.Error("main has a merge commit, so not all were squashed")
+	for repo, merges := range map[*giteatest.Repo]int{s.repo: 4, site: 1} {
+		var commits, branches []struct{ Name string }
+		if s.bot.Call("GET", repo.Path+"/commits?sha=main", nil, &commits); len(commits) != 1+merges {
+			t.Errorf("main of %s has %d commits after %d squashes", repo, len(commits), merges)
+		}
+		if s.bot.Call("GET", repo.Path+"/branches", nil, &branches); repo == s.repo && len(branches) != 1 {
+			t.Errorf("these branches are left: %v", branches)
 		}
 	}
 	var comments []comment

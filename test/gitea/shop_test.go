@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -44,11 +45,13 @@ type shop struct {
 	author, bot *giteatest.Account
 	// pr is the repository's first pull request, whether or not it is open yet.
 	pr giteatest.PR
+	// inFlight counts the requests in the proxy that below starts.
+	inFlight *atomic.Int64
 }
 
 func newShop(t *testing.T) *shop {
 	t.Parallel()
-	s := &shop{T: t, server: giteatest.Start(t), World: clitest.NewMachine(t)}
+	s := &shop{T: t, server: giteatest.Start(t), World: clitest.NewMachine(t), inFlight: new(atomic.Int64)}
 	s.repo = s.server.Account(t, "acme", "all").NewRepo("shop")
 	s.author, s.bot = s.repo.Member("author", "write"), s.repo.Member("bot", "write")
 	s.pr = giteatest.PR{

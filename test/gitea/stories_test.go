@@ -77,7 +77,13 @@ func (s *shop) below(after func(*http.Request)) string {
 	proxy := httputil.NewSingleHostReverseProxy(target)
 	proxy.ModifyResponse = func(r *http.Response) error { after(r.Request); return nil }
 	proxy.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
-	front := httptest.NewServer(http.StripPrefix("/git", proxy))
+	// A request runs to its end, as behind many proxies. A merge that a kill cut short could take a person to settle.
+	whole := func(w http.ResponseWriter, r *http.Request) {
+		s.inFlight.Add(1)
+		defer s.inFlight.Add(-1)
+		proxy.ServeHTTP(w, r.WithContext(s.Context()))
+	}
+	front := httptest.NewServer(http.StripPrefix("/git", http.HandlerFunc(whole)))
 	s.Cleanup(front.Close)
 	return front.URL + "/git"
 }

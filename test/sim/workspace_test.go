@@ -154,6 +154,14 @@ func (s *workspace) Push(_ context.Context, pr review.PullRequest, from, to revi
 	return review.PushLanded, nil
 }
 
+// Merged goes by the stand-in, whose merges are all or nothing.
+func (s *workspace) Merged(context.Context, review.PullRequest, review.SHA) (review.SHA, error) {
+	if s.pr.View().State == hub.StateMerged {
+		return review.SHA(s.origin.Tip("main")), nil
+	}
+	return "", nil
+}
+
 func (s *workspace) Vanished(_ context.Context, pr review.PullRequest, before review.SHA, fixes []review.Landed) ([]review.Vanished, error) {
 	var vanished []review.Vanished
 	had, now := s.filesOf(before), s.filesOf(pr.Head)

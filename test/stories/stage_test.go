@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -168,14 +167,20 @@ func (s *stage) spring(r hub.Request) hub.Fault {
 	if r.Paged {
 		words += " page-two"
 	}
-	i := slices.IndexFunc(s.traps, func(t trap) bool { return t.times > 0 && strings.Contains(words, t.word) })
-	if i < 0 {
-		return hub.Fault{}
+	// A request springs the first fault and then the first step that it matches, or that step alone if it was set first.
+	var fault hub.Fault
+	faulted := false
+	for i, t := range s.traps {
+		if t.times == 0 || !strings.Contains(words, t.word) || faulted && t.step == nil {
+			continue
+		}
+		if s.traps[i].times--; t.step != nil {
+			s.step(t.step)
+			break
+		}
+		fault, faulted = t.fault, true
 	}
-	if s.traps[i].times--; s.traps[i].step != nil {
-		s.step(s.traps[i].step)
-	}
-	return s.traps[i].fault
+	return fault
 }
 
 func (s *stage) play(story string) {

@@ -143,7 +143,7 @@ func stack(s *Scene) {
 	s.OK(s.Merge(bottom, review.Squash))
 	top = s.SnapshotOf(upper).PR
 	s.Equal("on a base that was merged", top.Below, s.Snapshot().PR.Above, top.Lower.EndedAt.Before(top.CreatedAt))([]int{}, 1, false)
-	lower := review.Lower{Number: s.Ref.Number, Head: s.Head, Into: "main", Commit: s.Snapshot().PR.MergeCommit, EndedAt: top.Lower.EndedAt}
+	lower := review.Lower{Number: s.Ref.Number, Head: s.Head, Branch: branch, Into: "main", Commit: s.Snapshot().PR.MergeCommit, EndedAt: top.Lower.EndedAt}
 	s.Equal("the one below", top.Lower, top.Former)(lower, review.Lower{})
 
 	s.Equal("a branch that has been a base is kept", errors.Is(s.Client.DeleteBranch(s.Context(), s.Snapshot().PR), review.ErrLongLived))(true)

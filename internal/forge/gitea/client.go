@@ -180,9 +180,9 @@ func (c *Client) abilities(ctx context.Context) (review.Forge, error) {
 // abilitiesOf leaves out logs and re-runs: a status names its run by a number, and only an owner can find the run's id.
 func abilitiesOf(version string) review.Forge {
 	if strings.Contains(version, "+gitea-") {
-		return review.Forge{Name: forgejo}
+		return review.Forge{Name: forgejo, RepeatsMerges: true}
 	}
 	var major, minor int
 	_, _ = fmt.Sscanf(version, "%d.%d", &major, &minor) // an unknown version can do nothing more
-	return review.Forge{Name: "Gitea", ResolvesThreads: major > 1 || major == 1 && minor >= 26}
+	return review.Forge{Name: "Gitea", RepeatsMerges: true, ResolvesThreads: major > 1 || major == 1 && minor >= 26}
 }

@@ -101,6 +101,7 @@ func TestAbilitiesGoByVersion(t *testing.T) {
 		"1.25.5": {Name: "Gitea"}, "development": {Name: "Gitea"}, "16.0.3+gitea-1.22.0": {Name: "Forgejo"},
 		"1.26.0+dev-12-gabcdef": {Name: "Gitea", ResolvesThreads: true}, "2.0.0": {Name: "Gitea", ResolvesThreads: true},
 	} {
+		want.RepeatsMerges = true
 		if got := abilitiesOf(version); got != want {
 			t.Errorf("%s can do %+v, want %+v", version, got, want)
 		}

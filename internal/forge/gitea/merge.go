@@ -49,6 +49,8 @@ func (c *Client) Merge(ctx context.Context, pr review.PullRequest, method review
 	}
 	r := onPull(pr.Ref, "merge", "pulls", "merge").write(http.MethodPost, fields{"Do": style, "head_commit_id": pr.Head, "delete_branch_after_merge": false})
 	r.cure = "see on its page what the base branch's rules still need"
+	// If the client hangs up, Gitea may push the merge and never mark it. So an interrupt waits for the reply.
+	ctx = context.WithoutCancel(ctx)
 	res, err := c.send(ctx, r)
 	if err != nil && strings.Contains(res.Message(), "official review requests") {
 		switch withdrawn, failed := c.withdrawAnswered(ctx, pr.Ref); {
@@ -70,11 +72,10 @@ func mergeFailure(ref review.Ref, res forge.Response, err error) error {
 		return review.ErrHeadMoved
 	case strings.Contains(message, "behind the base branch"):
 		return fmt.Errorf("could not merge %s: %w", ref, review.ErrBehind)
-	// These two are no refusals: they pass without a person.
 	case strings.Contains(message, "try again later"):
-		return fmt.Errorf("could not merge %s: the server is still checking it", ref)
+		return fmt.Errorf("could not merge %s: %w", ref, review.ErrStillChecking)
 	case strings.Contains(message, "merge push out of date"):
-		return fmt.Errorf("could not merge %s: another merge came first", ref)
+		return fmt.Errorf("could not merge %s: %w", ref, review.ErrMergeRace)
 	case res.Status == http.StatusConflict && message == "conflict": // the reply is git's output, with no message
 		return &review.RefusedError{Problem: fmt.Sprintf("could not merge %s: git found a conflict", ref), Cure: "resolve it, or choose another merge method"}
 	}

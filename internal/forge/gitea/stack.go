@@ -73,7 +73,7 @@ func (p pull) endedFrom(branch string) bool {
 }
 
 func (p pull) lower() review.Lower {
-	return review.Lower{Number: p.Number, Head: p.Head.SHA, Into: p.Base.Ref, Commit: p.MergeCommit, EndedAt: p.ClosedAt}
+	return review.Lower{Number: p.Number, Head: p.Head.SHA, Branch: p.Head.Branch, Into: p.Base.Ref, Commit: p.MergeCommit, EndedAt: p.ClosedAt}
 }
 
 // endedAtTip finds the last pull request that ended with the base as it is, however long ago.

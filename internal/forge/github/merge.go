@@ -65,7 +65,7 @@ func (c *Client) Merge(ctx context.Context, pr review.PullRequest, method review
 	case status == http.StatusConflict:
 		return review.ErrHeadMoved
 	case status == http.StatusMethodNotAllowed && text.ContainsAny(err.Error(), "Base branch was modified", "already in progress"):
-		return fmt.Errorf("could not merge %s: another merge came first", pr.Ref) // no refusal: it passes without a person
+		return fmt.Errorf("could not merge %s: %w", pr.Ref, review.ErrMergeRace)
 	}
 	return err
 }

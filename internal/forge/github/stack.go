@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	endedFields = `{ nodes { number isCrossRepository headRefOid baseRefName closedAt mergeCommit { oid } } }`
+	endedFields = `{ nodes { number isCrossRepository headRefOid headRefName baseRefName closedAt mergeCommit { oid } } }`
 	// GitHub changes the base by itself when a merged branch is deleted.
 	retargetsField = `retargets: timelineItems(last: 1, itemTypes: [BASE_REF_CHANGED_EVENT, AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT]) {
   nodes { ... on BaseRefChangedEvent { previousRefName } ... on AutomaticBaseChangeSucceededEvent { oldBase } } }`
@@ -25,6 +25,7 @@ type retargetNode struct{ PreviousRefName, OldBase string }
 type endedNode struct {
 	pullNumberNode
 	HeadRefOid  review.SHA
+	HeadRefName string
 	BaseRefName string
 	ClosedAt    time.Time
 	MergeCommit oidNode
@@ -68,7 +69,7 @@ func (r *reading) addStack(pr *review.PullRequest, defaultBranch string) {
 func lastEnded(ended *page[endedNode]) review.Lower {
 	for _, n := range slices.Backward(ended.present()) {
 		if !n.IsCrossRepository {
-			return review.Lower{Number: n.Number, Head: n.HeadRefOid, Into: n.BaseRefName, Commit: n.MergeCommit.Oid, EndedAt: n.ClosedAt}
+			return review.Lower{Number: n.Number, Head: n.HeadRefOid, Branch: n.HeadRefName, Into: n.BaseRefName, Commit: n.MergeCommit.Oid, EndedAt: n.ClosedAt}
 		}
 	}
 	return review.Lower{}

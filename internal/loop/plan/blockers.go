@@ -39,6 +39,7 @@ var blockerRules = []blockerRule{
 	{review.NotReadable, final, (*planner).unreadable, waitForOthers, "Check the network, the token and the forge's status page."},
 	{review.NotOpen, final, (*planner).notOpen, waitIn(review.PhaseClosed), ""},
 
+	{review.MergeUnmarked, ownWork, (*planner).mergeUnmarked, offerWaiver("Merge it a second time"), "Its author can close it, or mark it as merged by hand."},
 	{review.HeadNotShown, ownWork, (*planner).headNotShown, waitForOthers, "Another push, or closing and reopening the pull request, makes the forge look again."},
 	{review.ReviewPending, ownWork, (*planner).reviewPending, (*planner).awaitPanel, ""},
 	{review.Postponed, ownWork, (*planner).postponed, waitIn(review.PhasePaused), postponedCure},

@@ -97,6 +97,7 @@ var blockerCases = []struct {
 	{"a comment by someone who may write", mayWrite, kinds{review.UnknownAccess}, "blocked asks unknown-access"},
 	{"which the user has read", func(w *world) { mayWrite(w); w.answer(review.EffectWaive) }, nil, "merge"},
 	{"and another", func(w *world) { mayWrite(w); w.answer(review.EffectWaive); mayWrite(w) }, kinds{review.UnknownAccess}, "blocked asks unknown-access"},
+	{"a merge that only git shows", func(w *world) { w.journal(review.MergeTraced{Landed: headB}) }, kinds{review.MergeUnmarked}, "blocked asks merge-unmarked"},
 	{"a stack", func(w *world) { w.onto("lower"); w.pr.Below = []int{7} }, kinds{review.Stacked}, "blocked"},
 	{"a base that was deleted", func(w *world) { w.pr.Former.Deleted = true }, kinds{review.BaseDeleted}, "blocked asks base-deleted"},
 	{"a base that was closed", func(w *world) { w.onto("lower"); w.pr.Lower.Number = 7 }, kinds{review.BaseMerged}, "blocked asks base-merged"},

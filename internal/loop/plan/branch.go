@@ -27,10 +27,27 @@ func (p *planner) deleteBranch() *step {
 	switch {
 	case p.pr.BranchGone, p.Snapshot.Rules.DeletesBranch, p.Policy.KeepBranch, p.pr.Fork, p.pr.HeadBranch == p.Snapshot.Rules.DefaultBranch:
 		return nil
-	case p.ruled(review.EffectLongLived, p.pr.HeadBranch), longLivedName().MatchString(p.pr.HeadBranch):
+	case p.outlives(p.pr.HeadBranch):
 		return record(review.BranchSettled{Kept: review.ErrLongLived.Error()})
 	case p.pr.Above > 0:
 		return record(review.BranchSettled{Kept: "other pull requests are based on it"})
 	}
 	return p.optional(DeleteBranch{}, "delete the branch "+text.Line(p.pr.HeadBranch, titleLimit), "the merge has been read back")
+}
+
+func (p *planner) outlives(branch string) bool {
+	return p.ruled(review.EffectLongLived, branch) || longLivedName().MatchString(branch)
+}
+
+// DeleteLower deletes the branch that the lower's loop kept for the pull requests on it, if this one was the last of them.
+type DeleteLower struct{ Lower review.Lower }
+
+func (DeleteLower) kind() review.ActionKind { return review.ActDeleteBranch }
+
+func (p *planner) deleteLower() *step {
+	lower := p.pr.Former
+	if !p.followedHere() || lower.Deleted || p.st.Branch.Stack.LowerSettled || p.Snapshot.Rules.DeletesBranch || p.Policy.KeepBranch || p.outlives(lower.Branch) {
+		return nil
+	}
+	return p.optional(DeleteLower{lower}, "delete the old base, "+text.Line(lower.Branch, titleLimit), "it has merged, and this pull request has left it")
 }

@@ -100,6 +100,35 @@ func (p *planner) merge() *step {
 	return p.act(work, what, "reviewed by "+list(p.st.ReviewedBy())+", with every finding settled")
 }
 
+// TraceMerge asks git whether the base has gained the head's changes since it was at Onto.
+type TraceMerge struct{ Onto review.SHA }
+
+func (TraceMerge) kind() review.ActionKind { return review.ActTraceMerge }
+
+// traceMerge settles a request that got no answer. It comes before all work, since an update would lead to a second merge too.
+func (p *planner) traceMerge() *step {
+	m := p.st.Merge
+	switch over := latest(m.SentAt, p.st.Tries[review.ActMerge].At).Add(forgeLag); {
+	case !m.Unanswered:
+		return p.respond(p.blockedBy(review.MergeUnmarked))
+	case p.Snapshot.Forge.RepeatsMerges && p.Now.Before(over):
+		return p.soon(review.PhaseMerging, "the merge got no answer, and may still be running")
+	}
+	return p.act(TraceMerge{m.SentOnto}, "look for the merge on "+p.base(), "it got no answer")
+}
+
+func (p *planner) mergeUnmarked() *blocker {
+	landed := p.st.Merge.Landed
+	if landed == "" {
+		return nil
+	}
+	b := found(landed.Short(), fmt.Sprintf("it is on %s already, as %s, but %s has not marked it as merged", p.base(), landed.Short(), p.forge()))
+	if b.instance = string(landed); p.Now.Before(p.st.Merge.SentAt.Add(forgeLag)) {
+		b.meanwhile = p.awaitForge("show the merge")
+	}
+	return b
+}
+
 func (p *planner) method() review.MergeMethod {
 	for _, method := range []review.MergeMethod{p.Policy.Method, review.Squash, review.MergeCommit, review.Rebase} {
 		if slices.Contains(p.Snapshot.Rules.Methods, method) {
@@ -129,6 +158,8 @@ func (p *planner) finished() *step {
 		why = "merged " + p.pr.Head.Short() + " as " + p.pr.MergeCommit.Short()
 	case p.Snapshot.Forge.Local:
 		phase, why = review.PhaseClosed, "closed, since its branch is gone or has other work now"
+	case p.pr.State == review.PRClosed && p.st.Merge.Landed != "":
+		phase, why = review.PhaseClosed, "closed, and on "+p.base()+" as "+p.st.Merge.Landed.Short()
 	case p.pr.State == review.PRClosed:
 		phase, why = review.PhaseClosed, "closed without a merge"
 	}

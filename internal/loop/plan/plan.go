@@ -120,7 +120,7 @@ func Next(in Inputs) Plan {
 	)
 	if next == nil {
 		next = p.prepare(first(
-			p.awaitUndo, p.finished, p.recall, p.stopped, p.disarm, p.awaitHead, p.audit, p.revert,
+			p.awaitUndo, p.finished, p.recall, p.stopped, p.disarm, p.traceMerge, p.awaitHead, p.audit, p.revert,
 			p.followPanel, p.postReview, p.readCI, p.classify, p.look, p.decide, p.describe, p.fix, p.push,
 			p.followLower, p.summonAtOnce, p.reply, p.summon, p.warm, p.reviewLocally, p.gate,
 		))

@@ -128,6 +128,33 @@ func TestFailures(t *testing.T) {
 	})
 }
 
+func TestAMergeWithNoAnswerIsNotMadeTwice(t *testing.T) {
+	sent := func() *world {
+		w := mergeable()
+		w.Snapshot.Forge.RepeatsMerges = true
+		w.journal(w.next().Do.(Act).Began, review.MergeSent{Onto: "1111111"})
+		return w
+	}
+	landed := func(w *world) { w.pass(forgeLag); w.journal(review.MergeTraced{Landed: headB}) }
+	play(t, sent, []ruleCase{
+		{"it may still be running", func(*world) {}, "merging"},
+		{"after a restart too", func(w *world) { w.journal(review.Resumed{}) }, "merging"},
+		{"or after a slow failure", func(w *world) {
+			w.pass(forgeLag)
+			w.journal(review.Failed{Action: review.ActMerge})
+			w.pass(time.Minute)
+		}, "merging"},
+		{"then git is asked", func(w *world) { w.pass(forgeLag) }, "trace-merge"},
+		{"at once, where a second request is harmless", func(w *world) { w.Snapshot.Forge.RepeatsMerges = false }, "trace-merge"},
+		{"before an update", func(w *world) { w.pass(forgeLag); w.pr.MergeState = review.MergeBehind }, "trace-merge"},
+		{"the forge shows it", func(w *world) { w.pr.State = review.PRMerged }, "delete-branch"},
+		{"it did not land", func(w *world) { w.journal(review.MergeTraced{}) }, "merge"},
+		{"it landed, and the forge may lag", func(w *world) { w.journal(review.MergeTraced{Landed: headB}) }, "checking"},
+		{"it landed, and now conflicts", func(w *world) { landed(w); w.pr.MergeState = review.MergeDirty }, "blocked asks merge-unmarked"},
+		{"the user wants it again", func(w *world) { landed(w); w.answer(review.EffectWaive) }, "merge"},
+	})
+}
+
 func TestMerging(t *testing.T) {
 	asked := func(w *world) {
 		w.journal(w.next().Do.(Act).Began, review.MergeAsked{}, review.Ended{Action: review.ActMerge})

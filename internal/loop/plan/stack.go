@@ -33,6 +33,9 @@ var mainLineName = sync.OnceValue(func() *regexp.Regexp {
 func (p *planner) baseKind() baseKind {
 	base := p.pr.BaseBranch
 	named, tookOthers := longLivedName().MatchString(base), len(p.Snapshot.Past.Merged) > 0
+	if !named && p.followedHere() { // the stack's own merge is no sign
+		tookOthers = len(p.Snapshot.Past.Merged) > 1
+	}
 	switch {
 	case p.ruled(review.EffectLongLived, base), mainLineName().MatchString(base), named && tookOthers:
 		return longLivedBase
@@ -40,6 +43,11 @@ func (p *planner) baseKind() baseKind {
 		return doubtfulBase
 	}
 	return topicBase
+}
+
+// followedHere reports whether the base is where the pull request below was merged.
+func (p *planner) followedHere() bool {
+	return p.pr.Former.Merged() && p.pr.Former.Into == p.pr.BaseBranch
 }
 
 // stacked keeps work out of a branch that is on its way elsewhere.
@@ -109,10 +117,14 @@ func (p *planner) retarget() *step {
 	}
 	lower, why := p.pr.Lower, "you said so"
 	if p.blockedBy(review.BaseMerged) != nil {
-		if !lower.Merged() || lower.Moved || p.baseKind() != topicBase || lower.EndedAt.Before(latest(p.pr.CreatedAt, p.st.PR.Retargeted)) {
+		chosen := latest(p.pr.CreatedAt, p.st.PR.Retargeted)
+		if p.followedHere() {
+			chosen = p.pr.Former.EndedAt
+		}
+		if !lower.Merged() || lower.Moved || p.baseKind() != topicBase || lower.EndedAt.Before(chosen) {
 			return nil
 		}
-		why = fmt.Sprintf("#%d, on which it was stacked, has merged", lower.Number)
+		why = hasMerged(lower)
 	}
 	underWay := func(s seat) bool { return s.Standing == review.Asked || s.Standing == review.Reviewing }
 	switch {
@@ -141,12 +153,21 @@ func (p *planner) restackDue() bool {
 	return p.pr.Former.Merged() && !p.st.Branch.Stack.Restacked.Done && p.pr.CanPush
 }
 
+func (p *planner) restack() *step {
+	if !p.restackDue() {
+		return nil
+	}
+	return p.update(hasMerged(p.pr.Former))
+}
+
+func hasMerged(lower review.Lower) string {
+	return fmt.Sprintf("#%d, on which it was stacked, has merged", lower.Number)
+}
+
 // followLower comes before any summons, so that reviewers are shown the pull request's own diff.
 func (p *planner) followLower() *step {
-	next := p.retarget()
-	if next == nil && p.restackDue() {
-		next = p.update(fmt.Sprintf("#%d, on which it was stacked, has merged", p.pr.Former.Number))
-	}
+	// The update comes first: where the new base has merged too, a second move would forget this lower.
+	next := first(p.restack, p.deleteLower, p.retarget)
 	if next == nil || next.do != nil {
 		return next
 	}

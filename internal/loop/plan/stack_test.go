@@ -13,6 +13,7 @@ func (w *world) onto(base string) { w.pr.BaseBranch, w.State.PR.Base = base, bas
 // upper gives a pull request that is reviewed and green, on top of one that is open.
 func upper() *world {
 	w := mergeable()
+	w.Policy.KeepBranch = true
 	w.onto("lower")
 	w.pr.Base, w.pr.Below, w.pr.CreatedAt = "1111111", []int{7}, w.Now.Add(-2*time.Hour)
 	w.next()
@@ -20,7 +21,7 @@ func upper() *world {
 }
 
 func lowerMerges(w *world) {
-	w.pr.Below, w.pr.Lower = nil, review.Lower{Number: 7, Head: "2222222", Into: "main", Commit: "3333333", EndedAt: w.Now}
+	w.pr.Below, w.pr.Lower = nil, review.Lower{Number: 7, Head: "2222222", Branch: "lower", Into: "main", Commit: "3333333", EndedAt: w.Now}
 }
 
 func lowerCloses(w *world) { lowerMerges(w); w.pr.Lower.Commit = "" }
@@ -111,6 +112,61 @@ func TestABaseThatMayBeNoPlainStack(t *testing.T) {
 		{"after its merge", func(w *world) { w.onto("demo"); lowerMerges(w) }, asks},
 		{"such a name, and others merged into it", func(w *world) { w.onto("demo"); tookOthers(w) }, "merge"},
 		{"any name, and others merged into it", func(w *world) { tookOthers(w); lowerMerges(w) }, asks},
+	})
+}
+
+func TestTheLowersBranchIsDeletedOnceItIsLeft(t *testing.T) {
+	left := func() *world {
+		w := upper()
+		restacks(w, review.FixApplied, true)
+		w.Policy.KeepBranch = false
+		return w
+	}
+	play(t, left, []ruleCase{
+		{"after the update", func(*world) {}, "delete-branch"},
+		{"once", func(w *world) { w.journal(review.BranchSettled{Lower: true}) }, "merge"},
+		{"and then its own", func(w *world) {
+			w.journal(review.BranchSettled{Lower: true})
+			w.journal(w.next().Do.(Act).Began)
+			w.pr.State = review.PRMerged
+		}, "delete-branch"},
+		{"a refusal holds nothing up", func(w *world) { w.fail(review.Failed{Refused: true}) }, "merge"},
+		{"not with keep_branch", func(w *world) { w.Policy.KeepBranch = true }, "merge"},
+		{"nor a long-lived one", func(w *world) { w.pr.Former.Branch = "develop" }, "merge"},
+		{"nor one that was not merged", func(w *world) { w.pr.Former.Commit = "" }, "merge"},
+	})
+}
+
+// The middle of three was merged into the bottom, and the top has followed it there.
+func TestAStackThatIsFoldedDown(t *testing.T) {
+	folded := func() *world {
+		w := upper()
+		lowerMerges(w)
+		w.pr.Lower.Into = "bottom"
+		w.pass(time.Hour)
+		movesToMain(w)
+		w.pr.BaseBranch, w.pr.Below = "bottom", []int{6}
+		tookOthers(w)
+		return w
+	}
+	updated := func(w *world) {
+		w.next()
+		w.journal(review.Updated{Result: review.FixResult{Outcome: review.FixAlready}, Restacked: review.Restacked{Done: true, SameDiff: true}})
+		w.next()
+		w.pass(10 * time.Minute)
+	}
+	bottomMerged := func(w *world) {
+		w.pr.Below, w.pr.Lower = nil, review.Lower{Number: 6, Into: "main", Commit: "4444444", EndedAt: w.Now.Add(-time.Minute)}
+	}
+	play(t, folded, []ruleCase{
+		{"it waits for the bottom, and asks nothing", updated, "blocked"},
+		{"both had merged: it takes the middle in", bottomMerged, "update"},
+		{"and then follows the bottom", func(w *world) { bottomMerged(w); updated(w) }, "retarget"},
+		{"unless that had merged first, and lacks the middle", func(w *world) {
+			bottomMerged(w)
+			w.pr.Lower.EndedAt = w.pr.Former.EndedAt.Add(-time.Minute)
+			updated(w)
+		}, "blocked asks base-merged"},
 	})
 }
 

@@ -60,7 +60,7 @@ func runsAgent(kind review.ActionKind) bool {
 }
 
 func writesToForge(kind review.ActionKind) bool {
-	return !runsAgent(kind) && kind != review.ActAudit && kind != review.ActWarm && kind != review.ActRevert && kind != review.ActReadLogs
+	return !runsAgent(kind) && kind != review.ActAudit && kind != review.ActWarm && kind != review.ActRevert && kind != review.ActReadLogs && kind != review.ActTraceMerge
 }
 
 func failure(kind review.ActionKind, err error) review.Failed {
@@ -128,15 +128,13 @@ func (s *Session) work(ctx context.Context, work plan.Work) error {
 		return s.then(ctx, forge.DisarmAutoMerge(ctx, pr), review.Disarmed{})
 	case plan.Merge:
 		return s.merge(ctx, work)
+	case plan.TraceMerge:
+		landed, err := s.loop.Workspace.Merged(ctx, pr, work.Onto)
+		return s.then(ctx, err, review.MergeTraced{Landed: landed})
 	case plan.DeleteBranch:
-		err := forge.DeleteBranch(ctx, pr)
-		if errors.Is(err, review.ErrHeadMoved) {
-			return s.append(ctx, review.BranchSettled{Kept: "someone has pushed to it since the merge"})
-		}
-		if errors.Is(err, review.ErrLongLived) {
-			return s.append(ctx, review.BranchSettled{Kept: describe(err)})
-		}
-		return s.then(ctx, err, review.BranchSettled{})
+		return s.deleteBranch(ctx, pr)
+	case plan.DeleteLower:
+		return s.deleteLower(ctx, work.Lower)
 	}
 	return fmt.Errorf("no way to do %T", work)
 }

@@ -1,8 +1,10 @@
 package reconcile
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/buddhi/buddhi/internal/loop/plan"
 	"github.com/buddhi/buddhi/internal/review"
@@ -74,7 +76,7 @@ func (s *Session) merge(ctx context.Context, work plan.Merge) error {
 	if work.Queue {
 		err = s.loop.Forge.Enqueue(ctx, s.snapshot.PR)
 	} else {
-		err = s.loop.Forge.Merge(ctx, s.snapshot.PR, work.Method)
+		err = s.sendMerge(ctx, work.Method)
 	}
 	if errors.Is(err, review.ErrBehind) {
 		return errors.Join(s.append(ctx, review.RefusedAsBehind{}), review.ErrBehind)
@@ -83,4 +85,41 @@ func (s *Session) merge(ctx context.Context, work plan.Merge) error {
 		err = errors.New(err.Error())
 	}
 	return s.then(ctx, err, review.MergeAsked{})
+}
+
+// sendMerge leaves the request unanswered in the journal, unless the forge has plainly said no.
+func (s *Session) sendMerge(ctx context.Context, method review.MergeMethod) error {
+	if err := s.append(ctx, review.MergeSent{Onto: s.snapshot.PR.Base}); err != nil {
+		return err
+	}
+	err := s.loop.Forge.Merge(ctx, s.snapshot.PR, method)
+	declined := []error{review.ErrBehind, review.ErrHeadMoved, review.ErrStillChecking, review.ErrMergeRace}
+	if refused(err) || errors.As(err, new(*review.LimitError)) || slices.ContainsFunc(declined, func(no error) bool { return errors.Is(err, no) }) {
+		return cmp.Or(s.append(ctx, review.MergeTraced{}), err)
+	}
+	return err
+}
+
+// deleteBranch deletes the branch of this pull request, or of the one that was below it.
+func (s *Session) deleteBranch(ctx context.Context, pr review.PullRequest) error {
+	settled := review.BranchSettled{Lower: pr.Ref != s.snapshot.PR.Ref}
+	switch err := s.loop.Forge.DeleteBranch(ctx, pr); {
+	case errors.Is(err, review.ErrHeadMoved):
+		settled.Kept = "someone has pushed to it since the merge"
+	case errors.Is(err, review.ErrLongLived):
+		settled.Kept = describe(err)
+	case err != nil:
+		return err
+	}
+	return s.append(ctx, settled)
+}
+
+// deleteLower goes by the lower's journal, since anyone else who merged it may want the branch.
+func (s *Session) deleteLower(ctx context.Context, lower review.Lower) error {
+	ref := review.Ref{Repo: s.lease.Ref.Repo, Number: lower.Number}
+	st, err := Load(ctx, s.db, ref)
+	if err != nil || st.Merge.Tried != lower.Head {
+		return s.then(ctx, err, review.BranchSettled{Lower: true, Kept: "it is left to whoever merged it"})
+	}
+	return s.deleteBranch(ctx, review.PullRequest{Ref: ref, Head: lower.Head, HeadBranch: lower.Branch})
 }

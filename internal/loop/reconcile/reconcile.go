@@ -26,6 +26,8 @@ type Workspace interface {
 	Update(ctx context.Context, req review.UpdateRequest) (review.FixReport, error)
 	Revert(ctx context.Context, req review.RevertRequest) (review.Reverted, error)
 	Push(ctx context.Context, pr review.PullRequest, from, to review.SHA) (review.PushResult, error)
+	// Merged gives the commit by which the base has gained the head's changes since it was at onto, or "".
+	Merged(ctx context.Context, pr review.PullRequest, onto review.SHA) (review.SHA, error)
 	Vanished(ctx context.Context, pr review.PullRequest, before review.SHA, fixes []review.Landed) ([]review.Vanished, error)
 	Review(ctx context.Context, pr review.PullRequest, agent string, spend review.Spend) ([]review.Remark, review.Usage, error)
 }

@@ -84,3 +84,39 @@ func TestAReviewDoesNotHoldForAnotherDiff(t *testing.T) {
 		}
 	})
 }
+
+func TestDiffsAreComparedInAllButTheirPlace(t *testing.T) {
+	s := newShop(t)
+	base := s.Commit(files{"logo.png": "\x00one"})
+	change := func(commands ...string) review.Proposal {
+		s.Git("reset", "--hard", string(base))
+		for _, command := range commands {
+			s.Git(strings.Fields(command)...)
+		}
+		s.Git("commit", "-m", "Change")
+		s.Git("push", "--force", s.Dir, "HEAD")
+		return review.Proposal{Base: base, Head: review.SHA(s.Git("rev-parse", "HEAD"))}
+	}
+	entry := func(mode, object, path string) string {
+		return "update-index --add --cacheinfo " + mode + "," + object + "," + path
+	}
+	s.Commit(files{"two.png": "\x00two", "three.png": "\x00three"})
+	two, three := s.Git("rev-parse", "HEAD:two.png"), s.Git("rev-parse", "HEAD:three.png")
+	for name, pair := range map[string][2]string{
+		"a binary file": {entry("100755", two, "logo.png"), entry("100755", three, "logo.png")},
+		"a mode":        {entry("100644", two, "new"), entry("100755", two, "new")},
+		"a rename":      {"mv old.txt one.txt", "mv old.txt other.txt"},
+		"a submodule":   {entry("160000", strings.Repeat("1", len(base)), "lib"), entry("160000", strings.Repeat("1", len(base)-1)+"2", "lib")},
+	} {
+		reviewed := change(pair[0])
+		clone, err := s.open(t.Context(), s.PR(), reviewed.Head)
+		if err != nil {
+			t.Fatal(err)
+		}
+		now := change(pair[1])
+		if same, err := clone.SameDiff(t.Context(), reviewed, now); same || err != nil || !sameDiff(t.Context(), clone, now, now) {
+			t.Errorf("%s: same is %v, with %v", name, same, err)
+		}
+		clone.Close()
+	}
+}

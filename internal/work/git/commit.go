@@ -78,9 +78,40 @@ func (c *Cache) Conflicts(ctx context.Context, pr review.PullRequest) (bool, err
 	if err := clone.Need(ctx, pr.Head, pr.Base); err != nil {
 		return false, err
 	}
-	res, err := c.run(ctx, clone.dir, call{args: []string{"merge-tree", "--write-tree", "--name-only", "--no-messages", string(pr.Head), string(pr.Base)}, allow: 1})
-	if text.ContainsAny(res.Stderr, "unrelated histories") {
-		return true, nil
+	tree, err := clone.mergedTree(ctx, pr.Head, pr.Base)
+	return err == nil && tree == "", err
+}
+
+// mergedTree gives the files of git's own merge, or "" if it cannot make one.
+func (c *Clone) mergedTree(ctx context.Context, head, base review.SHA) (string, error) {
+	res, err := c.cache.run(ctx, c.dir, call{args: []string{"merge-tree", "--write-tree", "--name-only", "--no-messages", string(head), string(base)}, allow: 1})
+	switch {
+	case text.ContainsAny(res.Stderr, "usage:", "unknown rev"):
+		return "", &review.RefusedError{Problem: "trying a merge needs git 2.38 or later", Cure: "upgrade git"}
+	case text.ContainsAny(res.Stderr, "unrelated histories"), res.Code == 1:
+		return "", nil
 	}
-	return err == nil && res.Code == 1, err
+	return strings.TrimSpace(res.Stdout), err
+}
+
+// Absorbed gives the first commit of tip's own line, after since, to which a merge of head would add nothing; or "".
+// The tip alone would not tell, since a later commit may have rewritten the same lines.
+func (c *Clone) Absorbed(ctx context.Context, head, since, tip review.SHA) (review.SHA, error) {
+	if err := valid(head, since, tip); err != nil {
+		return "", err
+	}
+	// A force push may have taken since away.
+	out, err := c.git(ctx, "log", "--ignore-missing", "--first-parent", "--reverse", "--format=%H %T", string(tip), "^"+string(since), "^"+string(head)+"^@", "--")
+	if err != nil {
+		return "", err
+	}
+	for line := range strings.Lines(out) {
+		commit, tree, _ := strings.Cut(strings.TrimSpace(line), " ")
+		if merged, err := c.mergedTree(ctx, head, review.SHA(commit)); err != nil {
+			return "", err
+		} else if merged == tree {
+			return review.SHA(commit), nil
+		}
+	}
+	return "", nil
 }
