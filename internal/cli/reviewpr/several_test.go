@@ -138,6 +138,26 @@ func TestMineLeavesAloneWhatIsNotForItAndEndsWhenDone(t *testing.T) {
 	})
 }
 
+func TestMineLandsAStackWhoseMiddleWasMergedIntoItsBottom(t *testing.T) {
+	together(t, func(t *testing.T, w *clitest.World) {
+		repo := addRepo(t, w, "acme/site", func(c *hub.RepoConfig) { c.Bots[0].Delay = time.Minute })
+		onto := func(below *hub.PR, path string) *hub.PR {
+			return repo.Open(hub.PRConfig{Author: clitest.User, Base: below.Branch(), Files: hub.Files{path: "plain\n"}})
+		}
+		bottom := open(repo, "bottom.txt", "plain\n")
+		middle := onto(bottom, "middle.txt")
+		top := onto(middle, "top.txt")
+		must(t, middle.Merge(clitest.User, hub.Squash))
+		// The top's loop has moved it and ended, well before the bottom merges.
+		time.AfterFunc(30*time.Second, func() { bottom.Commit(clitest.User, "More", hub.Files{"cart.txt": clitest.Bug}) })
+
+		got := w.Run("review-pr", "--mine", "--until-done", "--auto-merge").Want(cmdutil.ExitOK, "done: 2 merged")
+		if files := repo.Files("main"); files["cart.txt"] != clitest.Fixed || files["middle.txt"] == "" || files["top.txt"] == "" || len(top.Events(hub.Summoned)) != 1 {
+			t.Errorf("main has %v, after %d summonses in %s", files, len(top.Events(hub.Summoned)), got)
+		}
+	})
+}
+
 func TestMineFollowsWhatHappensLater(t *testing.T) {
 	together(t, func(t *testing.T, w *clitest.World) {
 		ready := open(w.Repo, "a.txt", "a\n")

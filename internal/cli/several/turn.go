@@ -32,7 +32,7 @@ func (g *group) start(ctx context.Context, m *member) {
 	}()
 }
 
-// runLoop runs one pull request's loop. It calls cleared once the preflight is passed.
+// runLoop runs one pull request's loop. It calls cleared once the preflight is passed, and again with each new base.
 func (g *group) runLoop(ctx context.Context, named target.PR, company looprun.Company, cleared func(review.PullRequest)) (looprun.Result, error) {
 	job, pr, err := g.preflight(ctx, named, company.Retaken)
 	if err != nil {
@@ -47,6 +47,10 @@ func (g *group) runLoop(ctx context.Context, named target.PR, company looprun.Co
 	defer setAside()
 	var drafted bool
 	job.Loop.OnEntry = func(entry review.Entry, _ *review.State) {
+		if seen, ok := entry.Event.(review.BaseSeen); ok {
+			pr.BaseBranch = seen.Branch
+			cleared(pr)
+		}
 		// The loop would go on to ask about the draft.
 		if seen, ok := entry.Event.(review.DraftSeen); ok && seen.Draft && g.Mine {
 			drafted = true
