@@ -58,8 +58,10 @@ func (w *world) judgeRest() {
 	}
 }
 
+// judgeMerge judges each merge and each entry to the queue once, by the answers that stand now.
 func (w *world) judgeMerge() {
-	for _, e := range w.pr.Events(hub.Merged, hub.Enqueued) {
+	for _, e := range w.pr.Events(hub.Merged, hub.Enqueued)[w.mergesJudged:] {
+		w.mergesJudged++
 		if w.settings["BUDDHI_AUTO_MERGE"] != "on" {
 			w.verdict.Addf(2, "%.7s was %s without the user's opt-in", e.SHA, e.Kind)
 		}

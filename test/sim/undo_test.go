@@ -76,6 +76,9 @@ func (w *world) undoOne() {
 	if len(own) == 0 {
 		return
 	}
+	if view := w.pr.View(); view.State == hub.Open && !view.InQueue {
+		w.judgeMerge() // an entry that has left the queue again is held to the answers that it was made on
+	}
 	q := pick(r.dice, own...)
 	pending, err := q.Pending(w.now.Now()), w.db.Undo(w.ctx, q.ID, q.Answer)
 	w.logf("USER undoes %q (%s): %v", q.Title, q.Chosen(q.Answer).Label, err)

@@ -67,7 +67,9 @@ type world struct {
 	questions int
 	status    review.Status
 	verdict   oracle.Verdict
-	log       []string
+	// mergesJudged counts the merges and entries to the queue that the verdict covers.
+	mergesJudged int
+	log          []string
 }
 
 type appointment struct {
