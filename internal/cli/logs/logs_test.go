@@ -23,7 +23,7 @@ func TestLogsPrintsTheFileOrElseTheJournal(t *testing.T) {
 	}
 	var line report.Line
 	opening, _, _ := strings.Cut(w.Run("logs", "--json").Stdout, "\n")
-	if err := json.Unmarshal([]byte(opening), &line); err != nil || line.Tone != report.Auto || !strings.HasPrefix(line.Text, "summon") {
+	if err := json.Unmarshal([]byte(opening), &line); err != nil || line.Tone != report.Auto || !strings.HasPrefix(line.Text, "say on the pull request") {
 		t.Errorf("%s: %v", opening, err)
 	}
 	if err := os.RemoveAll(w.Folders().Logs); err != nil {

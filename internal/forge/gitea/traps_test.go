@@ -128,7 +128,7 @@ func TestAReplyThatWasCutShortIsPostedOnce(t *testing.T) {
 	// The page's form leaves what a request that was cut short does: a draft with a comment and no body.
 	s.browse(s.viewer)("/pulls/1/files/reviews/comments", url.Values{
 		"origin": {"diff"}, "side": {"proposed"}, "path": {"cart.go"}, "line": {"2"}, "latest_commit_id": {string(s.Head)},
-		"content": {review.Marked("Fixed.\n\n<!-- buddhi-reply:"+thread+" -->", "key")},
+		"content": {strings.Replace(review.Marked("Fixed.", "key"), review.Byline, review.Byline+"\n\n<!-- buddhi-reply:"+thread+" -->", 1)},
 	})
 	var drafts []struct{ State string }
 	s.viewer.Call("GET", s.pr.Path+"/reviews", nil, &drafts)
