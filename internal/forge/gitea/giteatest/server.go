@@ -126,7 +126,8 @@ func (s *Server) start(program string) (err error) {
 	ctx, s.kill = context.WithCancel(context.Background())
 	gitea := func(args string) *exec.Cmd {
 		cmd := exec.CommandContext(ctx, run.program, append([]string{"-w", s.home, "-c", config}, strings.Fields(args)...)...)
-		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + s.home, "USER=" + run.user, "TZ=UTC"}
+		// Each push starts Gitea three times as a hook, and much of a start goes to garbage collection.
+		cmd.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + s.home, "USER=" + run.user, "TZ=UTC", "GOGC=400"}
 		cmd.Dir, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = s.home, log, log, run.attributes
 		return cmd
 	}
