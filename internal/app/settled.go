@@ -21,7 +21,7 @@ func (a *App) settled(r Review) func(context.Context, review.Snapshot) ([]review
 	}
 	return func(ctx context.Context, snapshot review.Snapshot) ([]review.Ruling, error) {
 		reviews, err := a.LocalReviews(ctx)
-		if err != nil || len(reviews) == 0 {
+		if err != nil {
 			return nil, err
 		}
 		pr, here := snapshot.PR, ""
@@ -35,7 +35,7 @@ func (a *App) settled(r Review) func(context.Context, review.Snapshot) ([]review
 		if err != nil {
 			return nil, err
 		}
-		all, err := rulingsElsewhere(ctx, db, reviews, pr.Ref.Repo)
+		all, err := rulingsElsewhere(ctx, db, reviews, here, pr.Ref.Repo)
 		if err != nil || pr.Author.Login != snapshot.Viewer {
 			return all, err
 		}
@@ -50,23 +50,21 @@ func (a *App) settled(r Review) func(context.Context, review.Snapshot) ([]review
 	}
 }
 
-// rulingsElsewhere gives the rulings that some reviews made while their checkout belonged to another repository, or to none.
-func rulingsElsewhere(ctx context.Context, db *store.Store, reviews []store.PR, repo review.Repo) (all []review.Ruling, _ error) {
+// rulingsElsewhere gives the rulings that some reviews made while their checkout belonged to another repository, or to none,
+// and the house rules that this checkout got while it was on no forge.
+func rulingsElsewhere(ctx context.Context, db *store.Store, reviews []store.PR, checkout string, repo review.Repo) (elsewhere []review.Ruling, _ error) {
+	reviewed := map[string]bool{}
 	for _, earlier := range reviews {
-		if earlier.Ref.Repo.Key() == repo.Key() {
-			continue
-		}
-		rulings, err := db.Rulings(ctx, earlier.Ref.Repo)
-		if err != nil {
-			return nil, err
-		}
-		for _, ruling := range rulings {
-			if ruling.Question.Ref.Key() == earlier.Ref.Key() {
-				all = append(all, ruling.Ruling)
-			}
+		reviewed[earlier.Ref.Key()] = true
+	}
+	all, err := db.AllRulings(ctx)
+	for _, r := range all {
+		ownRule := r.Rule.Repo.Host == review.NoHost && r.Rule.Repo.Owner == checkout
+		if r.Repo().Key() != repo.Key() && (ownRule || reviewed[r.Question.Ref.Key()]) {
+			elsewhere = append(elsewhere, r.Ruling)
 		}
 	}
-	return all, nil
+	return elsewhere, err
 }
 
 // sameWork picks the reviews of a pull request's branch. If there are none, the work may have been

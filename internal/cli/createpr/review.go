@@ -42,10 +42,7 @@ func (c *command) reviewLocally(ctx context.Context, plan publish.Plan) error {
 		return err
 	}
 	c.result.LocalReview = &result
-	if err = result.Exit(); err == nil && result.Moved {
-		err = cmdutil.ExitNotReady
-	}
-	if err != nil {
+	if err := result.Exit(); err != nil {
 		c.say("Nothing was published. The same command goes on from here.")
 		return err
 	}

@@ -1,6 +1,7 @@
 package reviewlocal_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -52,12 +53,32 @@ func TestALocalFollowUpIsFiledOnceWithoutTheWork(t *testing.T) {
 	}
 }
 
-func TestAHouseRuleHoldsOnNoForge(t *testing.T) {
-	s := script()
-	s.Labels = []model.Label{{When: "is dropped", Label: review.Invalid, Severity: review.High, Confidence: 0.7, SameAs: "Errors may be"}}
-	w := online(t, s)
-	w.Git("remote", "remove", "origin")
-	w.commit("cart.txt", clitest.Bug)
-	w.Run("rulings", "add", "Errors may be dropped").Want(ok, "ruling 1 to checkout", "on no forge")
-	w.Run("review").Want(ok, "A house rule of this repository says: Errors may be dropped")
+func TestAHouseRuleFromNoForgeHoldsInItsCheckoutAlone(t *testing.T) {
+	for name, c := range map[string]struct {
+		then  func(w *world, remote string)
+		holds bool
+	}{
+		"still on none": {func(*world, string) {}, true},
+		"now on one":    {func(w *world, remote string) { w.Git("remote", "add", "origin", remote) }, true},
+		"another checkout": {func(w *world, _ string) {
+			other := filepath.Join(w.Home, "checkout")
+			w.Git("clone", "-q", ".", other)
+			w.Checkout = other
+		}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := script()
+			s.Labels = []model.Label{{When: "is dropped", Label: review.Invalid, Severity: review.High, Confidence: 0.7, SameAs: "Errors may be"}}
+			w := online(t, s)
+			remote := w.Git("config", "remote.origin.url")
+			w.Git("remote", "remove", "origin")
+			w.Run("rulings", "add", "Errors may be dropped").Want(ok, "ruling 1 to checkout")
+			c.then(&w, remote)
+			w.Write("cart.txt", clitest.Bug)
+			said := w.Run("review").String()
+			if strings.Contains(said, "A house rule of this repository says: Errors may be dropped") != c.holds || !strings.Contains(said, "is dropped") {
+				t.Error(said)
+			}
+		})
+	}
 }

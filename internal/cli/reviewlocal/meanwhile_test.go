@@ -51,6 +51,17 @@ func TestWorkThatChangesDuringItsReviewIsNotPublished(t *testing.T) {
 	}
 }
 
+func TestWorkThatChangesDuringItsReviewIsNotClean(t *testing.T) {
+	w := offline(t)
+	w.commit("cart.txt", clitest.Fixed)
+	user := sync.OnceFunc(func() { w.commit("late.txt", "Late.\n") })
+	w.Adapt = func(a *app.App) {
+		a.NewProgram = func(agent.Config) (agent.Program, error) { return meanwhile{w.Model, user}, nil }
+	}
+	w.Run("review", "--json").Want(cmdutil.ExitNotReady, `"work_changed": true`)
+	w.Run("review").Want(ok)
+}
+
 func TestDecliningToPublishSaysThatTheFixesWereTaken(t *testing.T) {
 	w := online(t, script())
 	w.Write("cart.txt", clitest.Bug)

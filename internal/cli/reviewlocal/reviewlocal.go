@@ -51,10 +51,13 @@ type Result struct {
 // nothing is the outcome where there is no work to review.
 const nothing review.Phase = "nothing"
 
-// Exit is nil also if there was nothing to review.
+// Exit is nil if there was nothing to review, or if the work as it is now came out clean.
 func (r Result) Exit() error {
-	if r.Outcome == nothing {
+	switch {
+	case r.Outcome == nothing:
 		return nil
+	case r.Moved && r.Outcome == review.PhaseReady:
+		return cmdutil.ExitNotReady
 	}
 	return r.Result.Exit()
 }

@@ -54,9 +54,6 @@ func add(ctx context.Context, o options, where target.Flags, typed string) error
 		return cmdutil.PrintJSON(o.streams.Out, []entry{entryOf(added)})
 	}
 	screen, hint := ui.For(o.streams), fmt.Sprintf("`buddhi rulings forget %d` takes it back.", added.Number)
-	if repo.Host == review.NoHost {
-		hint = "It holds for `buddhi review` while this checkout is on no forge. " + hint
-	}
 	_, err = fmt.Fprint(o.streams.Out, screen.Paragraph(ui.Plain, fmt.Sprintf("Added ruling %d to %s: %s", added.Number, repo, rule.Text)),
 		screen.Paragraph(ui.Faint, hint))
 	return err

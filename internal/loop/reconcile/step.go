@@ -84,8 +84,9 @@ func (s *Session) planAsSeen(ctx context.Context) (plan.Plan, error) {
 	if err != nil {
 		return plan.Plan{}, err
 	}
+	in.Rulings = slices.Concat(s.settled, in.Rulings)
 	s.snapshot.PR.HouseRules = review.HouseRules(in.Rulings)
-	in.Snapshot, in.Observation, in.Rulings = s.snapshot, s.observation, slices.Concat(s.settled, in.Rulings)
+	in.Snapshot, in.Observation = s.snapshot, s.observation
 	return plan.Next(in), nil
 }
 
