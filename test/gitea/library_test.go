@@ -83,7 +83,10 @@ func killSomewhere(t *testing.T, life *clitest.Process) bool {
 	select {
 	case <-life.Done():
 	case <-time.After(rand.N(400 * time.Millisecond)):
-		life.Kill()
+		// A kill during the merge costs minutes of waiting, so other tests play that on a virtual clock.
+		if !strings.Contains(life.Out.String(), "[auto] merge") {
+			life.Kill()
+		}
 	}
 	t.Log(life.Result())
 	return life.Result().Code < cmdutil.ExitOK

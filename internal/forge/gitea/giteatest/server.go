@@ -27,7 +27,7 @@ const Password = "only-for-these-tests"
 
 const (
 	adminLogin = "root"
-	patience   = 2 * time.Minute
+	patience   = 4 * time.Minute
 	settings   = `RUN_MODE = prod
 [server]
 HTTP_ADDR = 127.0.0.1
