@@ -41,6 +41,13 @@ func ParseRef(s string, within review.Repo) (review.Ref, error) {
 	return ref, err
 }
 
+// Renamed gives the repository's new name, from the pull request's URL, since a forge answers to the old name too.
+func Renamed(pr review.PullRequest) (review.Repo, bool) {
+	now, err := ParseRef(pr.URL, pr.Ref.Repo)
+	now.Host = pr.Ref.Host
+	return now.Repo, err == nil && now.Repo.Key() != pr.Ref.Repo.Key()
+}
+
 // LocateRef is ParseRef, and also gives what the text says of the server.
 func LocateRef(s string, within review.Repo) (review.Ref, Site, error) {
 	s = strings.TrimSpace(s)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/buddhi/buddhi/internal/base/cache"
 	"github.com/buddhi/buddhi/internal/cli/looprun"
 	"github.com/buddhi/buddhi/internal/cli/loopview"
 	"github.com/buddhi/buddhi/internal/cli/target"
@@ -45,6 +46,7 @@ type group struct {
 	members map[string]*member
 	order   []*member
 	listing listing
+	renames *cache.Cache[bool]
 	// broken is a failure of the group itself: to print, to announce itself, or to list.
 	broken error
 }

@@ -67,7 +67,11 @@ func (g *group) list(ctx context.Context) ([]forge.OwnPR, error) {
 		// A mistyped name must not pass for a repository with nothing to do.
 		_, err = g.client.Repository(ctx, g.finder.Here())
 	}
-	return slices.DeleteFunc(own, func(pr forge.OwnPR) bool { return !g.covers(pr.Ref.Repo) }), err
+	if err != nil {
+		return nil, err
+	}
+	own = slices.DeleteFunc(own, func(pr forge.OwnPR) bool { return !g.covers(pr.Ref.Repo) })
+	return own, g.keepOldNames(ctx, own)
 }
 
 // beginListing takes the first listing. A refusal ends the command, where any other failure is tried again.

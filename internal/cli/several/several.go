@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/buddhi/buddhi/internal/app"
 	"github.com/buddhi/buddhi/internal/app/background"
+	"github.com/buddhi/buddhi/internal/base/cache"
 	"github.com/buddhi/buddhi/internal/cli/cmdutil"
 	"github.com/buddhi/buddhi/internal/cli/looprun"
 	"github.com/buddhi/buddhi/internal/cli/target"
@@ -42,6 +44,7 @@ func Run(ctx context.Context, o Options) (err error) {
 	g := &group{
 		Options: o, crowd: reconcile.NewCrowd(o.App.Clock, agentsAtOnce()),
 		checks: make(chan struct{}, checksAtOnce), news: make(chan func()), members: map[string]*member{},
+		renames: cache.New[bool](o.App.Clock, 24*time.Hour),
 	}
 	if g.finder, err = o.Target.Finder(ctx, o.App); err != nil {
 		return err

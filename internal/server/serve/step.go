@@ -63,7 +63,7 @@ func (f *Fleet) step(ctx context.Context, pr store.PR, lease store.Lease) (plan.
 		return plan.Plan{}, err
 	}
 	// The server adopts it afresh under the repository's new name, so this loop must end, or both would do everything.
-	if repo, ok := renamed(first.PR); ok && f.settings.Serve.Allows(repo) {
+	if repo, ok := forge.Renamed(first.PR); ok && f.settings.Serve.Allows(repo) {
 		return f.retire(ctx, pr, lease, "its repository is now "+repo.String())
 	}
 	if why := forbidden(f.settings.Serve, pr.Ref.Repo, first.PR.Fork); why != "" && first.PR.State == review.PROpen {
@@ -108,13 +108,6 @@ func (f *Fleet) closingLoop(ctx context.Context, client forge.Forge, person stri
 	loop, err := f.app.Loop(ctx, client, person, app.Review{Settings: f.settings, Catalog: catalog, Shared: true})
 	loop.Policy.KeepBranch = true
 	return loop, err
-}
-
-// renamed gives the repository's new name, from the pull request's URL, since GitHub answers to a repository's old name too.
-func renamed(pr review.PullRequest) (review.Repo, bool) {
-	now, err := forge.ParseRef(pr.URL, pr.Ref.Repo)
-	now.Host = pr.Ref.Host
-	return now.Repo, err == nil && now.Repo.Key() != pr.Ref.Repo.Key()
 }
 
 func (f *Fleet) retire(ctx context.Context, pr store.PR, lease store.Lease, why string) (plan.Plan, error) {
