@@ -40,7 +40,7 @@ type Settings struct {
 
 	// AutoMerge merges a pull request once it is ready.
 	AutoMerge bool `yaml:"auto_merge" scope:"repo" heading:"Merging"`
-	// MergeMethod is how to merge. Another is used if the repository forbids it.
+	// MergeMethod is how to merge. Another is used if the repository forbids it, and a long-lived branch is not squashed if it can have a merge commit.
 	MergeMethod review.MergeMethod `yaml:"merge_method" scope:"repo" oneof:"squash merge rebase"`
 	// KeepBranch keeps the branch after the merge.
 	KeepBranch bool `yaml:"keep_branch" scope:"repo"`

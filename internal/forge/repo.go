@@ -62,7 +62,11 @@ type OpenPR struct {
 }
 
 // BranchUse is what a repository does with a branch, beyond one pull request.
-type BranchUse struct{ Default, Protected, WasBase bool }
+type BranchUse struct {
+	Default, Protected, WasBase bool
+	// OtherHead is true if another open pull request is from the branch, which its deletion would close.
+	OtherHead bool
+}
 
 // Keep gives review.ErrLongLived, with its reason, for a branch that must not be deleted.
 func (u BranchUse) Keep() error {
@@ -73,6 +77,8 @@ func (u BranchUse) Keep() error {
 		return fmt.Errorf("%w, as a protected branch", review.ErrLongLived)
 	case u.WasBase:
 		return fmt.Errorf("%w, as the base of other pull requests", review.ErrLongLived)
+	case u.OtherHead:
+		return fmt.Errorf("%w, as the branch of another open pull request", review.ErrLongLived)
 	}
 	return nil
 }

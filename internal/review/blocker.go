@@ -50,11 +50,13 @@ const (
 	BaseDeleted      BlockerKind = "base-deleted"
 	NeedsApproval    BlockerKind = "approval"
 	Behind           BlockerKind = "behind"
+	SharedUpdate     BlockerKind = "shared-update"
 	BranchRules      BlockerKind = "rules"
 	CostLimit        BlockerKind = "limit/cost"
 	TimeLimit        BlockerKind = "limit/time"
 	RoundLimit       BlockerKind = "limit/rounds"
 	NoProgress       BlockerKind = "trend"
+	SharedFix        BlockerKind = "shared-fix"
 	NeedsConsent     BlockerKind = "tests"
 	Untested         BlockerKind = "untested"
 )

@@ -81,8 +81,10 @@ type PullRequest struct {
 	AutoMerge   bool // GitHub's own auto-merge is armed
 	InQueue     bool
 	MergeCommit SHA
-	// Below lists the open pull requests that this one is stacked on.
+	// Below lists the open pull requests that this one is stacked on. One that goes the other way, into HeadBranch, is not among them.
 	Below []int
+	// Beside lists the other open pull requests from HeadBranch. A forge may leave it out while the branch needs no update.
+	Beside []int
 	// Lower is the last pull request from BaseBranch, if none is open. Former is the last that has ended from the base before this one.
 	Lower, Former Lower
 	// Above counts the open pull requests whose base is HeadBranch.

@@ -58,7 +58,7 @@ func TestWorkThatChangesDuringItsReviewIsNotClean(t *testing.T) {
 	w.Adapt = func(a *app.App) {
 		a.NewProgram = func(agent.Config) (agent.Program, error) { return meanwhile{w.Model, user}, nil }
 	}
-	w.Run("review", "--json").Want(cmdutil.ExitNotReady, `"work_changed": true`)
+	w.Run("review", "--json").Want(cmdutil.ExitNotReady, `"work_changed":true`)
 	w.Run("review").Want(ok)
 }
 

@@ -36,7 +36,7 @@ func (b *bot) runs(check review.Check) bool {
 }
 
 func (o *observer) readCheck(b *bot, check review.Check) {
-	if o.seats[b] == nil {
+	if o.seats[b] == nil || o.mayBeAnothers(check, o.seats[b]) {
 		return
 	}
 	said := strings.TrimSpace(check.Title + "\n" + text.Cut(check.Summary, MaxFinding) + "\n" + closingComment(check.Text))
@@ -59,6 +59,12 @@ func (o *observer) readCheck(b *bot, check review.Check) {
 		o.note(b, rep)
 		return
 	}
+}
+
+// mayBeAnothers reports whether a check could be about another pull request's diff, since it belongs to the commit.
+func (o *observer) mayBeAnothers(check review.Check, s *seat) bool {
+	summoned := slices.ContainsFunc(s.calls, func(at time.Time) bool { return !check.At.Before(at) })
+	return !check.At.IsZero() && check.At.Before(o.snap.PR.CreatedAt) || len(o.snap.PR.Beside) > 0 && !summoned
 }
 
 // closingComment gives the HTML comment that ends a check's details, where a reviewer leaves its counts.

@@ -244,6 +244,20 @@ func TestCheckEndsAReviewWhoseFindingsAreInView(t *testing.T) {
 	s.wantSignals("claude-managed findings @b", "claude-managed findings final @b")
 }
 
+func TestAnotherPullRequestsCheckIsNoReview(t *testing.T) {
+	s := newStory(t, "bugbot")
+	s.snap.Checks = []review.Check{{Name: "Cursor Bugbot", App: "cursor", Result: review.CheckPassed, At: s.tick()}}
+	s.snap.PR.CreatedAt = s.tick()
+	s.wantSignals()
+
+	s.snap.PR.Beside, s.snap.Checks[0].At = []int{7}, s.tick()
+	s.wantSignals()
+	s.snap.Comments = append(s.snap.Comments, s.post(review.Actor{Login: "ann", Writer: true}, "bugbot run"))
+	s.wantSignals()
+	s.snap.Checks[0].At = s.tick()
+	s.wantSignals("bugbot clean final @b")
+}
+
 func TestCheckThatBorrowsANameIsCI(t *testing.T) {
 	s := newStory(t, "bugbot")
 	s.snap.Checks = []review.Check{{Name: "Cursor Bugbot", App: "github-actions", Result: review.CheckPassed}}

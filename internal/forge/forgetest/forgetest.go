@@ -82,6 +82,8 @@ func Run(t *testing.T, newWorld func(*testing.T) World) {
 		{"a branch that is behind", behind},
 		{"the merge queue", queue},
 		{"a stack", stack},
+		{"two pull requests from one branch", sharedBranch},
+		{"two that go into each other", eachOther},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()

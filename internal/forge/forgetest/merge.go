@@ -160,3 +160,24 @@ func stack(s *Scene) {
 		s.Equal("on its new base", got.BaseBranch, got.Lower, got.Former)("main", review.Lower{}, lower)
 	}
 }
+
+func sharedBranch(s *Scene) {
+	s.Commit("develop", "next.go", "next\n")
+	other := s.Open(forge.NewPR{Title: "Add a cart there too", Head: branch, Base: "develop"})
+	s.Equal("beside the second", s.SnapshotOf(other).PR.Beside)([]int{s.Ref.Number})
+	s.Commit("main", "cart.go", "another cart\n")
+	s.Equal("beside the first, which has a conflict", s.Await(review.MergeDirty).PR.Beside)([]int{other.Number})
+	s.Commit("main", "cart.go", cart)
+
+	s.OK(s.Merge(s.Await(review.MergeClean).PR, review.Squash))
+	s.Equal("the branch is kept", errors.Is(s.Client.DeleteBranch(s.Context(), s.Snapshot().PR), review.ErrLongLived))(true)
+	left := s.SnapshotOf(other).PR
+	s.Equal("the second", left.State, left.Beside)(review.PROpen, []int{})
+}
+
+// The second brings main into the first one's branch, so neither waits for the other.
+func eachOther(s *Scene) {
+	s.Commit("main", "other.go", "other\n")
+	back := s.Open(forge.NewPR{Title: "Catch up with main", Head: "main", Base: branch})
+	s.Equal("below them", s.SnapshotOf(back).PR.Below, s.Snapshot().PR.Below)([]int{}, []int{})
+}

@@ -130,7 +130,7 @@ func (c *Client) DeleteBranch(ctx context.Context, pr review.PullRequest) error 
 		case refusal != nil: // and no push or deletion since the first look explains it
 			return refusal
 		}
-		if use, err := c.branchUse(ctx, p.Head); err != nil || use.Keep() != nil {
+		if use, err := c.branchUse(ctx, p); err != nil || use.Keep() != nil {
 			return cmp.Or(err, use.Keep())
 		}
 		if refusal = c.pushDeletion(ctx, p.Head.Repo.repo(c.Host()), p.Head.Ref, pr.Head); refusal == nil {
@@ -139,14 +139,20 @@ func (c *Client) DeleteBranch(ctx context.Context, pr review.PullRequest) error 
 	}
 }
 
-func (c *Client) branchUse(ctx context.Context, head side) (forge.BranchUse, error) {
-	repo := head.Repo.repo(c.Host())
+func (c *Client) branchUse(ctx context.Context, p pull) (forge.BranchUse, error) {
+	head, repo := p.Head, p.Head.Repo.repo(c.Host())
 	rules, err := c.branchRules(ctx, repo, head.Ref)
 	if err != nil {
 		return forge.BranchUse{}, err
 	}
 	into, err := c.pulls(ctx, repo, "all", head.Ref)
-	return forge.BranchUse{Default: head.Ref == head.Repo.DefaultBranch, Protected: rules.Protected, WasBase: len(into) > 0}, err
+	if err != nil {
+		return forge.BranchUse{}, err
+	}
+	open, err := c.openPulls(ctx, p.Base.Repo.repo(c.Host()), "")
+	return forge.BranchUse{
+		Default: head.Ref == head.Repo.DefaultBranch, Protected: rules.Protected, WasBase: len(into) > 0, OtherHead: len(p.beside(open)) > 0,
+	}, err
 }
 
 // pushDeletion deletes a branch as git does, on condition that it is at a commit. The API would delete it wherever it is.

@@ -16,7 +16,7 @@ func (c *Client) Retarget(ctx context.Context, pr review.PullRequest, base strin
 	return c.do(ctx, r)
 }
 
-// addStack finds the pull requests that this one is or was stacked on, and those that are stacked on it.
+// addStack finds the pull requests that this one is or was stacked on, those that are stacked on it, and those that share its branch.
 func (c *Client) addStack(ctx context.Context, pr *review.PullRequest, p pull, change event) (err error) {
 	if !pr.BranchGone {
 		above, err := c.openPulls(ctx, p.Head.Repo.repo(c.Host()), pr.HeadBranch)
@@ -36,13 +36,18 @@ func (c *Client) addStack(ctx context.Context, pr *review.PullRequest, p pull, c
 		pr.Former = former.lower()
 		pr.Former.Deleted = former.branchGone() && !change.CreatedAt.Before(former.ClosedAt)
 	}
-	if pr.BaseBranch == p.Base.Repo.DefaultBranch {
+	onDefault := pr.BaseBranch == p.Base.Repo.DefaultBranch
+	mayUpdate := pr.MergeState == review.MergeDirty || pr.MergeState == review.MergeBehind || pr.LacksBase || pr.Former.Merged()
+	if onDefault && !mayUpdate { // no list can be filtered by head, and the whole one is long
 		return nil
 	}
 	// The open ones are read first, so that one which ends meanwhile is in either list.
 	open, err := c.openPulls(ctx, pr.Ref.Repo, "")
+	if pr.Beside = p.beside(open); onDefault {
+		return err
+	}
 	for _, other := range open {
-		if !other.fork() && other.Head.Branch == pr.BaseBranch {
+		if !other.fork() && other.Head.Branch == pr.BaseBranch && (pr.Fork || other.Base.Ref != pr.HeadBranch) {
 			pr.Below = append(pr.Below, other.Number)
 		}
 	}
@@ -66,6 +71,16 @@ func (t talk) lastRetarget() event {
 		}
 	}
 	return event{}
+}
+
+// beside picks the other pull requests from this one's branch.
+func (p pull) beside(open []pull) (others []int) {
+	for _, other := range open {
+		if other.Number != p.Number && other.Head.Repo.ID == p.Head.Repo.ID && other.Head.Branch == p.Head.Branch {
+			others = append(others, other.Number)
+		}
+	}
+	return others
 }
 
 func (p pull) endedFrom(branch string) bool {

@@ -12,7 +12,7 @@ import (
 const (
 	branchQuery = `query Branch($owner: String!, $name: String!, $number: Int!, $branch: String!) {
 repository(owner: $owner, name: $name) { pullRequest(number: $number) {
-  headRef { name target { oid } refUpdateRule { pattern } branchProtectionRule { pattern } rules(first: 100) { nodes { type } } }
+  headRef { name target { oid } refUpdateRule { pattern } branchProtectionRule { pattern } rules(first: 100) { nodes { type } } ` + openFromField + ` }
   headRepository { id defaultBranchRef { name } pullRequests(baseRefName: $branch, first: 1) { totalCount } } } } }`
 	// updateRefs is the only way to delete a branch on condition that it has not moved.
 	deleteBranchMutation = `mutation DeleteBranch($input: UpdateRefsInput!) { updateRefs(input: $input) { clientMutationId } }`
@@ -26,6 +26,7 @@ type branchNode struct {
 		Target                              oidNode
 		RefUpdateRule, BranchProtectionRule *struct{}
 		Rules                               struct{ Nodes []struct{ Type string } }
+		AssociatedPullRequests              *page[pullNumberNode]
 	}
 	HeadRepository struct {
 		ID               string
@@ -37,17 +38,18 @@ type branchNode struct {
 // protecting lists the rules that mark a branch out. Others, such as a pattern for messages, often cover every branch.
 var protecting = []string{"DELETION", "UPDATE", "PULL_REQUEST", "REQUIRED_STATUS_CHECKS", "MERGE_QUEUE"}
 
-// keep says why the branch must not be deleted at a commit, or gives nil.
-func (n branchNode) keep(at review.SHA) error {
+// keep says why the branch must not be deleted at the pull request's head, or gives nil.
+func (n branchNode) keep(pr review.PullRequest) error {
 	ref := n.HeadRef
 	ruled := slices.ContainsFunc(ref.Rules.Nodes, func(r struct{ Type string }) bool { return slices.Contains(protecting, r.Type) })
-	if ref.Target.Oid != at {
+	if ref.Target.Oid != pr.Head {
 		return review.ErrHeadMoved
 	}
 	return forge.BranchUse{
 		Default:   ref.Name == n.HeadRepository.DefaultBranchRef.Name,
 		Protected: ref.RefUpdateRule != nil || ref.BranchProtectionRule != nil || ruled,
 		WasBase:   n.HeadRepository.PullRequests.TotalCount > 0,
+		OtherHead: len(beside(ref.AssociatedPullRequests, pr.Ref)) > 0,
 	}.Keep()
 }
 
@@ -57,7 +59,7 @@ func (c *Client) DeleteBranch(ctx context.Context, pr review.PullRequest) error 
 	if err != nil || branch.HeadRef == nil {
 		return err
 	}
-	if err := branch.keep(pr.Head); err != nil {
+	if err := branch.keep(pr); err != nil {
 		return err
 	}
 	r := request{what: "delete the branch of " + pr.Ref.String(), repo: pr.Ref.Repo}
@@ -71,7 +73,7 @@ func (c *Client) DeleteBranch(ctx context.Context, pr review.PullRequest) error 
 	case now.HeadRef == nil:
 		return nil
 	default:
-		return cmp.Or(now.keep(pr.Head), err)
+		return cmp.Or(now.keep(pr), err)
 	}
 }
 

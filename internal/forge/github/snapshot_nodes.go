@@ -44,8 +44,9 @@ type pullNode struct {
 	IsInMergeQueue           bool
 	AutoMergeRequest         *struct{}
 	HeadRef                  *struct {
-		Target        oidNode
-		RefUpdateRule struct{ RequiresSignatures bool }
+		Target                 oidNode
+		RefUpdateRule          struct{ RequiresSignatures bool }
+		AssociatedPullRequests *page[pullNumberNode]
 	}
 	HeadRepository struct {
 		URL              string
@@ -75,6 +76,7 @@ type (
 	pullNumberNode struct {
 		Number            int
 		IsCrossRepository bool
+		BaseRefName       string
 	}
 )
 

@@ -37,10 +37,10 @@ repository(owner: $owner, name: $name) {
     headRefName headRefOid baseRefName baseRefOid isCrossRepository maintainerCanModify
     mergeable mergeStateStatus reviewDecision mergeCommit { oid }
     isMergeQueueEnabled isInMergeQueue autoMergeRequest { enabledAt }
-    headRef { target { oid } refUpdateRule { requiresSignatures } } ` + countFields + `
+    headRef { target { oid } refUpdateRule { requiresSignatures } ` + openFromField + ` } ` + countFields + `
     headRepository { url viewerPermission ` + aboveField + ` }
     baseRef { ` + protectionFields + `
-      associatedPullRequests(states: [OPEN], first: 100) { nodes { number isCrossRepository } }
+      ` + openFromField + `
       target { oid } ended: associatedPullRequests(states: [MERGED, CLOSED], last: 10) ` + endedFields + ` }
     ` + retargetsField + `
     ` + labelsField + `

@@ -10,7 +10,8 @@ import (
 )
 
 const (
-	endedFields = `{ nodes { number isCrossRepository headRefOid headRefName baseRefName closedAt mergeCommit { oid } } }`
+	openFromField = `associatedPullRequests(states: [OPEN], first: 100) { nodes { number isCrossRepository baseRefName } }`
+	endedFields   = `{ nodes { number isCrossRepository headRefOid headRefName baseRefName closedAt mergeCommit { oid } } }`
 	// GitHub changes the base by itself when a merged branch is deleted.
 	retargetsField = `retargets: timelineItems(last: 1, itemTypes: [BASE_REF_CHANGED_EVENT, AUTOMATIC_BASE_CHANGE_SUCCEEDED_EVENT]) {
   nodes { ... on BaseRefChangedEvent { previousRefName } ... on AutomaticBaseChangeSucceededEvent { oldBase } } }`
@@ -26,7 +27,6 @@ type endedNode struct {
 	pullNumberNode
 	HeadRefOid  review.SHA
 	HeadRefName string
-	BaseRefName string
 	ClosedAt    time.Time
 	MergeCommit oidNode
 }
@@ -37,14 +37,17 @@ func (c *Client) Retarget(ctx context.Context, pr review.PullRequest, base strin
 	return c.mutate(ctx, r, retargetMutation, variables{"pullRequestId": pr.ID, "baseRefName": base})
 }
 
-// addStack finds the pull requests that this one is or was stacked on.
+// addStack finds the pull requests that this one is or was stacked on, and those that share its branch.
 func (r *reading) addStack(pr *review.PullRequest, defaultBranch string) {
 	if pr.State != review.PROpen {
 		return
 	}
+	if head := r.pull.HeadRef; head != nil {
+		pr.Beside = beside(head.AssociatedPullRequests, r.ref)
+	}
 	if base := r.pull.BaseRef; pr.BaseBranch != defaultBranch {
 		for _, other := range base.AssociatedPullRequests.present() {
-			if !other.IsCrossRepository {
+			if !other.IsCrossRepository && (pr.Fork || other.BaseRefName != pr.HeadBranch) {
 				pr.Below = append(pr.Below, other.Number)
 			}
 		}
@@ -64,6 +67,16 @@ func (r *reading) addStack(pr *review.PullRequest, defaultBranch string) {
 		r.note(r.query(r.request("former base"), formerQuery, variables{"owner": r.ref.Owner, "name": r.ref.Name, "branch": branch}, &reply))
 		pr.Former = lastEnded(reply.Repository.PullRequests)
 	}
+}
+
+// beside leaves one pull request out of those that are open from its branch.
+func beside(open *page[pullNumberNode], own review.Ref) (others []int) {
+	for _, n := range open.present() {
+		if n.Number != own.Number {
+			others = append(others, n.Number)
+		}
+	}
+	return others
 }
 
 func lastEnded(ended *page[endedNode]) review.Lower {

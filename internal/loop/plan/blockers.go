@@ -75,12 +75,16 @@ var blockerRules = []blockerRule{
 	{review.NeedsApproval, objection, (*planner).needsApproval, waitForOthers, "A maintainer or code owner other than the author can approve it."},
 
 	{review.Behind, branchRule, (*planner).behind, (*planner).catchUp, "Its author can merge the base in, as Buddhi does with --auto-merge."},
+	{review.SharedUpdate, branchRule, (*planner).sharedUpdate, offerWaiver("Merge the base into it all the same"),
+		"Its author can join the two branches on a new one, and open the pull request from that."},
 	{review.BranchRules, branchRule, (*planner).unexplained, waitForOthers, "The pull request's page names the rule; an administrator can change it."},
 
 	{review.CostLimit, limit, (*planner).costLimit, (*planner).askToRenew, ""},
 	{review.TimeLimit, limit, (*planner).timeLimit, (*planner).askToRenew, ""},
 	{review.RoundLimit, limit, (*planner).roundLimit, (*planner).askToRenew, ""},
 	{review.NoProgress, limit, (*planner).noProgress, (*planner).askAboutTrend, ""},
+	{review.SharedFix, limit, (*planner).sharedFix, offerWaiver("Push this pull request's fixes there"),
+		"You can fix the findings in another pull request to that branch, or resolve their threads."},
 	{review.NeedsConsent, limit, (*planner).needsConsent, (*planner).askForConsent, ""},
 	{review.Untested, limit, (*planner).untested, (*planner).askAboutUntested, ""},
 }

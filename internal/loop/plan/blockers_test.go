@@ -110,6 +110,10 @@ var blockerCases = []struct {
 	{"behind, with a queue", func(w *world) { w.pr.MergeState, w.Snapshot.Rules.MergeQueue = review.MergeBehind, true }, nil, "merge"},
 	{"behind, which may not matter", func(w *world) { w.pr.LacksBase = true }, nil, "merge"},
 	{"refused as behind", func(w *world) { w.pr.LacksBase = true; w.journal(review.RefusedAsBehind{}) }, kinds{review.Behind}, "update"},
+	{"a conflict on a branch with two pull requests", func(w *world) { w.pr.MergeState, w.pr.Beside = review.MergeDirty, []int{7} },
+		kinds{review.Conflict, review.SharedUpdate}, "blocked asks shared-update"},
+	{"a fix for a main line", func(w *world) { w.pr.HeadBranch = "production"; w.point(review.ActionFix) },
+		kinds{review.OpenFindings, review.SharedFix}, "blocked asks shared-fix"},
 	{"an unnamed rule", func(w *world) { w.pr.MergeState = review.MergeBlocked }, kinds{review.BranchRules}, "blocked asks rules"},
 	{"no verdict from the forge", func(w *world) { w.pr.MergeState = review.MergeUnknown }, kinds{review.BranchRules}, "checking"},
 

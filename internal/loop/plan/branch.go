@@ -8,16 +8,17 @@ import (
 	"github.com/buddhi/buddhi/internal/review"
 )
 
+const stageNames = `test|testing|qa|uat|integration|preview|stage|staging|sandbox|demo|pre-?prod|prod|production|live`
+
 // longLivedName matches the usual names of branches that outlive a pull request: main lines, environments and versions,
 // alone or joined as in develop-2.0.
 var longLivedName = sync.OnceValue(func() *regexp.Regexp {
 	const (
 		line    = `main|master|trunk|default|dev|devel|develop|development|next|canary|nightly|edge|alpha|beta|stable|unstable|latest|lts|release|gh-pages`
-		stage   = `test|testing|qa|uat|integration|preview|stage|staging|sandbox|demo|pre-?prod|prod|production|live`
 		version = `v?\d+([._-](\d+|x))+|v\d+`
 		series  = `(releases?|stable|support|maint|maintenance|lts|env|deploy)/.+|(release|rel|stable|branch|maint)[-_]?v?\d.*`
 		variant = `major|minor|branch|maintenance|eu|us|uk|asia|apac`
-		part    = `(` + line + `|` + stage + `|` + version + `)`
+		part    = `(` + line + `|` + stageNames + `|` + version + `)`
 	)
 	return regexp.MustCompile(`(?i)^(` + part + `([./_-](` + part + `|` + variant + `))*|` + series + `)$`)
 })
@@ -29,6 +30,8 @@ func (p *planner) deleteBranch() *step {
 		return nil
 	case p.outlives(p.pr.HeadBranch):
 		return record(review.BranchSettled{Kept: review.ErrLongLived.Error()})
+	case p.intoEnvironment():
+		return record(review.BranchSettled{Kept: "it has only reached " + p.base()})
 	case p.pr.Above > 0:
 		return record(review.BranchSettled{Kept: "other pull requests are based on it"})
 	}

@@ -58,9 +58,9 @@ func (p *planner) doubtAbout(point *review.Point) review.Doubt {
 		return ""
 	}
 	if point.Stage != review.StageUndecided {
-		// The fixer finds out for itself whether a defect is still there, and a check runs again.
+		// The fixer, where it may run, finds out for itself whether a defect is still there, and a check runs again.
 		// A person's word outside a thread of their own stands until they are answered.
-		open := point.Stage == review.StageAsking || point.Stage == review.StageToFix && p.settled(point)
+		open := point.Stage == review.StageAsking || point.Stage == review.StageToFix && (p.settled(point) || p.blockedBy(review.SharedFix) != nil)
 		if open && p.st.Branch.TheirPush > point.ReadAt && point.Label != review.PRDescription && !raised(func(f review.Finding) bool {
 			return f.Origin == review.FromCI || f.Origin == review.FromPerson && !f.OpensThread()
 		}) {

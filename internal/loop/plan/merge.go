@@ -63,6 +63,8 @@ func (p *planner) ready() *step {
 	case !p.Policy.AutoMerge && p.blockedBy(review.Behind) != nil:
 		why += ", once its branch is updated"
 	case !p.Policy.AutoMerge:
+	case toolsBase().MatchString(p.pr.BaseBranch):
+		why += ", by the stacking tool that made its base"
 	case !p.pr.CanMerge:
 		why += ", by someone with write access"
 	case !hosted && !p.Policy.MergeOnLocalReview:
@@ -129,8 +131,13 @@ func (p *planner) mergeUnmarked() *blocker {
 	return b
 }
 
+// method does not squash a branch that lives on: its next pull request would have all the old commits again, and conflicts.
 func (p *planner) method() review.MergeMethod {
-	for _, method := range []review.MergeMethod{p.Policy.Method, review.Squash, review.MergeCommit, review.Rebase} {
+	wanted := p.Policy.Method
+	if wanted == review.Squash && p.longLivedHead() {
+		wanted = review.MergeCommit
+	}
+	for _, method := range []review.MergeMethod{wanted, review.Squash, review.MergeCommit, review.Rebase} {
 		if slices.Contains(p.Snapshot.Rules.Methods, method) {
 			return method
 		}

@@ -106,7 +106,11 @@ func (p *planner) askAboutDeadBase(b *blocker) *step {
 	if !lower.Merged() || lower.Moved {
 		move += ", with the unmerged commits that it has from " + p.base()
 	}
-	return waitForOthers(p, b).offer(review.Option{Label: move, Effect: review.EffectWaive}).offer(p.longLivedOption())
+	s := waitForOthers(p, b)
+	if p.pr.Fork || lower.Into != p.pr.HeadBranch {
+		s.offer(review.Option{Label: move, Effect: review.EffectWaive})
+	}
+	return s.offer(p.longLivedOption())
 }
 
 // retarget follows the pull request below to where it was merged. It takes the user's word unless that plainly is a stack's next step:
@@ -121,7 +125,7 @@ func (p *planner) retarget() *step {
 		if p.followedHere() {
 			chosen = p.pr.Former.EndedAt
 		}
-		if !lower.Merged() || lower.Moved || p.baseKind() != topicBase || lower.EndedAt.Before(chosen) {
+		if !lower.Merged() || lower.Moved || p.baseKind() != topicBase || p.longLivedHead() || lower.EndedAt.Before(chosen) {
 			return nil
 		}
 		why = hasMerged(lower)

@@ -51,6 +51,8 @@ func (p *planner) catchUp(*blocker) *step {
 func (p *planner) update(why string) *step {
 	state, base := p.st.Branch.Update, p.base()
 	switch {
+	case p.blockedBy(review.SharedUpdate) != nil:
+		return p.respond(p.blockedBy(review.SharedUpdate))
 	case state.Trouble != nil:
 		return p.askAboutUpdate(base, *state.Trouble)
 	case p.restackDue(): // it is no race with the base, so it is not counted and takes no turn
