@@ -36,7 +36,7 @@ func (b *bot) runs(check review.Check) bool {
 }
 
 func (o *observer) readCheck(b *bot, check review.Check) {
-	if o.seats[b] == nil || o.mayBeAnothers(check, o.seats[b]) {
+	if o.seats[b] == nil {
 		return
 	}
 	said := strings.TrimSpace(check.Title + "\n" + text.Cut(check.Summary, MaxFinding) + "\n" + closingComment(check.Text))
@@ -56,7 +56,9 @@ func (o *observer) readCheck(b *bot, check review.Check) {
 		if rule.Kind == review.KindWorking {
 			o.seats[b].checkPending = true
 		}
-		o.note(b, rep)
+		if !o.mayBeAnothers(check, o.seats[b]) {
+			o.note(b, rep)
+		}
 		return
 	}
 }

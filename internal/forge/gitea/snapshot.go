@@ -112,7 +112,7 @@ func (c *Client) link(repo review.Repo, number int) forge.Link {
 func (c *Client) pullRequest(ref review.Ref, p pull) review.PullRequest {
 	writes := p.Base.Repo.Permissions.Push
 	pr := review.PullRequest{
-		Ref: ref, ID: "pull-" + p.key(), URL: c.link(ref.Repo, ref.Number).URL, Title: p.Title, Body: p.Body, Author: p.User.actor(),
+		Ref: ref, ID: "pull-" + p.key(), URL: c.link(p.Base.Repo.repo(c.Host()), ref.Number).URL, Title: p.Title, Body: p.Body, Author: p.User.actor(),
 		CreatedAt: p.CreatedAt, State: p.state(), Draft: p.Draft, Labels: p.labels(),
 
 		Head: p.Head.SHA, HeadBranch: p.Head.Branch, Base: p.Base.SHA, BaseBranch: p.Base.Ref,

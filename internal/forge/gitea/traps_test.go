@@ -245,6 +245,15 @@ func TestOnlyAnAnsweredSummonsIsWithdrawn(t *testing.T) {
 	s.OK(s.Merge(pr, review.Squash))
 }
 
+func TestARenamedRepositoryAnswersWithItsNewName(t *testing.T) {
+	s := newScene(t)
+	_, renamed := forge.Renamed(s.Snapshot().PR)
+	s.Equal("before", renamed)(false)
+	s.w.repo.Admin.Call("PATCH", s.w.repo.Path, body{"name": "store"}, nil)
+	now, renamed := forge.Renamed(s.Snapshot().PR)
+	s.Equal("after", now.Name, renamed)("store", true)
+}
+
 func TestAForkAndItsBranch(t *testing.T) {
 	s := newScene(t)
 	guest := s.stranger.WithScopes("all")

@@ -84,6 +84,9 @@ func (p *planner) stands(key review.BlockerKey, next *step) bool {
 	if act, acts := next.do.(Act); acts && key == review.ActFailing.Key(string(act.Action)) {
 		return p.try(act.Action, act.What).Count > 0
 	}
+	if key.Is(review.SharedUpdate) && p.pr.MergeState == review.MergeUnknown {
+		return true
+	}
 	ofCI := slices.ContainsFunc(blockerRules, func(r blockerRule) bool { return r.group == ci && r.kind != review.NoCI && key.Is(r.kind) })
 	return p.firstBlocker(func(b *blocker) bool {
 		ciUndecided := b.rule.group == ci && (b.Kind == review.CIRunning || b.meanwhile != nil)

@@ -1,18 +1,19 @@
 package plan
 
 import (
-	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
 )
 
 var (
-	environmentName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(` + stageNames + `|(env|deploy)/.+)$`) })
+	environmentName = text.Pattern(`(?i)^((env|deploy)/)?(` + stageNames + `)$`)
+	// lineName is stricter than longLivedName, since a wrong guess about a head costs a question: maint/typo and demo are topics.
+	lineName = text.Pattern(`(?i)^(main|master|trunk|dev|devel|develop|development|next|stable|release|qa|uat|stage|staging|pre-?prod|prod|production` +
+		`|((releases?|rel|stable|support|maint|maintenance|lts)[/_-]?)?(v?\d+(\.\d+)?\.x|v?\d+\.\d+|v\d+))$`)
 	// toolsBase matches the bases that ghstack, spr and Graphite make up. A merge into one lands nothing.
-	toolsBase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(gh/[^/]+/\d+/base|spr/.+|graphite-base/\d+)$`) })
+	toolsBase = text.Pattern(`^(gh/[^/]+/\d+/base|spr/.+|graphite-base/\d+)$`)
 )
 
 // longLivedHead reports whether the pull request joins two lines of work, as a release or a back-merge does.
@@ -20,7 +21,8 @@ var (
 func (p *planner) longLivedHead() bool {
 	head := p.pr.HeadBranch
 	ownFork := p.pr.Fork && strings.Contains(strings.ToLower(p.pr.HeadURL), "/"+strings.ToLower(p.pr.Author.Login)+"/")
-	return head != "" && !ownFork && !p.Snapshot.Forge.Local && (head == p.Snapshot.Rules.DefaultBranch || p.outlives(head))
+	named := lineName().MatchString(head) || longLivedName().MatchString(head) && p.pr.Above > 0
+	return head != "" && !ownFork && !p.Snapshot.Forge.Local && (named || head == p.Snapshot.Rules.DefaultBranch || p.ruled(review.EffectLongLived, head))
 }
 
 // sharedHead reports whether a push to the head has landed at once. Many people do their own work on a dev that feeds the default branch.
@@ -43,18 +45,22 @@ func (p *planner) sharedFix() *blocker {
 	return found(head, "its branch is "+head+", where a fix would land before any review")
 }
 
-// sharedUpdate keeps the base's commits from going wherever else the head's branch leads.
-func (p *planner) sharedUpdate() *blocker {
-	into := text.Line(p.pr.HeadBranch, titleLimit)
-	switch {
-	case !p.needsUpdate():
-		return nil
+// updateReaches says where else the base's commits would go with an update, if anywhere.
+func (p *planner) updateReaches() string {
+	switch head := text.Line(p.pr.HeadBranch, titleLimit); {
 	case p.sharedHead():
+		return head
 	case len(p.pr.Beside) > 0:
-		into = fmt.Sprintf("#%d, which has the same branch", p.pr.Beside[0])
+		return "another pull request from " + head
 	case p.intoEnvironment():
-		into += ", and so into any later pull request from it"
-	default:
+		return "any later pull request from " + head
+	}
+	return ""
+}
+
+func (p *planner) sharedUpdate() *blocker {
+	into := p.updateReaches()
+	if into == "" || !p.needsUpdate() {
 		return nil
 	}
 	b := found(p.base(), "an update would bring all of "+p.base()+" into "+into)

@@ -36,6 +36,24 @@ func TestABranchThatIsNotThePullRequestsAlone(t *testing.T) {
 			conflict(w)
 		}, asksToUpdate},
 		{"a maintenance branch", func(w *world) { w.pr.HeadBranch = "release/2.x"; conflict(w) }, asksToUpdate},
+		{"asked once, though the forge thinks again after each push", func(w *world) {
+			conflict(w)
+			w.answer(review.EffectWait)
+			w.pr.MergeState, w.pr.Decision = review.MergeUnknown, review.DecisionRequired
+			w.next()
+			w.pr.Decision = ""
+			conflict(w)
+		}, "blocked"},
+		{"a topic with such a prefix", func(w *world) { w.pr.HeadBranch = "maint/typo"; fix(w) }, "fix"},
+		{"a stack into staging is reviewed with no update", func(w *world) {
+			w.pr.HeadBranch, w.pr.Former = "cart", review.Lower{Number: 7, Into: "staging", Commit: "3333333"}
+			w.Policy.KeepBranch, w.pr.BaseBranch = true, "staging"
+		}, "summon"},
+		{"two topics that go into each other", func(w *world) {
+			w.onto("lower")
+			lowerMerges(w)
+			w.pr.HeadBranch, w.pr.Lower.Into = "cart", "cart"
+		}, "blocked asks base-merged"},
 		{"a merge-up", func(w *world) { w.pr.HeadBranch = "1.x"; conflict(w) }, asksToUpdate},
 		{"a fix that has come another way", func(w *world) {
 			fix(w)

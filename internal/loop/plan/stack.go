@@ -107,11 +107,14 @@ func (p *planner) askAboutDeadBase(b *blocker) *step {
 		move += ", with the unmerged commits that it has from " + p.base()
 	}
 	s := waitForOthers(p, b)
-	if p.pr.Fork || lower.Into != p.pr.HeadBranch {
+	if !p.lowerCameHere() {
 		s.offer(review.Option{Label: move, Effect: review.EffectWaive})
 	}
 	return s.offer(p.longLivedOption())
 }
+
+// lowerCameHere reports whether the lower was for this one's own branch, which leaves nowhere to move it.
+func (p *planner) lowerCameHere() bool { return !p.pr.Fork && p.pr.Lower.Into == p.pr.HeadBranch }
 
 // retarget follows the pull request below to where it was merged. It takes the user's word unless that plainly is a stack's next step:
 // someone who chose the base after its merge may have meant it.
@@ -125,7 +128,7 @@ func (p *planner) retarget() *step {
 		if p.followedHere() {
 			chosen = p.pr.Former.EndedAt
 		}
-		if !lower.Merged() || lower.Moved || p.baseKind() != topicBase || p.longLivedHead() || lower.EndedAt.Before(chosen) {
+		if !lower.Merged() || lower.Moved || p.baseKind() != topicBase || p.longLivedHead() || p.lowerCameHere() || lower.EndedAt.Before(chosen) {
 			return nil
 		}
 		why = hasMerged(lower)
@@ -154,7 +157,7 @@ func (p *planner) baseDeleted() *blocker {
 
 // restackDue holds whoever changed the base. After a squash or a rebase, the diff shows the lower's commits until the update.
 func (p *planner) restackDue() bool {
-	return p.pr.Former.Merged() && !p.st.Branch.Stack.Restacked.Done && p.pr.CanPush
+	return p.pr.Former.Merged() && !p.st.Branch.Stack.Restacked.Done && p.pr.CanPush && p.updateReaches() == ""
 }
 
 func (p *planner) restack() *step {

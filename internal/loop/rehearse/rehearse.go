@@ -19,13 +19,13 @@ func Look(ctx context.Context, loop reconcile.Loop, ref review.Ref, snapshot rev
 		return plan.Inputs{}, err
 	}
 	in, err := loop.Inputs(ctx, ref, st)
-	snapshot.PR.Ref, snapshot.PR.HouseRules = ref, review.HouseRules(in.Rulings)
-	in.Snapshot, in.Observation = snapshot, loop.Reader.Observe(snapshot, loop.Policy.Panel)
-	if err != nil || loop.Settled == nil {
-		return in, err
+	if snapshot.PR.Ref = ref; err == nil && loop.Settled != nil {
+		var settled []review.Ruling
+		settled, err = loop.Settled(ctx, snapshot)
+		in.Rulings = slices.Concat(settled, in.Rulings)
 	}
-	settled, err := loop.Settled(ctx, snapshot)
-	in.Rulings = slices.Concat(settled, in.Rulings)
+	snapshot.PR.HouseRules = review.HouseRules(in.Rulings)
+	in.Snapshot, in.Observation = snapshot, loop.Reader.Observe(snapshot, loop.Policy.Panel)
 	return in, err
 }
 
