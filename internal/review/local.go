@@ -52,7 +52,7 @@ func (st *State) Settled(ref Ref, inDoubt map[PointID]bool) []Ruling {
 			kind, chosen = AskTripwire, Option{Label: "Approve exactly this diff", Effect: EffectApprove, Text: point.Approved.Digest}
 		case skipped && point.Ruling == nil && point.Label == Invalid && !st.SettledByPush(point):
 			by, chosen.Label = byVerdict, point.Reason
-		case skipped && point.Ruling != nil && point.Ruling.Effect == EffectSkip &&
+		case skipped && point.Ruling != nil && point.Ruling.Effect == EffectSkip && !point.Ruling.Hold &&
 			(point.ruledIn == "" || asked != nil && asked.Answer != nil && !asked.Rules(*asked.Answer)):
 			chosen.Label = point.Ruling.Label
 		default:

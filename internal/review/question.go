@@ -122,6 +122,7 @@ func (c Choices) Taking(effect Effect) Choices {
 var (
 	FixAsAsked  = Option{Label: "Fix it as the comment asks", Effect: EffectFix, Text: "Do what the finding asks."}
 	LeaveAsItIs = Option{Label: "Leave it as it is", Effect: EffectSkip}
+	HoldMerge   = Option{Label: "Hold the merge for now", Effect: EffectSkip, Hold: true}
 )
 
 // Option is one possible answer.
@@ -132,6 +133,8 @@ type Option struct {
 	Text string `json:"text,omitempty"`
 	// FollowUp marks an EffectSkip that leaves a defect for later, and does not decline it.
 	FollowUp bool `json:"follow_up,omitempty"`
+	// Hold marks an EffectSkip that keeps the pull request from merging until the answer is taken back.
+	Hold bool `json:"hold,omitempty"`
 }
 
 // Instruction is what a fixer is told of the option.
@@ -218,7 +221,7 @@ func (q Question) Agrees(a Answer) bool { return a.Option == q.Starred+1 }
 // Rules reports whether an answer holds for the whole repository.
 func (q Question) Rules(a Answer) bool {
 	effect := q.Chosen(a).Effect
-	return q.Remember || effect == EffectPushUntested || effect == EffectLongLived || effect == EffectIgnoreCheck || effect == EffectNotOnEveryPR || effect == EffectNotOnEveryPush
+	return q.Remember && !q.Chosen(a).Hold || effect == EffectPushUntested || effect == EffectLongLived || effect == EffectIgnoreCheck || effect == EffectNotOnEveryPR || effect == EffectNotOnEveryPush
 }
 
 // Reservation is a claim on something that a user's loops share, such as a reviewer that is out of quota,

@@ -89,6 +89,8 @@ type PullRequest struct {
 	Lower, Former Lower
 	// Above counts the open pull requests whose base is HeadBranch.
 	Above int
+	// Awaits lists what the description says that it depends on, unless that is done.
+	Awaits []Prerequisite
 	// BranchGone is true once HeadBranch has been deleted.
 	BranchGone bool
 	// Commits is Snapshot.CommitRules. The loop fills it in, for those who get only the pull request.
@@ -223,6 +225,17 @@ type ReviewRequest struct {
 	ID       string
 	Reviewer Actor
 	At       time.Time
+	// Team is true of a request to a team, which has no Reviewer.
+	Team bool
+	// Withdrawn is true once the request has been taken back.
+	Withdrawn bool
+}
+
+// Withdraw takes back the requests to one reviewer. Teams count as one, since not every token may read their names.
+func Withdraw(requests []ReviewRequest, login string) {
+	for i := range requests {
+		requests[i].Withdrawn = requests[i].Withdrawn || requests[i].Reviewer.Login == login
+	}
 }
 
 // Check is a check run or a commit status.

@@ -138,6 +138,19 @@ func TestMineLeavesAloneWhatIsNotForItAndEndsWhenDone(t *testing.T) {
 	})
 }
 
+func TestMineLeavesWhatWasGivenUpLongAgo(t *testing.T) {
+	together(t, func(t *testing.T, w *clitest.World) {
+		old, touched := open(w.Repo, "a.txt", "a\n"), open(w.Repo, "b.txt", "b\n")
+		time.Sleep(61 * 24 * time.Hour)
+		touched.Commit(clitest.User, "Go on", hub.Files{"b.txt": "c\n"})
+		got := w.Run("review-pr", "--mine", "--auto-merge", "--until-done").Want(cmdutil.ExitOK, "over 60 days")
+		if len(old.Events(hub.Summoned)) > 0 || !merged(touched) {
+			t.Error(got)
+		}
+		w.Run("review-pr", "1", "--auto-merge").Want(cmdutil.ExitOK, "merged")
+	})
+}
+
 func TestMineLandsAStackWhoseMiddleWasMergedIntoItsBottom(t *testing.T) {
 	together(t, func(t *testing.T, w *clitest.World) {
 		repo := addRepo(t, w, "acme/site", func(c *hub.RepoConfig) { c.Bots[0].Delay = time.Minute })

@@ -14,7 +14,7 @@ import (
 // Left is what --json prints for a pull request that got no loop, or whose loop failed.
 type Left struct {
 	PR string `json:"pr"`
-	// Skipped is why it is left alone for now: "draft", "stopped" or "archived".
+	// Skipped is why it is left alone for now: "draft", "stopped", "stale" or "archived".
 	Skipped string `json:"skipped,omitempty"`
 	Error   string `json:"error,omitempty"`
 }
@@ -26,6 +26,7 @@ const (
 	// ErrDraft is what Options.Job gives for a draft, where those are left alone.
 	ErrDraft    skip = "draft"
 	errStopped  skip = "stopped"
+	errStale    skip = "stale"
 	errArchived skip = "archived"
 )
 
@@ -47,6 +48,8 @@ func (l Left) words() string {
 		return "is a draft, and is left until it is ready for review"
 	case errStopped:
 		return fmt.Sprintf("is stopped at your word; `buddhi review-pr %s` goes on", l.PR)
+	case errStale:
+		return fmt.Sprintf("has not been touched for over %d days, and is left until it is; `buddhi review-pr %s` takes it", staleDays, l.PR)
 	case errArchived:
 		return "is in an archived repository, and is left alone"
 	}

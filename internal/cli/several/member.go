@@ -11,6 +11,9 @@ import (
 // lookAgain is the longest that a resting pull request goes unread. A check, or a push to its base, shows in no listing.
 const lookAgain = time.Hour
 
+// staleDays of silence mark a pull request as given up. Its checks passed against another base, and its author may have forgotten it.
+const staleDays = 60
+
 // A member is one of a group's pull requests. Only the group's own goroutine touches it.
 type member struct {
 	ref review.Ref
@@ -42,7 +45,7 @@ type member struct {
 }
 
 // setAside gives the reason, if the listing has one, to start no loop.
-func (m *member) setAside() error {
+func (m *member) setAside(now time.Time) error {
 	switch {
 	case m.gone:
 		return nil
@@ -50,6 +53,8 @@ func (m *member) setAside() error {
 		return errArchived
 	case m.listed.Draft:
 		return ErrDraft
+	case !m.listed.UpdatedAt.IsZero() && now.Sub(m.listed.UpdatedAt) > staleDays*24*time.Hour:
+		return errStale
 	}
 	return nil
 }
@@ -58,7 +63,7 @@ func (m *member) setAside() error {
 func (m *member) due(now time.Time, watching bool, gap time.Duration) bool {
 	since := now.Sub(m.endedAt)
 	switch {
-	case m.running || m.setAside() != nil:
+	case m.running || m.setAside(now) != nil:
 		return false
 	case m.again, m.taken.Draft != m.listed.Draft, m.taken.Archived != m.listed.Archived:
 		return true

@@ -56,7 +56,7 @@ func (g *group) coverage() []string {
 	case merge == nil:
 		return append(lines, "Each is merged only if its settings say so.")
 	case *merge:
-		return append(lines, "--auto-merge covers them all: each is merged once it is ready. Drafts are left alone, and `buddhi stop PR` takes one out.")
+		return append(lines, "--auto-merge covers them all: each is merged once it is ready. Drafts and stale ones are left alone, and `buddhi stop PR` takes one out.")
 	}
 	return append(lines, "None is merged.")
 }

@@ -109,7 +109,7 @@ func (g *group) dryRun(ctx context.Context) (failed error) {
 func (g *group) rehearse(ctx context.Context, m *member) error {
 	pr, err := g.finder.PR(ctx, m.ref)
 	if err == nil && g.Mine {
-		err = errors.Join(m.setAside(), g.stopped(ctx, m.ref))
+		err = errors.Join(m.setAside(g.App.Clock.Now()), g.stopped(ctx, m.ref))
 	}
 	if err != nil {
 		return err

@@ -16,7 +16,7 @@ import (
 func (g *group) start(ctx context.Context, m *member) {
 	m.taken, m.again = m.listed, false
 	pr, err := g.finder.PR(ctx, m.ref)
-	if err = errors.Join(err, m.setAside()); err != nil {
+	if err = errors.Join(err, m.setAside(g.App.Clock.Now())); err != nil {
 		g.ended(ctx, m, looprun.Result{}, err)
 		return
 	}

@@ -15,11 +15,11 @@ const maxTitle = 256
 // issue is an entry of the list of issues, which has the pull requests too.
 type issue struct {
 	identity
-	number           int
-	author           *account
-	title, body, url string
-	created, updated time.Time
-	closed, pull     bool
+	number               int
+	author               *account
+	title, body, url     string
+	created, updated     time.Time
+	closed, pull, merged bool
 }
 
 // nextNumber is shared by issues and pull requests.
@@ -57,11 +57,23 @@ func (c *call) createIssue(r *Repo) reply {
 	return c.json(http.StatusCreated, c.issueJSON(r.openIssue(c.viewer, in.text("title"), in.text("body"))))
 }
 
-func (c *call) listIssues(r *Repo) reply {
+func (r *Repo) allIssues() []*issue {
 	all := filter(r.issues, func(*issue) bool { return !r.config.NoIssues })
 	for _, p := range r.prs {
-		all = append(all, &issue{p.identity, p.number, p.author, p.title, p.body, p.URL(), p.created, p.updated, !p.open(), true})
+		all = append(all, &issue{p.identity, p.number, p.author, p.title, p.body, p.URL(), p.created, p.updated, !p.open(), true, p.state == StateMerged})
 	}
+	return all
+}
+
+func (c *call) getIssue(r *Repo) reply {
+	if i := find(r.allIssues(), func(i *issue) bool { return i.number == int(c.number("number")) }); i != nil {
+		return c.json(http.StatusOK, c.issueJSON(i))
+	}
+	return c.fail(notFound())
+}
+
+func (c *call) listIssues(r *Repo) reply {
+	all := r.allIssues()
 	slices.SortFunc(all, func(a, b *issue) int { return b.number - a.number })
 	state, creator := cmp.Or(c.option("state"), "open"), c.option("creator")
 	since, _ := time.Parse(time.RFC3339, c.option("since")) // without one, all are listed
@@ -80,7 +92,10 @@ func (c *call) issueJSON(i *issue) object {
 		o["state"], o["closed_at"] = "closed", stamp(i.updated)
 	}
 	if i.pull {
-		o["pull_request"] = fill(object{}, i.url, "url html_url diff_url patch_url")
+		pull := fill(object{"merged_at": nil}, i.url, "url html_url diff_url patch_url")
+		if o["pull_request"] = pull; i.merged {
+			pull["merged_at"] = stamp(i.updated)
+		}
 	}
 	return fill(o, i.url, "url html_url comments_url events_url labels_url repository_url")
 }

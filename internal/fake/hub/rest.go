@@ -44,6 +44,7 @@ func routes() []route {
 		{"POST" + repoPath + "/pulls/{number}/reviews", inPR((*call).postReview)},
 		{"GET" + repoPath + "/issues", inRepo((*call).listIssues)},
 		{"POST" + repoPath + "/issues", inRepo((*call).createIssue)},
+		{"GET" + repoPath + "/issues/{number}", inRepo((*call).getIssue)},
 		{"GET" + repoPath + "/issues/{number}/comments", inPR((*call).listComments)},
 		{"POST" + repoPath + "/issues/{number}/comments", inPR((*call).postComment)},
 		{"PATCH" + repoPath + "/issues/comments/{id}", inRepo((*call).patchComment)},

@@ -81,6 +81,7 @@ func Run(t *testing.T, newWorld func(*testing.T) World) {
 		{"a merge", merge},
 		{"a branch that is behind", behind},
 		{"the merge queue", queue},
+		{"a dependency", dependency},
 		{"a stack", stack},
 		{"two pull requests from one branch", sharedBranch},
 		{"two that go into each other", eachOther},

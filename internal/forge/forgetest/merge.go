@@ -181,3 +181,12 @@ func eachOther(s *Scene) {
 	back := s.Open(forge.NewPR{Title: "Catch up with main", Head: "main", Base: branch})
 	s.Equal("below them", s.SnapshotOf(back).PR.Below, s.Snapshot().PR.Below)([]int{}, []int{})
 }
+
+func dependency(s *Scene) {
+	s.Commit("next", "next.go", "next\n")
+	next := s.Open(forge.NewPR{Title: "Go on", Body: "Depends on #1 and #99.", Head: "next", Base: "main"})
+	missing := review.Prerequisite{Ref: review.Ref{Repo: s.Repo(), Number: 99}}
+	s.Equal("while it is open", s.SnapshotOf(next).PR.Awaits)([]review.Prerequisite{{Ref: s.Ref, State: review.PROpen}, missing})
+	s.OK(s.Merge(s.Await(review.MergeClean).PR, review.Squash))
+	s.Equal("once it has merged", s.SnapshotOf(next).PR.Awaits)([]review.Prerequisite{missing})
+}

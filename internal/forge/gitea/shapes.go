@@ -140,10 +140,11 @@ const (
 type event struct {
 	message
 	Type     eventType
-	ReviewID int64  `json:"review_id"`
-	Reviewer user   `json:"assignee"`
-	Removed  bool   `json:"removed_assignee"`
-	OldRef   string `json:"old_ref"`
+	ReviewID int64     `json:"review_id"`
+	Reviewer user      `json:"assignee"`
+	Team     *struct{} `json:"assignee_team"`
+	Removed  bool      `json:"removed_assignee"`
+	OldRef   string    `json:"old_ref"`
 }
 
 type inlineComment struct {

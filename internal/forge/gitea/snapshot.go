@@ -85,6 +85,12 @@ func (c *Client) fill(ctx context.Context, s *review.Snapshot, p pull, viewer us
 			return err
 		}
 	}
+	s.PR.Awaits, err = forge.Awaited(s.PR, func(on review.Ref) (forge.IssueState, error) {
+		return call[forge.IssueState](ctx, c, onPull(on, "read", "issues"))
+	})
+	if err != nil {
+		return err
+	}
 	return c.addStack(ctx, &s.PR, p, t.lastRetarget())
 }
 

@@ -64,8 +64,12 @@ func (t talk) comments(threads []review.Thread) (comments []review.Comment) {
 
 func (t talk) requests() (requests []review.ReviewRequest) {
 	for _, e := range t.events {
-		if e.Type == eventRequest && !e.Removed && e.Reviewer.ID > 0 { // a team has no id here
-			requests = append(requests, review.ReviewRequest{ID: e.key(), Reviewer: e.Reviewer.actor(), At: e.CreatedAt})
+		switch who := e.Reviewer.actor(); {
+		case e.Type != eventRequest, e.Reviewer.ID <= 0 && e.Team == nil:
+		case e.Removed:
+			review.Withdraw(requests, who.Login)
+		default:
+			requests = append(requests, review.ReviewRequest{ID: e.key(), Reviewer: who, At: e.CreatedAt, Team: e.Team != nil})
 		}
 	}
 	return requests

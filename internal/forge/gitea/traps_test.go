@@ -254,6 +254,23 @@ func TestARenamedRepositoryAnswersWithItsNewName(t *testing.T) {
 	s.Equal("after", now.Name, renamed)("store", true)
 }
 
+func TestARequestToATeamAndAWithdrawnOne(t *testing.T) {
+	s := newScene(t)
+	owner, org := s.w.repo.Admin, "org-of-"+s.w.repo.Owner
+	owner.Call("POST", "/orgs", body{"username": org}, nil)
+	owner.Call("POST", "/orgs/"+org+"/repos", body{"name": "shop", "auto_init": true, "readme": "Default", "default_branch": "main"}, nil)
+	repo := owner.Repo(org, "shop")
+	owner.Branch(repo, "topic", "main")
+	owner.Commit(repo, "topic", giteatest.Files{"a": "b"})
+	pr := owner.OpenPR(repo, "topic", "main", "For a team")
+	owner.Call("PUT", repo.Path+"/collaborators/"+s.colleague.Login, body{"permission": "write"}, nil)
+	owner.Call("POST", pr.Path+"/requested_reviewers", body{"reviewers": []string{s.colleague.Login}, "team_reviewers": []string{"Owners"}}, nil)
+	owner.Call("DELETE", pr.Path+"/requested_reviewers", body{"reviewers": []string{s.colleague.Login}}, nil)
+	got := must(s.w.as(owner).Snapshot(s.Context(), pr.Ref)).Requests
+	s.Equal("the person's", len(got), got[0].Reviewer.Login, got[0].Withdrawn, got[0].Team)(2, s.colleague.Login, true, false)
+	s.Equal("the team's", got[1].Withdrawn, got[1].Team)(false, true)
+}
+
 func TestAForkAndItsBranch(t *testing.T) {
 	s := newScene(t)
 	guest := s.stranger.WithScopes("all")

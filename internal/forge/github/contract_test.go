@@ -87,6 +87,8 @@ func listManyPRs(w *world) {
 	}
 	w.repo.Open(hub.PRConfig{StackOn: w.pr, Labels: []string{"later"}, Files: hub.Files{"a": "b"}}).Comment("colleague", "/buddhi")
 	w.equal("stacked on it", w.snapshot().PR.Above, 1)
+	w.ok(w.client.SetDescription(ctx, w.snapshot().PR, "Depends on #2"))
+	w.equal("awaited", w.snapshot().PR.Awaits[0].State, review.PROpen)
 
 	open := must(w.client.OpenPRs(ctx, shop))
 	last := open[len(open)-1]

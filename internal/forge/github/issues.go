@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/forge"
@@ -51,6 +52,16 @@ func (c *Client) OwnIssues(ctx context.Context, repo review.Repo, since time.Tim
 		}
 	}
 	return own, aboutIssues(err)
+}
+
+func (r *reading) awaited(pr review.PullRequest) []review.Prerequisite {
+	awaited, err := forge.Awaited(pr, func(on review.Ref) (issue forge.IssueState, err error) {
+		path := forge.RepoPath(on.Repo, "issues", strconv.Itoa(on.Number))
+		err = r.client.rest(r.ctx, request{what: "read " + on.String(), repo: on.Repo, path: path}, &issue)
+		return issue, err
+	})
+	r.note(err)
+	return awaited
 }
 
 // aboutIssues names the permission that issues need, and that the review loop does not.

@@ -84,6 +84,7 @@ func (r *reading) snapshot() (review.Snapshot, error) {
 	s.PR = r.pullRequest(&reply)
 	s.PR.Above = r.above(branch)
 	r.addStack(&s.PR, reply.Repository.DefaultBranchRef.Name)
+	s.PR.Awaits = r.awaited(s.PR)
 	s.Threads = r.threads()
 	reviews := drain(r, "reviews", maxListed, reviewsField, func(n *pullNode) *page[messageNode] { return n.Reviews })
 	s.Reviews = submittedReviews(reviews, r.identify)

@@ -98,6 +98,7 @@ type reactionNode struct {
 }
 
 type requestNode struct {
+	Type              string `json:"__typename"`
 	ID                string
 	CreatedAt         time.Time
 	RequestedReviewer actorNode
@@ -223,8 +224,12 @@ func submittedReviews(nodes []*messageNode, identify func(actorNode) review.Acto
 
 func reviewRequests(nodes []*requestNode) (all []review.ReviewRequest) {
 	for _, n := range nodes {
-		if n.RequestedReviewer.Login != "" { // a team has none
-			all = append(all, review.ReviewRequest{ID: n.ID, Reviewer: n.RequestedReviewer.actor(), At: n.CreatedAt})
+		switch who, team := n.RequestedReviewer.actor(), n.RequestedReviewer.Type == "Team"; {
+		case who.Login == "" && !team: // a deleted account
+		case n.Type == "ReviewRequestRemovedEvent":
+			review.Withdraw(all, who.Login)
+		default:
+			all = append(all, review.ReviewRequest{ID: n.ID, Reviewer: who, At: n.CreatedAt, Team: team})
 		}
 	}
 	return all

@@ -11,9 +11,10 @@ const (
 
 	labelsField    = `labels(first: 100, after: $after) { ` + pageFields + ` nodes { name } }`
 	reactionsField = `reactions(first: 100, after: $after) ` + reactionFields
-	requestsField  = `timelineItems(first: 100, after: $after, itemTypes: [REVIEW_REQUESTED_EVENT]) { ` + pageFields + `
-  nodes { ... on ReviewRequestedEvent { id createdAt requestedReviewer { __typename ... on Bot { login } ... on User { login } } } } }`
-	reviewsField = `reviews(first: 100, after: $after) { totalCount ` + pageFields + `
+	requestsField  = `timelineItems(first: 100, after: $after, itemTypes: [REVIEW_REQUESTED_EVENT, REVIEW_REQUEST_REMOVED_EVENT]) { ` + pageFields + `
+  nodes { __typename ... on ReviewRequestedEvent ` + requestFields + ` ... on ReviewRequestRemovedEvent ` + requestFields + ` } }`
+	requestFields = `{ id createdAt requestedReviewer { __typename ... on Bot { login } ... on User { login } } }`
+	reviewsField  = `reviews(first: 100, after: $after) { totalCount ` + pageFields + `
   nodes { ` + messageFields + ` state submittedAt commit { oid } } }`
 	commentsField = `comments(first: 100, after: $after) { totalCount ` + pageFields + `
   nodes { ` + messageFields + ` reactions(first: 20) ` + reactionFields + ` } }`

@@ -66,6 +66,8 @@ var blockerRules = []blockerRule{
 	{review.Draft, objection, (*planner).draft, waitForOthers, "Its author can mark it ready for review."},
 	{review.HoldLabel, objection, (*planner).holdLabel, waitForOthers, "Whoever added the label can remove it."},
 	{review.HoldTitle, objection, (*planner).holdTitle, waitForOthers, "Its author can change the title."},
+	{review.HoldDescription, objection, (*planner).holdDescription, offerWaiver("Merge it all the same"), "Its author can change the description."},
+	{review.HoldAnswer, objection, (*planner).holdAnswer, (*planner).waitUnasked, "You can take that answer back, on its card or with `buddhi undo`, and give another."},
 	{review.ChangesRequested, objection, (*planner).changesRequested, waitForOthers, "They can approve, or a maintainer can dismiss their review."},
 	{review.OpenThreads, objection, (*planner).openThreads, waitForOthers, "They, or anyone with write access, can resolve it."},
 	{review.UnknownAccess, objection, (*planner).unknownAccess, offerWaiver("I have read it; go on"), "A token that may read the organisation's teams lets Buddhi tell."},
@@ -73,6 +75,8 @@ var blockerRules = []blockerRule{
 	{review.BaseMerged, objection, (*planner).deadBase, (*planner).askAboutDeadBase, "Work that is merged into it now would be stranded. Its author can change the base."},
 	{review.BaseDeleted, objection, (*planner).baseDeleted, offerWaiver("Merge it there, with those commits"), "Its author can change the base, or take those commits out."},
 	{review.NeedsApproval, objection, (*planner).needsApproval, waitForOthers, "A maintainer or code owner other than the author can approve it."},
+	{review.Dependency, objection, (*planner).dependency, offerWaiver("Merge it without that"), "Its author can change the description."},
+	{review.ReviewRequested, objection, (*planner).reviewRequested, offerWaiver("Merge it without that review"), "They can review it, or its author can withdraw the request."},
 
 	{review.Behind, branchRule, (*planner).behind, (*planner).catchUp, "Its author can merge the base in, as Buddhi does with --auto-merge."},
 	{review.SharedUpdate, branchRule, (*planner).sharedUpdate, offerWaiver("Merge the base into it all the same"),
@@ -159,6 +163,25 @@ func (p *planner) gate() *step {
 
 func waitIn(phase review.Phase) func(*planner, *blocker) *step {
 	return func(_ *planner, b *blocker) *step { return wait(phase, b.Problem, b.until) }
+}
+
+// waitUnasked is for a blocker that the user knows of.
+func (p *planner) waitUnasked(b *blocker) *step {
+	if p.Policy.AutoMerge {
+		return wait(review.PhaseBlocked, b.Problem, b.until)
+	}
+	return wait(review.PhaseNotReady, b.Problem, b.until)
+}
+
+// othersTake is how long a colleague or another pull request may take before the user is told.
+const othersTake = 24 * time.Hour
+
+// patiently spares the question about a blocker that usually passes by itself.
+func (p *planner) patiently(b *blocker, since time.Time) *blocker {
+	if until := since.Add(othersTake); p.Now.Before(until) {
+		b.meanwhile = wait(review.PhaseBlocked, b.Problem, until)
+	}
+	return b
 }
 
 // waitForOthers raises one question that names who can clear the way. With merging on, the loop waits for them.

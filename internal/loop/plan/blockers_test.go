@@ -89,6 +89,12 @@ var blockerCases = []struct {
 
 	{"a hold label", func(w *world) { w.Policy.HoldLabels, w.pr.Labels = []string{"do-not-merge"}, []string{"Do Not Merge"} }, kinds{review.HoldLabel}, "blocked asks label"},
 	{"a hold in the title", func(w *world) { w.pr.Title = "WIP: a cart" }, kinds{review.HoldTitle}, "blocked asks title"},
+	{"a hold in the description", func(w *world) { w.pr.Body = "Do not merge yet." }, kinds{review.HoldDescription}, "blocked asks description"},
+	{"a hold by an answer", func(w *world) {
+		w.State.Point(w.point(review.ActionSkip)).Ruling, w.Snapshot.Threads = &review.HoldMerge, nil
+	}, kinds{review.HoldAnswer}, "blocked"},
+	{"a dependency", func(w *world) { awaits(w, review.PROpen) }, kinds{review.Dependency}, "blocked"},
+	{"a requested review", func(w *world) { requests(w, writer) }, kinds{review.ReviewRequested}, "blocked"},
 	{"a writer's objection", func(w *world) { objects(w, writer) }, kinds{review.ChangesRequested}, "blocked asks changes"},
 	{"a stranger's objection", func(w *world) { objects(w, review.Actor{Login: "stranger"}) }, nil, "merge"},
 	{"a writer's thread", func(w *world) {

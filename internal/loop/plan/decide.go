@@ -92,13 +92,23 @@ func (p *planner) caseOf(point *review.Point) review.Case {
 	for _, finding := range p.findingsOf(point) {
 		c.Binding = c.Binding || !finding.Origin.Bot()
 		// A person whose own thread does not hold the merge up is not overruled by a model, or by an older answer.
-		dismissed := point.Label == review.Invalid || c.OutOfScope || point.Label == review.Outdated && !finding.At.Before(p.st.Branch.HeadSince)
+		dismissed := point.Label == review.Invalid || c.OutOfScope || point.Label == review.Outdated && !p.pushedSince(finding)
 		overruled := c.Ruled == review.EffectSkip || c.Ruled == "" && dismissed
-		if overruled && finding.Origin == review.FromPerson && !finding.OpensThread() {
+		if overruled && threadless(finding) {
 			c.NeedsPerson = true
 		}
 	}
 	return c
+}
+
+// pushedSince reports whether the head is known to be newer than a finding. Of one that is older than the journal,
+// only a review's commit or the head's checks can tell.
+func (p *planner) pushedSince(f review.Finding) bool {
+	if p.st.Branch.Before != "" {
+		return f.At.Before(p.st.Branch.HeadSince)
+	}
+	earlier := func(c review.Check) bool { return !c.At.After(f.At) }
+	return f.Commit != "" && !f.Commit.Names(p.st.Branch.Head) || len(p.reported) > 0 && !slices.ContainsFunc(p.reported, earlier) && f.At.Before(p.st.Branch.HeadSince)
 }
 
 // severityOf lets an author's mark count too, since the classifier may be as unsure of the severity as of the label.

@@ -1,11 +1,13 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/buddhi/buddhi/internal/base/text"
+	"github.com/buddhi/buddhi/internal/review"
 )
 
 func (p *planner) holdLabel() *blocker {
@@ -23,6 +25,50 @@ func (p *planner) holdTitle() *blocker {
 		return nil
 	}
 	return found(marker, "its title says "+marker)
+}
+
+// holdDescription matters only to a merge. It leaves out a template's checklist.
+func (p *planner) holdDescription() *blocker {
+	if !p.Policy.AutoMerge {
+		return nil
+	}
+	for line := range strings.Lines(p.pr.Prose()) {
+		if marker := holdAmong(line, mergeHolds); marker != "" && !checkbox().MatchString(line) {
+			b := found(marker, "its description says "+marker)
+			b.instance = review.Digest(marker)
+			return b
+		}
+	}
+	return nil
+}
+
+func (p *planner) holdAnswer() *blocker {
+	for _, point := range p.st.Findings.Points {
+		if point.Ruling != nil && point.Ruling.Hold {
+			return found(point.Ruling.Label, "it is held by an answer: "+point.Ruling.Label)
+		}
+	}
+	return nil
+}
+
+// dependency waits for what is still open, and asks at once about what never will be done or cannot be read.
+func (p *planner) dependency() *blocker {
+	for _, on := range p.pr.Awaits {
+		b := found(on.Ref.String(), "its description says that it depends on "+on.Ref.String())
+		if b.instance = on.Ref.Key(); !p.Policy.AutoMerge || p.st.Questions.Waived[review.Dependency.Key(b.instance)] {
+			continue
+		}
+		switch on.State {
+		case review.PROpen:
+			return p.patiently(b, p.st.Branch.HeadSince)
+		case review.PRClosed:
+			b.Problem += ", which was closed without a merge"
+		default:
+			b.Problem += ", which Buddhi does not read"
+		}
+		return b
+	}
+	return nil
 }
 
 // words gives the words of s in lower case. An apostrophe does not part them.
@@ -77,13 +123,12 @@ func labelSays(label, hold string) bool {
 }
 
 var (
-	titleHolds = []string{
-		"do not merge", "don't merge", "not for merge", "not for merging", "no merge", "dnm", "do not submit", "do not land",
-		"wip", "work in progress", "draft", "hold", "on hold", "blocked", "not ready",
-	}
+	mergeHolds = []string{"do not merge", "don't merge", "not for merge", "not for merging", "not ready to merge", "dnm", "do not submit", "do not land"}
+	titleHolds = append([]string{"no merge", "wip", "work in progress", "draft", "hold", "on hold", "blocked", "not ready"}, mergeHolds...)
 	// titleTails may follow a hold in a title, as in "do not merge until Friday".
 	titleTails = []string{"yet", "until", "till", "before", "this", "me", "please"}
 
+	checkbox   = text.Pattern(`^\W*\[[ xX]\]`)
 	scope      = text.Pattern(`^(\w+)\([^)]*\)(!?:)`)
 	titleBreak = text.Pattern(`[][(){}:;,|!*—–]|[./](\s|$)|\s-+\s`)
 	// shouted are the holds that stand out whatever follows them: in capitals, or just inside a bracket.
@@ -95,16 +140,20 @@ var (
 // titleHold gives the words with which a title asks not to be merged, if it does. They must stand apart:
 // "Do not merge adjacent spans" and "fix(draft): keep the cursor" are ordinary titles.
 func titleHold(title string) string {
-	for _, part := range titleBreak().Split(scope().ReplaceAllString(title, "$1$2"), -1) {
+	return cmp.Or(holdAmong(scope().ReplaceAllString(title, "$1$2"), titleHolds), strings.TrimSpace(shouted().FindString(title)))
+}
+
+func holdAmong(line string, holds []string) string {
+	for _, part := range titleBreak().Split(line, -1) {
 		all := words(part)
 		if len(all) > 1 && all[0] == "please" {
 			all = all[1:]
 		}
-		for _, hold := range titleHolds {
+		for _, hold := range holds {
 			if rest, ok := after(all, hold); ok && (len(rest) == 0 || slices.Contains(titleTails, rest[0])) {
 				return strings.TrimSpace(part)
 			}
 		}
 	}
-	return strings.TrimSpace(shouted().FindString(title))
+	return ""
 }

@@ -62,7 +62,7 @@ func (p *planner) doubtAbout(point *review.Point) review.Doubt {
 		// A person's word outside a thread of their own stands until they are answered.
 		open := point.Stage == review.StageAsking || point.Stage == review.StageToFix && (p.settled(point) || p.blockedBy(review.SharedFix) != nil)
 		if open && p.st.Branch.TheirPush > point.ReadAt && point.Label != review.PRDescription && !raised(func(f review.Finding) bool {
-			return f.Origin == review.FromCI || f.Origin == review.FromPerson && !f.OpensThread()
+			return f.Origin == review.FromCI || threadless(f)
 		}) {
 			return review.DoubtPushed
 		}

@@ -117,3 +117,24 @@ func (p *planner) needsApproval() *blocker {
 	}
 	return found("", "the branch rules require an approving review")
 }
+
+// reviewRequested waits for a person whose review was asked for, though no rule wants it. Another writer's later approval will do.
+func (p *planner) reviewRequested() *blocker {
+	if !p.Policy.AutoMerge || p.pr.Decision == review.DecisionRequired {
+		return nil
+	}
+	for _, request := range slices.Backward(p.Snapshot.Requests) {
+		who := request.Reviewer
+		summons := slices.ContainsFunc(p.Observation.Calls, func(c review.Call) bool { return c.ID == request.ID })
+		answered := slices.ContainsFunc(p.Snapshot.Reviews, func(r review.Review) bool {
+			colleague := r.Author.Writer && !r.Author.Bot && r.Author.Login != p.pr.Author.Login && r.Author.Login != p.Snapshot.Viewer
+			return !r.CreatedAt.Before(request.At) &&
+				(r.Author.Login == who.Login && !request.Team || colleague && request.Team || r.State == review.ReviewApproved && r.Author.Writer && !r.Author.Bot)
+		})
+		if !request.Withdrawn && !who.Bot && (request.Team || who.Login != p.Snapshot.Viewer) && !summons && !answered {
+			name := cmp.Or(who.Login, "a team")
+			return p.patiently(found(name, name+" was asked for a review, and has not given one"), request.At)
+		}
+	}
+	return nil
+}

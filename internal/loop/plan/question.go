@@ -2,6 +2,7 @@ package plan
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -47,6 +48,9 @@ func (p *planner) questionAbout(point *review.Point) review.Question {
 		}
 		// Free text goes to the fixer, which cannot edit a description; and a description is no rule for other pull requests.
 		q.FreeText, q.Remember = !describes, !describes && point.Label != review.ClassificationFailed && point.Label != review.PRDescription
+		if point.Label == review.BusinessQuestion && slices.ContainsFunc(findings, threadless) {
+			offerHold(&q)
+		}
 	}
 	if len(findings) == 1 && findings[0].Origin == review.FromCI && len(q.Options) < mostOptions && q.Kind != review.AskTripwire {
 		if option, ok := p.ignoreOption(findings[0].Author); ok {
@@ -57,6 +61,18 @@ func (p *planner) questionAbout(point *review.Point) review.Question {
 }
 
 const mostOptions = 4
+
+// threadless reports whether a person's words have no thread of their own, which would hold the merge once the point is settled.
+func threadless(f review.Finding) bool { return f.Origin == review.FromPerson && !f.OpensThread() }
+
+// offerHold lets the user agree with "do not merge yet", which changes no code and so would otherwise settle it.
+func offerHold(q *review.Question) {
+	i := slices.IndexFunc(q.Options, func(o review.Option) bool { return o.Hold })
+	if i < 0 {
+		i, q.Options = len(q.Options), append(slices.Clone(q.Options), review.HoldMerge)
+	}
+	q.Detail = paragraphs(q.Detail, fmt.Sprintf("To keep it from merging, choose option %d: an answer in your own words lets it go on.", i+1))
+}
 
 func (p *planner) askAboutTrouble(q *review.Question, trouble review.FixResult, said string) {
 	if trouble.Pending != nil {

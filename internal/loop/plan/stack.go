@@ -5,7 +5,6 @@ import (
 	"regexp"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
@@ -61,13 +60,10 @@ func (p *planner) stacked() *blocker {
 
 // awaitLower asks nothing about a plain stack, whose lower pull request has its own loop or its own people.
 func (p *planner) awaitLower(b *blocker) *step {
-	switch {
-	case p.baseKind() == doubtfulBase:
+	if p.baseKind() == doubtfulBase {
 		return waitForOthers(p, b).offer(p.longLivedOption())
-	case p.Policy.AutoMerge:
-		return wait(review.PhaseBlocked, b.Problem, time.Time{})
 	}
-	return wait(review.PhaseNotReady, b.Problem, time.Time{})
+	return p.waitUnasked(b)
 }
 
 func (p *planner) longLivedOption() review.Option {

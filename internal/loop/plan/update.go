@@ -32,9 +32,9 @@ func (p *planner) needsUpdate() bool {
 	return p.restackDue() || p.blockedBy(review.Conflict) != nil || p.Policy.AutoMerge && p.blockedBy(review.Behind) != nil
 }
 
-// resolveConflict lets people's objections come first. A missing approval does not, since the update could void it.
+// resolveConflict lets people's objections come first. A missing review does not, since the update could void it.
 func (p *planner) resolveConflict(*blocker) *step {
-	if b := p.firstIn(objection); b != nil && b.Kind != review.NeedsApproval {
+	if b := p.firstIn(objection); b != nil && b.Kind != review.NeedsApproval && b.Kind != review.ReviewRequested {
 		return p.respond(b)
 	}
 	return p.update("it has a conflict")

@@ -236,8 +236,8 @@ func (o optionAnswer) option() (review.Option, bool) {
 	}
 	ok := option.Label != ""
 	switch option.Effect {
-	case review.EffectSkip:
-		option.Text = ""
+	case review.EffectSkip, effectHold:
+		option.Hold, option.Effect, option.Text = option.Effect == effectHold, review.EffectSkip, ""
 		return option, ok
 	case review.EffectFix:
 		return option, ok && option.Text != "" && len(option.Text) <= maxInstruction

@@ -97,10 +97,13 @@ func classifySchema() schema {
 	return object(property{"verdicts", listOf(verdict)}, property{"clean", listOf(aString)}, property{"nothing", listOf(aString)})
 }
 
+// effectHold is the model's word for review.Option.Hold.
+const effectHold review.Effect = "hold"
+
 func optionsSchema() schema {
 	return listOf(object(
 		property{"label", aString},
-		property{"effect", oneOf(review.EffectFix, review.EffectSkip, review.EffectDescribe)},
+		property{"effect", oneOf(review.EffectFix, review.EffectSkip, review.EffectDescribe, effectHold)},
 		property{"text", aString},
 		property{"starred", aBoolean},
 	))
