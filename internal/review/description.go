@@ -8,7 +8,8 @@ type Prerequisite struct {
 	State PRState
 }
 
-var notProse = text.Pattern("(?s)<!--.*?-->|```.*?```|`[^`\\n]*`|~~[^\\n]*?~~|<details.*?</details>")
+// notProse lets a block that is never closed run to the end, as Markdown does. To search on for its end would cost quadratic time.
+var notProse = text.Pattern("(?s)<!--.*?(-->|$)|```.*?(```|$)|<details.*?(</details>|$)|`[^`\\n]*`|~~[^\\n]*?~~")
 
 // Prose gives the description without its hidden, folded or struck text and its code.
 func (pr PullRequest) Prose() string { return notProse().ReplaceAllString(pr.Body, "…") }

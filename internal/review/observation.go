@@ -41,6 +41,8 @@ type Observation struct {
 	Queued []string
 	// Past is the snapshot's, likewise.
 	Past PastChecks
+	// BotUsers lists the accounts of review bots, which may be ordinary ones, among those that have reviewed or been asked to.
+	BotUsers []string
 	// Ignored lists the accounts whose text was not read.
 	Ignored []string
 }

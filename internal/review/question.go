@@ -107,7 +107,11 @@ type Choices struct {
 }
 
 // Taking stars the option that a verdict leads to, and sees to it that there is one against.
+// It leaves no hold, since only the answer to an open question can be taken back.
 func (c Choices) Taking(effect Effect) Choices {
+	if slices.ContainsFunc(c.Options, func(o Option) bool { return o.Hold }) {
+		c = Choices{}
+	}
 	find := func(e Effect) int { return slices.IndexFunc(c.Options, func(o Option) bool { return o.Effect == e }) }
 	if find(EffectFix) < 0 || find(EffectSkip) < 0 {
 		c.Options, c.Starred = []Option{FixAsAsked, LeaveAsItIs}, 0

@@ -37,7 +37,11 @@ func (s Screen) Panel(q store.Question, link string) string {
 		blocks = append(blocks, inner.options(q.Choices))
 	}
 	if q.Remember {
-		blocks[len(blocks)-1] += inner.Paragraph(Faint, "Your answer will be remembered for this repository.")
+		but := ""
+		if slices.ContainsFunc(q.Options, func(o review.Option) bool { return o.Hold }) {
+			but = ", unless it holds the merge"
+		}
+		blocks[len(blocks)-1] += inner.Paragraph(Faint, "Your answer will be remembered for this repository"+but+".")
 	}
 
 	var out strings.Builder

@@ -43,6 +43,7 @@ func (c *Catalog) Observe(snap review.Snapshot, panel []review.Reviewer) review.
 	o.readChecks()
 	o.readAppChecks()
 	o.readPast()
+	o.findBotUsers()
 
 	for _, b := range o.panel {
 		o.conclude(o.seats[b])

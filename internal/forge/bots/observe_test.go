@@ -258,6 +258,15 @@ func TestAnotherPullRequestsCheckIsNoReview(t *testing.T) {
 	s.wantSignals("bugbot clean final @b")
 }
 
+func TestABotWithAnOrdinaryAccountIsNoPerson(t *testing.T) {
+	s := newStory(t, "copilot")
+	s.submit(review.Actor{Login: "pr-agent", Writer: true}, head, "")
+	s.snap.Requests = []review.ReviewRequest{{Reviewer: review.Actor{Login: "ann"}}, {Team: true}}
+	if got := s.observe().BotUsers; !slices.Equal(got, []string{"pr-agent"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestCheckThatBorrowsANameIsCI(t *testing.T) {
 	s := newStory(t, "bugbot")
 	s.snap.Checks = []review.Check{{Name: "Cursor Bugbot", App: "github-actions", Result: review.CheckPassed}}

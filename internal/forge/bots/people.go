@@ -1,6 +1,7 @@
 package bots
 
 import (
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -76,6 +77,24 @@ func (o *observer) readRequests() {
 			}
 		}
 	}
+}
+
+func (o *observer) findBotUsers() {
+	users := map[string]bool{}
+	note := func(who review.Actor) {
+		summoned := slices.ContainsFunc(o.panel, func(b *bot) bool { return sameLogin(o.seats[b].reviewer.Summons.Request, who.Login) })
+		if who.Login != "" && (summoned || len(ownersOf(o.catalog.bots, who)) > 0) {
+			users[who.Login] = true
+		}
+	}
+	for _, r := range o.snap.Reviews {
+		note(r.Author)
+	}
+	for _, r := range o.snap.Requests {
+		r.Reviewer.Writer = true // a request does not say, and a bot's usual name is enough not to wait for it
+		note(r.Reviewer)
+	}
+	o.out.BotUsers = slices.Sorted(maps.Keys(users))
 }
 
 func (o *observer) addCall(b *bot, id string, at time.Time) {

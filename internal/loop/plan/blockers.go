@@ -174,7 +174,8 @@ func (p *planner) waitUnasked(b *blocker) *step {
 }
 
 // othersTake is how long a colleague or another pull request may take before the user is told.
-const othersTake = 24 * time.Hour
+// It is under the usual answer_timeout, so that no loop ends with nothing asked.
+const othersTake = 10 * time.Hour
 
 // patiently spares the question about a blocker that usually passes by itself.
 func (p *planner) patiently(b *blocker, since time.Time) *blocker {

@@ -98,17 +98,18 @@ func (p *planner) caseOf(point *review.Point) review.Case {
 			c.NeedsPerson = true
 		}
 	}
+	if c.Question.Kind == review.AskFinding && !c.Judged() && slices.ContainsFunc(p.findingsOf(point), threadless) {
+		offerHold(&c.Question)
+	}
 	return c
 }
 
 // pushedSince reports whether the head is known to be newer than a finding. Of one that is older than the journal,
 // only a review's commit or the head's checks can tell.
 func (p *planner) pushedSince(f review.Finding) bool {
-	if p.st.Branch.Before != "" {
-		return f.At.Before(p.st.Branch.HeadSince)
-	}
-	earlier := func(c review.Check) bool { return !c.At.After(f.At) }
-	return f.Commit != "" && !f.Commit.Names(p.st.Branch.Head) || len(p.reported) > 0 && !slices.ContainsFunc(p.reported, earlier) && f.At.Before(p.st.Branch.HeadSince)
+	older := f.Commit != "" && !f.Reply && !f.Commit.Names(p.st.Branch.Head) // a reply has its thread's commit
+	checkedSince := len(p.reported) > 0 && !slices.ContainsFunc(p.reported, func(c review.Check) bool { return !c.At.After(f.At) })
+	return f.At.Before(p.st.Branch.HeadSince) && (p.st.Branch.Before != "" || older || checkedSince)
 }
 
 // severityOf lets an author's mark count too, since the classifier may be as unsure of the severity as of the label.

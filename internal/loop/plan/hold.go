@@ -33,18 +33,23 @@ func (p *planner) holdDescription() *blocker {
 		return nil
 	}
 	for line := range strings.Lines(p.pr.Prose()) {
-		if marker := holdAmong(line, mergeHolds); marker != "" && !checkbox().MatchString(line) {
-			b := found(marker, "its description says "+marker)
-			b.instance = review.Digest(marker)
+		marker := cmp.Or(holdAmong(line, mergeHolds), inCapitals().FindString(line))
+		if marker == "" || checkbox().MatchString(line) {
+			continue
+		}
+		b := found(marker, "its description says "+marker)
+		if b.instance = review.Digest(strings.TrimSpace(line)); !p.st.Questions.Waived[review.HoldDescription.Key(b.instance)] {
 			return b
 		}
 	}
 	return nil
 }
 
+func holds(point *review.Point) bool { return point.Ruling != nil && point.Ruling.Hold }
+
 func (p *planner) holdAnswer() *blocker {
 	for _, point := range p.st.Findings.Points {
-		if point.Ruling != nil && point.Ruling.Hold {
+		if holds(point) {
 			return found(point.Ruling.Label, "it is held by an answer: "+point.Ruling.Label)
 		}
 	}
@@ -122,17 +127,20 @@ func labelSays(label, hold string) bool {
 	return false
 }
 
+const doNotMerge = `\bDO(N['’]?T|[ _-]?NOT)[ _-]?(MERGE|SUBMIT|LAND)\b|\bDNM\b`
+
 var (
 	mergeHolds = []string{"do not merge", "don't merge", "not for merge", "not for merging", "not ready to merge", "dnm", "do not submit", "do not land"}
 	titleHolds = append([]string{"no merge", "wip", "work in progress", "draft", "hold", "on hold", "blocked", "not ready"}, mergeHolds...)
 	// titleTails may follow a hold in a title, as in "do not merge until Friday".
-	titleTails = []string{"yet", "until", "till", "before", "this", "me", "please"}
+	titleTails = []string{"yet", "until", "till", "before", "unless", "without", "this", "me", "please"}
 
 	checkbox   = text.Pattern(`^\W*\[[ xX]\]`)
 	scope      = text.Pattern(`^(\w+)\([^)]*\)(!?:)`)
+	inCapitals = text.Pattern(doNotMerge)
 	titleBreak = text.Pattern(`[][(){}:;,|!*—–]|[./](\s|$)|\s-+\s`)
 	// shouted are the holds that stand out whatever follows them: in capitals, or just inside a bracket.
-	shouted = text.Pattern(`\bDO(N['’]?T|[ _-]?NOT)[ _-]?(MERGE|SUBMIT|LAND)\b|\bDNM\b|^\W*(?i:wip)\b|\bWIP\W*$|🚧` +
+	shouted = text.Pattern(doNotMerge + `|^\W*(?i:wip)\b|\bWIP\W*$|🚧` +
 		`|^\W*(HOLD|ON HOLD|DRAFT|BLOCKED|NOT READY|NOT FOR MERGE) ` +
 		`|(?i)[[(](do ?n[o'’]?t (merge|review)|blocked (by|on)|not (yet )?ready|not (for|to be) merg\w+|on hold|hold (for|off))\b[^])]*[])]`)
 )
@@ -143,13 +151,13 @@ func titleHold(title string) string {
 	return cmp.Or(holdAmong(scope().ReplaceAllString(title, "$1$2"), titleHolds), strings.TrimSpace(shouted().FindString(title)))
 }
 
-func holdAmong(line string, holds []string) string {
+func holdAmong(line string, phrases []string) string {
 	for _, part := range titleBreak().Split(line, -1) {
 		all := words(part)
 		if len(all) > 1 && all[0] == "please" {
 			all = all[1:]
 		}
-		for _, hold := range holds {
+		for _, hold := range phrases {
 			if rest, ok := after(all, hold); ok && (len(rest) == 0 || slices.Contains(titleTails, rest[0])) {
 				return strings.TrimSpace(part)
 			}

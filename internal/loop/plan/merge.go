@@ -20,7 +20,10 @@ func (p *planner) disarm() *step {
 	case queued && slices.ContainsFunc(p.st.Findings.All, p.blocksQueue):
 		return p.act(Disarm{}, dequeue, "a finding is open")
 	case queued && ours:
-		if b := p.firstIn(objection); b != nil && b.meanwhile == nil {
+		objects := func(b *blocker) bool {
+			return b.rule.group == objection && (b.meanwhile == nil || b.meanwhile.phase == review.PhaseBlocked)
+		}
+		if b := p.firstBlocker(objects); b != nil {
 			return p.act(Disarm{}, dequeue, b.Problem)
 		}
 	case p.pr.AutoMerge:

@@ -118,23 +118,42 @@ func (p *planner) needsApproval() *blocker {
 	return found("", "the branch rules require an approving review")
 }
 
-// reviewRequested waits for a person whose review was asked for, though no rule wants it. Another writer's later approval will do.
+// reviewRequested waits for people whose review was asked for, though no rule wants it.
 func (p *planner) reviewRequested() *blocker {
 	if !p.Policy.AutoMerge || p.pr.Decision == review.DecisionRequired {
 		return nil
 	}
-	for _, request := range slices.Backward(p.Snapshot.Requests) {
-		who := request.Reviewer
-		summons := slices.ContainsFunc(p.Observation.Calls, func(c review.Call) bool { return c.ID == request.ID })
-		answered := slices.ContainsFunc(p.Snapshot.Reviews, func(r review.Review) bool {
-			colleague := r.Author.Writer && !r.Author.Bot && r.Author.Login != p.pr.Author.Login && r.Author.Login != p.Snapshot.Viewer
-			return !r.CreatedAt.Before(request.At) &&
-				(r.Author.Login == who.Login && !request.Team || colleague && request.Team || r.State == review.ReviewApproved && r.Author.Writer && !r.Author.Bot)
-		})
-		if !request.Withdrawn && !who.Bot && (request.Team || who.Login != p.Snapshot.Viewer) && !summons && !answered {
-			name := cmp.Or(who.Login, "a team")
-			return p.patiently(found(name, name+" was asked for a review, and has not given one"), request.At)
+	names, last := map[string]bool{}, review.ReviewRequest{}
+	for _, request := range p.Snapshot.Requests {
+		awaited := request.Team || p.isPerson(request.Reviewer) && request.Reviewer.Login != p.Snapshot.Viewer
+		if awaited && !request.Withdrawn && !slices.ContainsFunc(p.Snapshot.Reviews, func(r review.Review) bool { return p.answers(r, request) }) {
+			names[cmp.Or(request.Reviewer.Login, "a team")], last = true, request
 		}
 	}
-	return nil
+	if len(names) == 0 {
+		return nil
+	}
+	who := list(slices.Sorted(maps.Keys(names)))
+	b := found(who, "the review that was asked of "+who+" has not come")
+	b.instance = last.ID
+	return p.patiently(b, last.At)
+}
+
+// answers lets another writer's approval do, since people often ask several and need one.
+func (p *planner) answers(r review.Review, request review.ReviewRequest) bool {
+	by := r.Author
+	writer := by.Writer && p.isPerson(by)
+	switch {
+	case r.CreatedAt.Before(request.At):
+		return false
+	case writer && r.State == review.ReviewApproved:
+		return true
+	case request.Team:
+		return writer && by.Login != p.pr.Author.Login && by.Login != p.Snapshot.Viewer
+	}
+	return by.Login == request.Reviewer.Login
+}
+
+func (p *planner) isPerson(who review.Actor) bool {
+	return !who.Bot && !slices.Contains(p.Observation.BotUsers, who.Login)
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func requests(w *world, who review.Actor) {
-	w.Snapshot.Requests = append(w.Snapshot.Requests, review.ReviewRequest{ID: "r", Reviewer: who, At: w.Now, Team: who.Login == ""})
+	w.Snapshot.Requests = append(w.Snapshot.Requests, review.ReviewRequest{ID: who.Login, Reviewer: who, At: w.Now, Team: who.Login == ""})
 }
 
 func awaits(w *world, state review.PRState) {
@@ -26,7 +26,7 @@ func TestARequestedReviewIsWaitedFor(t *testing.T) {
 		return w
 	}
 	play(t, asked, []ruleCase{
-		{"for a day, with no question", func(w *world) { w.pass(23 * time.Hour) }, "blocked"},
+		{"for hours, with no question", func(w *world) { w.pass(9 * time.Hour) }, "blocked"},
 		{"and then with one", func(w *world) { w.pass(25 * time.Hour) }, "blocked asks requested"},
 		{"which may waive it", func(w *world) { w.pass(25 * time.Hour); w.answer(review.EffectWaive) }, "merge"},
 		{"until they have reviewed", func(w *world) { reviews(w, writer, review.ReviewCommented, 0) }, "merge"},
@@ -34,7 +34,16 @@ func TestARequestedReviewIsWaitedFor(t *testing.T) {
 		{"not merely commented", func(w *world) { reviews(w, other, review.ReviewCommented, 0) }, "blocked"},
 		{"nor approved before the request", func(w *world) { reviews(w, writer, review.ReviewApproved, -time.Hour) }, "blocked"},
 		{"or it is withdrawn", func(w *world) { review.Withdraw(w.Snapshot.Requests, writer.Login) }, "merge"},
-		{"a reviewer on the panel has its own rules", func(w *world) { w.Observation.Calls = []review.Call{{ID: "r"}} }, "merge"},
+		{"a reviewer on the panel has its own rules", func(w *world) { w.Observation.BotUsers = []string{writer.Login} }, "merge"},
+		{"and its approval is no person's", func(w *world) {
+			w.Observation.BotUsers = []string{other.Login}
+			reviews(w, other, review.ReviewApproved, 0)
+		}, "blocked"},
+		{"a waiver covers no later request", func(w *world) { w.pass(25 * time.Hour); w.answer(review.EffectWaive); requests(w, other) }, "blocked"},
+		{"it leaves the merge queue", func(w *world) {
+			w.journal(review.Began{Action: review.ActMerge}, review.MergeAsked{})
+			w.pr.InQueue = true
+		}, "disarm"},
 		{"a conflict is resolved meanwhile", func(w *world) { w.pr.MergeState = review.MergeDirty }, "update"},
 		{"with merging off it is ready", func(w *world) { w.Policy.AutoMerge = false }, "ready"},
 	})
@@ -56,6 +65,7 @@ func TestADescriptionHoldsTheMerge(t *testing.T) {
 		{"in a template", says("- [ ] Do not merge\n<!-- Do not merge yet -->\nDraft: no"), "merge"},
 		{"struck out", says("~~Do not merge yet~~"), "merge"},
 		{"waived", func(w *world) { w.pr.Body = "DNM"; w.answer(review.EffectWaive) }, "merge"},
+		{"and then another", func(w *world) { w.pr.Body = "DNM"; w.answer(review.EffectWaive); w.pr.Body += "\nDO NOT MERGE TO MAIN" }, held},
 		{"with merging off", func(w *world) { w.pr.Body, w.Policy.AutoMerge = "DNM", false }, "ready"},
 
 		{"a dependency that takes long", func(w *world) { awaits(w, review.PROpen); w.pass(25 * time.Hour) }, "blocked asks depends"},
@@ -63,4 +73,20 @@ func TestADescriptionHoldsTheMerge(t *testing.T) {
 		{"one that is waived", func(w *world) { awaits(w, ""); w.answer(review.EffectWaive) }, "merge"},
 		{"and the next", func(w *world) { awaits(w, ""); w.answer(review.EffectWaive); awaits(w, review.PROpen) }, "blocked"},
 	})
+}
+
+func TestAHoldOutlastsItsLoop(t *testing.T) {
+	w := mergeable()
+	w.State.Point(w.point(review.ActionSkip)).Ruling = &review.HoldMerge
+	write := w.next().Do.(Act).Work.(Reply).Writes[0]
+	if write.Resolve || wordOn(w.State.Findings.All[0]) != wordAsked {
+		t.Errorf("another loop would take it for settled: %+v", write)
+	}
+}
+
+func TestAVerdictThatGoesAheadTakesNoHold(t *testing.T) {
+	got := choices("", review.FixAsAsked, review.HoldMerge).Taking(review.EffectSkip)
+	if got.Options[got.Starred] != review.LeaveAsItIs || len(got.Options) != 2 {
+		t.Errorf("got %+v", got)
+	}
 }

@@ -48,9 +48,6 @@ func (p *planner) questionAbout(point *review.Point) review.Question {
 		}
 		// Free text goes to the fixer, which cannot edit a description; and a description is no rule for other pull requests.
 		q.FreeText, q.Remember = !describes, !describes && point.Label != review.ClassificationFailed && point.Label != review.PRDescription
-		if point.Label == review.BusinessQuestion && slices.ContainsFunc(findings, threadless) {
-			offerHold(&q)
-		}
 	}
 	if len(findings) == 1 && findings[0].Origin == review.FromCI && len(q.Options) < mostOptions && q.Kind != review.AskTripwire {
 		if option, ok := p.ignoreOption(findings[0].Author); ok {

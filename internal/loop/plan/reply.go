@@ -69,7 +69,7 @@ func (p *planner) dueOn(thread *review.Thread) (write review.ThreadWrite, keys [
 	m := message{to: thread.ID, sent: p.st.Posts.Sent, posted: postedKeys(thread.Comments...)}
 	settled, chatter := true, true
 	for _, finding := range findings {
-		settled = settled && finding.Settled()
+		settled = settled && wordOn(finding) == wordDone
 		chatter = chatter && finding.Reading == review.ReadNothing
 		if finding.Tell {
 			m.say(string(finding.ID), text.Inert(finding.Note, reasonLimit))

@@ -8,3 +8,4 @@ story: |
   pass 1h
   buddhi review-pr --auto-merge
   ! merged
+  question 'Hold the merge'
