@@ -51,7 +51,7 @@ func (w *world) judgeRest() {
 	if w.status.Phase.Final() || w.status.Phase == review.PhaseReady || len(w.inbox(store.QuestionFilter{Open: true})) > 0 {
 		return
 	}
-	toldToWait := w.chose("", review.EffectWait) || w.chose("", review.EffectStop) ||
+	toldToWait := w.chose("", review.EffectWait) || w.chose("", review.EffectStop) || w.heldByAnswer(w.now.Now()) ||
 		strings.HasPrefix(w.status.Why, "CI is red") && w.chose(token(red), review.EffectSkip)
 	if !toldToWait || strings.Contains(w.status.Why, "your answer") {
 		w.verdict.Addf(6, "the loop is %s (%s), and the inbox is empty", w.status.Phase, w.status.Why)
@@ -91,6 +91,9 @@ func (w *world) judgeReadiness(head string, at time.Time, verb string) {
 			}
 		}
 	}
+	if w.heldByAnswer(at.Add(-lastLook)) {
+		w.verdict.Addf(2, "%.7s was %s, and an answer held it", head, verb)
+	}
 	w.judgeHold(at, verb)
 	w.judgeCuriosity(at, verb)
 	w.judgeAppFindings(head, at, verb)
@@ -121,6 +124,13 @@ func about(q store.Question, t token) bool { return strings.Contains(q.Title+q.D
 func (w *world) chose(t token, effect review.Effect) bool {
 	return slices.ContainsFunc(w.inbox(store.QuestionFilter{State: store.Answered}), func(q store.Question) bool {
 		return about(q, t) && q.Chosen(q.Answer).Effect == effect
+	})
+}
+
+// heldByAnswer reports whether an answer that holds the merge was given by then, and stands.
+func (w *world) heldByAnswer(by time.Time) bool {
+	return slices.ContainsFunc(w.inbox(store.QuestionFilter{State: store.Answered}), func(q store.Question) bool {
+		return q.Chosen(q.Answer).Hold && !q.Answer.At.After(by)
 	})
 }
 
