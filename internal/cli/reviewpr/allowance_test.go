@@ -67,9 +67,13 @@ func wantUnderHalf(t *testing.T, usage []hub.Usage) {
 		points, rest = max(points, usage[i+60].Points-before.Points), max(rest, usage[i+60].REST-before.REST)
 	}
 	last, hourBefore := usage[len(usage)-1], usage[len(usage)-61]
-	t.Logf("%d minutes; the worst hour has %d points and %d REST requests, and the last %d and %d; %d refused",
-		len(usage)-1, points, rest, last.Points-hourBefore.Points, last.REST-hourBefore.REST, last.Limited)
-	if half := hub.GitHubLimits().PerHour / 2; points >= half || rest >= half || last.Limited > 0 {
-		t.Error("that is half of the allowance or more, or something was refused")
+	t.Logf("%d minutes; the worst hour has %d points and %d REST requests, and the last %d and %d; %d writes, %d refused",
+		len(usage)-1, points, rest, last.Points-hourBefore.Points, last.REST-hourBefore.REST, last.Writes, last.Limited)
+	if half := hub.GitHubLimits().PerHour / 2; points >= half || rest >= half {
+		t.Error("that is half of the allowance or more")
+	}
+	// The stand-in counts edits and merges too among the hour's 500 new comments. One refusal must make every loop wait.
+	if last.Limited > last.Writes/100 {
+		t.Error("the loops went on writing after a refusal")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
@@ -23,6 +24,10 @@ func (p *planner) summarize(rest *step) *step {
 	if shown := p.claims.own.comment; review.Digest(work.Body) == p.st.Posts.SummaryDigest || shown != nil && sameText(shown.Body, work.Body) {
 		return nil
 	}
+	if p.holds() { // this edit saves the next renewal its own
+		claim.At = latest(claim.At, p.Now.Truncate(time.Second))
+		work = p.summaryWith(p.summary(rest), claim, false)
+	}
 	return p.optional(work, "update the summary comment", "the record has changed")
 }
 
@@ -37,14 +42,13 @@ func (p *planner) summaryWith(words string, claim review.Claim, onlyClaim bool) 
 func (p *planner) summary(rest *step) string {
 	var b strings.Builder
 	headline := sentence(rest.why)
-	switch rest.phase {
-	case review.PhaseReviewing, review.PhaseChecking:
+	underWay := rest.phase == review.PhaseReviewing || rest.phase == review.PhaseChecking
+	if underWay {
 		// Naming whom it waits for would cost an edit each time that one of them finishes.
 		headline = "Waiting for the reviews and checks of " + p.st.Branch.Head.Short() + "."
-	default:
 	}
 	fmt.Fprintf(&b, "### Buddhi, round %d\n\n%s\n", p.st.Branch.Round, text.Inert(headline, reasonLimit))
-	if rest.phase != review.PhaseReviewing {
+	if !underWay {
 		fmt.Fprintf(&b, "\n%s\n", p.whoReviewed())
 	}
 	if len(p.st.PR.Ignored) > 0 {
