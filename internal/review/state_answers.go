@@ -27,8 +27,8 @@ func (e Answered) apply(st *State, _ time.Time) {
 		point.obey(chosen, answeredBy(e.Answer))
 		if point.Ruling != asking.before.point.Ruling {
 			point.ruledIn = asking.ID
-			st.passOn(asking)
 		}
+		st.passOn(asking)
 		return
 	}
 	delete(st.Questions.OnBlockers, asking.Blocker)

@@ -122,10 +122,16 @@ func (st *State) heirs(asking *AskedQuestion) (heirs []*Point) {
 	return heirs
 }
 
+// AwaitsItsOriginal reports whether a repeat had an answer that was taken back. It waits for the next, and raises no question of its own.
+func (st *State) AwaitsItsOriginal(repeat *Point) bool {
+	asking := st.Questions.ByID[repeat.ruledIn]
+	return repeat.Stage == StageUndecided && repeat.Ruling == nil && asking != nil && asking.Open() && asking.Point != repeat
+}
+
 // passOn gives a changed answer to the repeats that had the earlier one, unless they are asked about by now.
 func (st *State) passOn(asking *AskedQuestion) {
 	for _, heir := range st.heirs(asking) {
-		if point := asking.Point; heir.Stage == StageUndecided {
+		if point := asking.Point; heir.Stage == StageUndecided && point.Ruling != nil {
 			heir.inherit(*point.Ruling, point.Severity.Stakes(), point.RuledBy, asking.ID)
 		}
 	}

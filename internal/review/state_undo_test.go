@@ -69,11 +69,11 @@ func TestAnUndoDropsWhatWasMadeOfTheAnswer(t *testing.T) {
 	if p := st.Point("p1"); st.Branch.Unpushed != nil || p.Stage != review.StageAsking || !p.Asked.Open() || p.Ruling != nil || p.Commit != "" {
 		t.Errorf("the point is %+v, with %+v unpushed", p, st.Branch.Unpushed)
 	}
-	if heir := st.Point("p2"); heir.Ruling != nil || heir.Stage != review.StageUndecided {
+	if heir := st.Point("p2"); heir.Ruling != nil || heir.Stage != review.StageUndecided || !st.AwaitsItsOriginal(heir) {
 		t.Errorf("its repeat is %+v", heir)
 	}
 	st.Apply(review.Entry{Event: review.Answered{Question: "q", Answer: review.Answer{Text: "Gently"}}})
-	if heir := st.Point("p2"); heir.Words != "Gently" {
+	if heir := st.Point("p2"); heir.Words != "Gently" || st.AwaitsItsOriginal(heir) {
 		t.Errorf("after another answer, its repeat is %+v", heir)
 	}
 

@@ -18,7 +18,7 @@ func (p *planner) decide() *step {
 	}
 	var cases []review.Case
 	for _, point := range p.st.Findings.Points {
-		if point.Stage == review.StageUndecided || (point.Stage == review.StageAsking || point.Stage == review.StageToFix) && p.settled(point) {
+		if point.Stage == review.StageUndecided && !p.st.AwaitsItsOriginal(point) || (point.Stage == review.StageAsking || point.Stage == review.StageToFix) && p.settled(point) {
 			cases = append(cases, p.caseOf(point))
 		} else if point.Stage == review.StageToFix && polishOnly && p.st.Branch.Unpushed == nil {
 			// The approval came after the decision, or the fix that the nit rode along with has failed.

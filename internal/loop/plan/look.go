@@ -46,7 +46,7 @@ func (p *planner) look() *step {
 
 // doubtAbout gives the doubt that calls for a look, if there is one. A point gets one look before its question, and one after each push.
 func (p *planner) doubtAbout(point *review.Point) review.Doubt {
-	if point.Stage.Settled() || point.FixedByHand || point.Label == review.ClassificationFailed {
+	if point.Stage.Settled() || point.FixedByHand || point.Label == review.ClassificationFailed || p.st.AwaitsItsOriginal(point) {
 		return ""
 	}
 	raised := func(test func(review.Finding) bool) bool { return slices.ContainsFunc(p.findingsOf(point), test) }
