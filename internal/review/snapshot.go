@@ -99,6 +99,9 @@ type PullRequest struct {
 	HouseRules []string
 }
 
+// IsFrom reports whether the head is this branch of the base's repository, and not a fork's of the same name.
+func (pr PullRequest) IsFrom(branch string) bool { return !pr.Fork && pr.HeadBranch == branch }
+
 // PRState says whether a pull request is open.
 type PRState string
 

@@ -47,7 +47,7 @@ func (c *Client) addStack(ctx context.Context, pr *review.PullRequest, p pull, c
 		return err
 	}
 	for _, other := range open {
-		if !other.fork() && other.Head.Branch == pr.BaseBranch && (pr.Fork || other.Base.Ref != pr.HeadBranch) {
+		if !other.fork() && other.Head.Branch == pr.BaseBranch && !pr.IsFrom(other.Base.Ref) {
 			pr.Below = append(pr.Below, other.Number)
 		}
 	}

@@ -47,7 +47,7 @@ func (r *reading) addStack(pr *review.PullRequest, defaultBranch string) {
 	}
 	if base := r.pull.BaseRef; pr.BaseBranch != defaultBranch {
 		for _, other := range base.AssociatedPullRequests.present() {
-			if !other.IsCrossRepository && (pr.Fork || other.BaseRefName != pr.HeadBranch) {
+			if !other.IsCrossRepository && !pr.IsFrom(other.BaseRefName) {
 				pr.Below = append(pr.Below, other.Number)
 			}
 		}

@@ -116,7 +116,7 @@ func (p *planner) findBlockers() {
 	for i := range blockerRules {
 		rule := &blockerRules[i]
 		b := rule.find(p)
-		if b == nil || p.st.Questions.Waived[rule.kind.Key(b.instance)] {
+		if b == nil || p.waived(rule.kind, b) {
 			continue
 		}
 		b.rule, b.Kind, b.Cure = rule, rule.kind, rule.cure
@@ -124,6 +124,10 @@ func (p *planner) findBlockers() {
 			return
 		}
 	}
+}
+
+func (p *planner) waived(kind review.BlockerKind, b *blocker) bool {
+	return p.st.Questions.Waived[kind.Key(b.instance)]
 }
 
 // blockedBy gives the first blocker of some kinds, or nil.

@@ -25,7 +25,7 @@ func (w word) key(id review.FindingID) string { return string(w) + "-" + review.
 
 func wordOn(finding *review.Tracked) word {
 	switch {
-	case slices.ContainsFunc(finding.Points, holds): // another loop must ask its own person
+	case slices.ContainsFunc(finding.Points, heldByAnswer): // another loop must ask its own person
 		return wordAsked
 	case finding.Settled():
 		return wordDone

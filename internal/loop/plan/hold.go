@@ -38,18 +38,18 @@ func (p *planner) holdDescription() *blocker {
 			continue
 		}
 		b := found(marker, "its description says "+marker)
-		if b.instance = review.Digest(strings.TrimSpace(line)); !p.st.Questions.Waived[review.HoldDescription.Key(b.instance)] {
+		if b.instance = review.Digest(strings.TrimSpace(line)); !p.waived(review.HoldDescription, b) {
 			return b
 		}
 	}
 	return nil
 }
 
-func holds(point *review.Point) bool { return point.Ruling != nil && point.Ruling.Hold }
+func heldByAnswer(point *review.Point) bool { return point.Ruling != nil && point.Ruling.Hold }
 
 func (p *planner) holdAnswer() *blocker {
 	for _, point := range p.st.Findings.Points {
-		if holds(point) {
+		if heldByAnswer(point) {
 			return found(point.Ruling.Label, "it is held by an answer: "+point.Ruling.Label)
 		}
 	}
@@ -58,9 +58,12 @@ func (p *planner) holdAnswer() *blocker {
 
 // dependency waits for what is still open, and asks at once about what never will be done or cannot be read.
 func (p *planner) dependency() *blocker {
+	if !p.Policy.AutoMerge {
+		return nil
+	}
 	for _, on := range p.pr.Awaits {
 		b := found(on.Ref.String(), "its description says that it depends on "+on.Ref.String())
-		if b.instance = on.Ref.Key(); !p.Policy.AutoMerge || p.st.Questions.Waived[review.Dependency.Key(b.instance)] {
+		if b.instance = on.Ref.Key(); p.waived(review.Dependency, b) {
 			continue
 		}
 		switch on.State {

@@ -93,6 +93,12 @@ func newPlanner(in Inputs) *planner {
 	return p
 }
 
+// See adds what the forge shows, and what local reviews have settled, which may include house rules.
+func (in *Inputs) See(snapshot review.Snapshot, observation review.Observation, settled []review.Ruling) {
+	in.Snapshot, in.Observation, in.Rulings = snapshot, observation, slices.Concat(settled, in.Rulings)
+	in.Snapshot.PR.HouseRules = review.HouseRules(in.Rulings)
+}
+
 // A step is what one rule proposes. A rule that does not apply gives nil.
 type step struct {
 	record []review.Event

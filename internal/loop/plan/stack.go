@@ -2,9 +2,7 @@ package plan
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/buddhi/buddhi/internal/base/text"
 	"github.com/buddhi/buddhi/internal/review"
@@ -25,9 +23,7 @@ const (
 )
 
 // mainLineName matches those of the long-lived names that nobody gives to one piece of work.
-var mainLineName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(main|master|trunk|dev|devel|develop|development|staging|production|releases?/.+)$`)
-})
+var mainLineName = text.Pattern(`(?i)^(main|master|trunk|dev|devel|develop|development|staging|production|releases?/.+)$`)
 
 func (p *planner) baseKind() baseKind {
 	base := p.pr.BaseBranch
@@ -110,7 +106,7 @@ func (p *planner) askAboutDeadBase(b *blocker) *step {
 }
 
 // lowerCameHere reports whether the lower was for this one's own branch, which leaves nowhere to move it.
-func (p *planner) lowerCameHere() bool { return !p.pr.Fork && p.pr.Lower.Into == p.pr.HeadBranch }
+func (p *planner) lowerCameHere() bool { return p.pr.IsFrom(p.pr.Lower.Into) }
 
 // retarget follows the pull request below to where it was merged. It takes the user's word unless that plainly is a stack's next step:
 // someone who chose the base after its merge may have meant it.

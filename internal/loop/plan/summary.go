@@ -20,13 +20,14 @@ func (p *planner) summarize(rest *step) *step {
 	if rest.unsure || !news || p.Snapshot.Forge.Local {
 		return nil
 	}
-	work := p.summaryWith(p.summary(rest), claim, false)
+	words := p.summary(rest)
+	work := p.summaryWith(words, claim, false)
 	if shown := p.claims.own.comment; review.Digest(work.Body) == p.st.Posts.SummaryDigest || shown != nil && sameText(shown.Body, work.Body) {
 		return nil
 	}
 	if p.holds() { // this edit saves the next renewal its own
 		claim.At = latest(claim.At, p.Now.Truncate(time.Second))
-		work = p.summaryWith(p.summary(rest), claim, false)
+		work = p.summaryWith(words, claim, false)
 	}
 	return p.optional(work, "update the summary comment", "the record has changed")
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/buddhi/buddhi/internal/loop/plan"
@@ -84,9 +83,8 @@ func (s *Session) planAsSeen(ctx context.Context) (plan.Plan, error) {
 	if err != nil {
 		return plan.Plan{}, err
 	}
-	in.Rulings = slices.Concat(s.settled, in.Rulings)
-	s.snapshot.PR.HouseRules = review.HouseRules(in.Rulings)
-	in.Snapshot, in.Observation = s.snapshot, s.observation
+	in.See(s.snapshot, s.observation, s.settled)
+	s.snapshot = in.Snapshot // the acts need its house rules too
 	return plan.Next(in), nil
 }
 

@@ -4,7 +4,6 @@ package rehearse
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/buddhi/buddhi/internal/loop/plan"
 	"github.com/buddhi/buddhi/internal/loop/reconcile"
@@ -19,13 +18,11 @@ func Look(ctx context.Context, loop reconcile.Loop, ref review.Ref, snapshot rev
 		return plan.Inputs{}, err
 	}
 	in, err := loop.Inputs(ctx, ref, st)
+	var settled []review.Ruling
 	if snapshot.PR.Ref = ref; err == nil && loop.Settled != nil {
-		var settled []review.Ruling
 		settled, err = loop.Settled(ctx, snapshot)
-		in.Rulings = slices.Concat(settled, in.Rulings)
 	}
-	snapshot.PR.HouseRules = review.HouseRules(in.Rulings)
-	in.Snapshot, in.Observation = snapshot, loop.Reader.Observe(snapshot, loop.Policy.Panel)
+	in.See(snapshot, loop.Reader.Observe(snapshot, loop.Policy.Panel), settled)
 	return in, err
 }
 
